@@ -1,15 +1,12 @@
 package install
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"downshift/pkg/harness"
-	"downshift/pkg/rawjson"
+	"downshift/pkg/harness/claude/setup"
 )
 
 // claudeTimeout, in seconds, is only a backstop: a hook keeps its own, shorter deadlines.
@@ -47,9 +44,6 @@ var claudeChain = []struct {
 
 // ClaudePlugin is the id of our marketplace plugin.
 const ClaudePlugin = "downshift@downshift"
-
-//go:embed mods/*.js
-var mods embed.FS
 
 type claudeCode struct{}
 
@@ -102,46 +96,17 @@ func ClaudeEntries(programs Programs) []Entry {
 	return entries
 }
 
-// modProgram starts the line of a mod's script that names its binary.
-const modProgram = "const PROGRAM = "
-
 // ModProgram returns the binary that a mod's script runs.
-func ModProgram(script []byte) string {
-	_, rest, _ := bytes.Cut(script, []byte(modProgram))
-	line, _, _ := bytes.Cut(rest, []byte("\n"))
-	value, _ := rawjson.Parse(line)
-	return value.Text()
-}
+func ModProgram(script []byte) string { return setup.ModProgram(script) }
 
 // ClaudeModFiles returns the files of a tool's mod under a settings directory, the script first, or nil for a tool
 // that has none. The client loads a plugin from a folder under skills/ with no entry in its settings.
-func ClaudeModFiles(dir string, tool Tool, program string) []File {
-	script, err := mods.ReadFile("mods/" + string(tool) + ".js")
-	if err != nil {
-		return nil
-	}
-	manifest := fmt.Sprintf(`{
-  "name": %q,
-  "version": "1.0.0",
-  "description": "Passes events to %s. Written by ds-setup; remove it with ds-setup --without %s.",
-  "author": { "name": "Downshift" },
-  "license": "Apache-2.0"
-}
-`, tool.Binary(), tool.Binary(), tool)
-	script = bytes.Replace(script,
-		append([]byte(modProgram), rawjson.String(tool.Binary())...),
-		append([]byte(modProgram), rawjson.String(program)...), 1)
-
-	root := filepath.Join(dir, "skills", tool.Binary())
-	files := []File{
-		{filepath.Join(root, "hooks", "register.js"), Whole{}, script},
-		{filepath.Join(root, "hooks", "hooks.json"), Whole{}, []byte(`{ "modules": ["./register.js"] }` + "\n")},
-		{filepath.Join(root, ".claude-plugin", "plugin.json"), Whole{}, []byte(manifest)},
-	}
-	if program == "" {
-		for i := range files {
-			files[i].Part = nil
+func ClaudeModFiles(dir string, tool Tool, program string) (files []File) {
+	for _, f := range setup.Mod(tool.Binary(), program) {
+		if program == "" {
+			f.Text = nil
 		}
+		files = append(files, File{filepath.Join(dir, "skills", tool.Binary(), f.Path), Whole{}, f.Text})
 	}
 	return files
 }

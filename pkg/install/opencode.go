@@ -1,15 +1,12 @@
 package install
 
 import (
-	"bytes"
 	"path/filepath"
 
 	"downshift/pkg/harness"
+	"downshift/pkg/harness/opencode/setup"
 	"downshift/pkg/rawjson"
 )
-
-// openCodePrograms starts the line of the plugin that names its binaries.
-const openCodePrograms = "const PROGRAMS = "
 
 type openCode struct{}
 
@@ -38,9 +35,7 @@ func (openCode) Files(project string, programs Programs) ([]File, error) {
 	if named == nil {
 		return []File{{path, openCodePlugin{}, nil}}, nil
 	}
-	script, err := mods.ReadFile("mods/opencode.js")
-	script = bytes.Replace(script, []byte(openCodePrograms+"{}"), append([]byte(openCodePrograms), named.Value()...), 1)
-	return []File{{path, openCodePlugin{}, script}}, err
+	return []File{{path, openCodePlugin{}, setup.Bridge(named)}}, nil
 }
 
 func (openCode) Advice(programs Programs) (advice []string) {
@@ -58,12 +53,10 @@ func (openCodePlugin) Name() string                     { return "opencode-plugi
 func (openCodePlugin) Warnings(string, []byte) []string { return nil }
 
 func (openCodePlugin) Programs(text []byte) Programs {
-	_, rest, _ := bytes.Cut(text, []byte("\n"+openCodePrograms))
-	line, _, _ := bytes.Cut(rest, []byte("\n"))
-	value, _ := rawjson.Parse(line)
+	named := setup.BridgePrograms(text)
 	programs := Programs{}
 	for _, tool := range Tools() {
-		if program := value.Object().Get(string(tool)).Text(); program != "" {
+		if program := named.Get(string(tool)).Text(); program != "" {
 			programs[tool] = program
 		}
 	}

@@ -31,14 +31,14 @@ func TestPluginIsValid(t *testing.T) {
 	w := newWorld(t)
 	clone := w.clone()
 	w.claudeCommand("plugin", "validate", "--strict", clone)
-	w.claudeCommand("plugin", "validate", "--strict", clone+"/pkg/install/mods")
+	w.claudeCommand("plugin", "validate", "--strict", clone+"/pkg/harness/claude/setup/plugin")
 }
 
 func TestPluginFollowsTheClone(t *testing.T) {
 	t.Parallel()
 	w := withPlugin(t)
-	w.replace("~/downshift/pkg/install/mods/.claude-plugin/plugin.json", "1.0.0+", "1.0.0+0") // another hash
-	w.sh("cd ~/downshift && echo '// newer' >> pkg/install/mods/route.js && git -c user.name=test -c user.email=test@example.com commit -qam newer")
+	w.replace("~/downshift/pkg/harness/claude/setup/plugin/.claude-plugin/plugin.json", "1.0.0+", "1.0.0+0") // another hash
+	w.sh("cd ~/downshift && echo '// newer' >> pkg/harness/claude/setup/plugin/route.js && git -c user.name=test -c user.email=test@example.com commit -qam newer")
 	w.claudeCommand("plugin", "update", "downshift@downshift")
 	w.sh("grep -rq '// newer' ~/.claude/plugins/cache")
 	if _, stderr, _ := w.exec("", nil, w.built("ds-setup"), "--uninstall"); !strings.Contains(stderr, "claude plugin uninstall downshift@downshift") {

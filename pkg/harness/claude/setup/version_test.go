@@ -1,0 +1,28 @@
+package setup
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// The client never updates a plugin whose version stays the same.
+func TestPluginsVersionChangesWithItsFiles(t *testing.T) {
+	files, _ := filepath.Glob("plugin/hooks/*")
+	sum := sha256.New()
+	for _, file := range append(files, "plugin/route.js", "plugin/compact.js") {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum.Write(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	}
+	const manifest = "plugin/.claude-plugin/plugin.json"
+	text, _ := os.ReadFile(manifest)
+	if want := fmt.Sprintf(`+%x"`, sum.Sum(nil)[:4]); !bytes.Contains(text, []byte(want)) {
+		t.Errorf("the version in %s must end in %s", manifest, want)
+	}
+}

@@ -1,0 +1,2 @@
+// Package setup registers our tools in OpenCode, as one plugin.
+package setup
