@@ -11,6 +11,7 @@ import (
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
 )
@@ -25,10 +26,7 @@ func main() {
 		wrapper.Discard()
 		return
 	}
-	if h.Answer(os.Args) {
-		return
-	}
-	os.Exit(cmdline.Run(&cli.App{
+	os.Exit(console.Run(&cli.App{
 		Name:      h.Name,
 		Usage:     "drop passing tests and progress from a command's output",
 		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'LINE'",
@@ -36,9 +34,9 @@ func main() {
 			"unknown stay as they are. DOWNSHIFT_EXEC=0 shows everything. Try: ds-compact -- go test -v ./...",
 		Commands: []*cli.Command{h.Command(), explainCommand()},
 		Action: func(c *cli.Context) error {
-			return cmdline.Usage(c, "no command to run, as in: ds-compact -- go test ./...")
+			return console.Usage(c, "no command to run, as in: ds-compact -- go test ./...")
 		},
-	}, os.Args))
+	}, os.Args, h.Choices()))
 }
 
 func explainCommand() *cli.Command {
@@ -49,7 +47,7 @@ func explainCommand() *cli.Command {
 		Description: "It reads your settings and the policy of the current directory, and runs nothing.",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
 		Action: func(c *cli.Context) error {
-			text, err := cmdline.Text(c, hook.DefaultLimits().Bytes)
+			text, err := console.Text(c, hook.DefaultLimits().Bytes)
 			if err != nil {
 				return err
 			}
@@ -57,7 +55,7 @@ func explainCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return cmdline.Report(c, x)
+			return console.Report(c, x)
 		},
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"downshift/cmd/ds-doctor/internal/doctor"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 func main() {
-	os.Exit(cmdline.Run(&cli.App{
+	os.Exit(console.Run(&cli.App{
 		Name:      "ds-doctor",
 		Usage:     "check that the Downshift hooks work, and name the fix where they do not",
 		UsageText: "ds-doctor [--json]",
@@ -21,14 +21,14 @@ func main() {
 		Flags:           []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
-				return cmdline.Usage(c, "unexpected argument %q", c.Args().First())
+				return console.Usage(c, "unexpected argument %q", c.Args().First())
 			}
 			report, err := doctor.Examine()
 			if err == nil {
-				err = cmdline.Report(c, report)
+				err = console.Report(c, report)
 			}
 			if err == nil && !report.OK {
-				return cmdline.Exit(1)
+				return console.Exit(1)
 			}
 			return err
 		},

@@ -8,14 +8,12 @@ import (
 
 	"downshift/cmd/ds-guard/internal/guard"
 	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/hook"
 )
 
 func main() {
 	h := cmdline.Hook{Name: guard.Name, Limits: guard.Limits(), Decide: guard.Hook, Fallback: guard.Fallback}
-	if h.Answer(os.Args) {
-		return
-	}
 	app := &cli.App{
 		Name:  h.Name,
 		Usage: "stop an agent's destructive commands",
@@ -28,7 +26,7 @@ func main() {
 			Description: "It looks at the current directory. It runs neither the line nor the judge.",
 			Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
 			Action: func(c *cli.Context) error {
-				line, err := cmdline.Text(c, hook.DefaultLimits().Bytes)
+				line, err := console.Text(c, hook.DefaultLimits().Bytes)
 				if err != nil {
 					return err
 				}
@@ -36,10 +34,10 @@ func main() {
 				if err != nil {
 					return err
 				}
-				return cmdline.Report(c, x)
+				return console.Report(c, x)
 			},
 		}},
 	}
 	h.MakeDefault(app)
-	os.Exit(cmdline.Run(app, os.Args))
+	os.Exit(console.Run(app, os.Args, h.Choices()))
 }

@@ -12,6 +12,7 @@ import (
 	"downshift/cmd/ds-redact/internal/redact"
 	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
@@ -23,9 +24,6 @@ func main() {
 		return
 	}
 	h := cmdline.Hook{Name: redact.Name, Limits: hook.ResultLimits(), Decide: redact.Hook, Fallback: redact.Fallback, Link: program.Link}
-	if h.Answer(os.Args) {
-		return
-	}
 	app := &cli.App{
 		Name:        h.Name,
 		Usage:       "hide secrets from an agent's model, and restore them for its tools",
@@ -37,12 +35,12 @@ func main() {
 		}},
 	}
 	h.MakeDefault(app)
-	os.Exit(cmdline.Run(app, os.Args))
+	os.Exit(console.Run(app, os.Args, h.Choices()))
 }
 
 func filter(c *cli.Context) error {
 	if c.Args().Present() {
-		return cmdline.Usage(c, "filter reads stdin, as in: ds-redact filter < FILE")
+		return console.Usage(c, "filter reads stdin, as in: ds-redact filter < FILE")
 	}
 	settings, err := config.LoadRedact(".")
 	if err != nil {

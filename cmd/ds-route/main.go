@@ -9,14 +9,12 @@ import (
 	"downshift/cmd/ds-route/internal/report"
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/hook"
 )
 
 func main() {
 	h := cmdline.Hook{Name: "ds-route", Limits: hook.DefaultLimits(), Decide: route.Hook}
-	if h.Answer(os.Args) {
-		return
-	}
 	app := &cli.App{
 		Name:  h.Name,
 		Usage: "move subagents to a cheaper model when their task allows",
@@ -25,7 +23,7 @@ func main() {
 		Commands: []*cli.Command{h.Command(), explainCommand(), replayCommand()},
 	}
 	h.MakeDefault(app)
-	os.Exit(cmdline.Run(app, os.Args))
+	os.Exit(console.Run(app, os.Args, h.Choices()))
 }
 
 func explainCommand() *cli.Command {
@@ -46,14 +44,14 @@ func explainCommand() *cli.Command {
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		},
 		Action: func(c *cli.Context) (err error) {
-			if q.Prompt, err = cmdline.Text(c, hook.DefaultLimits().Bytes); err != nil {
+			if q.Prompt, err = console.Text(c, hook.DefaultLimits().Bytes); err != nil {
 				return err
 			}
 			answer, err := report.Explain(q)
 			if err != nil {
 				return err
 			}
-			return cmdline.Report(c, answer)
+			return console.Report(c, answer)
 		},
 	}
 }
@@ -67,13 +65,13 @@ func replayCommand() *cli.Command {
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 1 {
-				return cmdline.Usage(c, "replay takes one folder")
+				return console.Usage(c, "replay takes one folder")
 			}
 			r, err := report.ReplayHistory(c.Args().First())
 			if err != nil {
 				return err
 			}
-			return cmdline.Report(c, r)
+			return console.Report(c, r)
 		},
 	}
 }

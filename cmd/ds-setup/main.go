@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"downshift/cmd/ds-setup/internal/setup"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
 )
 
@@ -34,21 +34,25 @@ func main() {
 	for _, tool := range install.Tools() {
 		tools = append(tools, string(tool))
 	}
-	os.Exit(cmdline.Run(app, os.Args,
-		cmdline.Choices{Flag: "with", Values: tools}, cmdline.Choices{Flag: "without", Values: tools},
-		cmdline.Choices{Flag: "scope", Values: []string{"user", "project"}}))
+	var clients []string
+	for _, h := range install.Harnesses() {
+		clients = append(clients, h.Name())
+	}
+	os.Exit(console.Run(app, os.Args,
+		console.Choices{Flag: "with", Values: tools}, console.Choices{Flag: "without", Values: tools},
+		console.Choices{Flag: "scope", Values: []string{"user", "project"}}, console.Choices{Flag: "harness", Values: clients}))
 }
 
 func run(c *cli.Context) error {
 	if c.Args().Present() {
-		return cmdline.Usage(c, "unexpected argument %q", c.Args().First())
+		return console.Usage(c, "unexpected argument %q", c.Args().First())
 	}
 	for _, clash := range [][2]string{
 		{"undo", "uninstall"}, {"undo", "with"}, {"undo", "without"}, {"undo", "harness"}, {"undo", "scope"},
 		{"uninstall", "with"}, {"uninstall", "without"},
 	} {
 		if c.IsSet(clash[0]) && c.IsSet(clash[1]) {
-			return cmdline.Usage(c, "--%s cannot be combined with --%s", clash[0], clash[1])
+			return console.Usage(c, "--%s cannot be combined with --%s", clash[0], clash[1])
 		}
 	}
 	request, err := setup.NewRequest(c.StringSlice("with"), c.StringSlice("without"), c.StringSlice("harness"), c.String("scope"))

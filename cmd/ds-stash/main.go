@@ -10,14 +10,12 @@ import (
 	"downshift/cmd/ds-stash/internal/command"
 	"downshift/cmd/ds-stash/internal/stash"
 	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/hook"
 )
 
 func main() {
 	h := cmdline.Hook{Name: "ds-stash", Limits: hook.ResultLimits(), Decide: stash.Hook}
-	if h.Answer(os.Args) {
-		return
-	}
 	app := &cli.App{
 		Name:        h.Name,
 		Usage:       "keep big tool results out of an agent's context, and one search away",
@@ -25,5 +23,5 @@ func main() {
 		Commands:    []*cli.Command{h.Command(), command.Put(), command.Search(), command.Get(), command.List(), command.Purge()},
 	}
 	h.MakeDefault(app)
-	os.Exit(cmdline.Run(app, command.GuardQuery(os.Args)))
+	os.Exit(console.Run(app, command.GuardQuery(os.Args)))
 }

@@ -19,14 +19,14 @@ import (
 	"downshift/cmd/ds-stats/internal/report"
 	"downshift/cmd/ds-stats/internal/tally"
 	"downshift/pkg/catalog"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 )
 
 func main() {
 	// What stays in memory has no pointers, so collecting early costs little and keeps the peak near it.
 	debug.SetGCPercent(25)
-	os.Exit(cmdline.Run(&cli.App{
+	os.Exit(console.Run(&cli.App{
 		Name:      "ds-stats",
 		Usage:     "report what was saved",
 		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]",
@@ -41,7 +41,7 @@ func main() {
 			&cli.BoolFlag{Name: "merge", Usage: "add up the exports in each FILE (- is stdin), and read no log", DisableDefaultText: true},
 		},
 		Action: run,
-	}, os.Args, cmdline.Choices{Flag: "format", Values: render.Names()}))
+	}, os.Args, console.Choices{Flag: "format", Values: render.Names()}))
 }
 
 func run(c *cli.Context) error {
@@ -68,34 +68,34 @@ func output(c *cli.Context) (func(io.Writer, *export.Export) error, error) {
 	format := render.Named(c.String("format"))
 	switch {
 	case c.Bool("export") && c.Bool("json"), c.IsSet("format") && (c.Bool("export") || c.Bool("json")):
-		return nil, cmdline.Usage(c, "give only one of --format, --json and --export")
+		return nil, console.Usage(c, "give only one of --format, --json and --export")
 	case c.Bool("export"):
-		return func(w io.Writer, e *export.Export) error { return cmdline.PrintJSON(w, e) }, nil
+		return func(w io.Writer, e *export.Export) error { return console.PrintJSON(w, e) }, nil
 	case c.Bool("json"):
-		return func(w io.Writer, e *export.Export) error { return cmdline.PrintJSON(w, report.Of(e)) }, nil
+		return func(w io.Writer, e *export.Export) error { return console.PrintJSON(w, report.Of(e)) }, nil
 	case format == nil:
-		return nil, cmdline.Usage(c, "unknown format %q: use %s, or --json", c.String("format"), strings.Join(render.Names(), ", "))
+		return nil, console.Usage(c, "unknown format %q: use %s, or --json", c.String("format"), strings.Join(render.Names(), ", "))
 	}
-	return func(w io.Writer, e *export.Export) error { return format(w, report.Of(e), cmdline.StyleOf(os.Stdout)) }, nil
+	return func(w io.Writer, e *export.Export) error { return format(w, report.Of(e), console.StyleOf(os.Stdout)) }, nil
 }
 
 func merge(c *cli.Context) (*export.Export, error) {
 	switch {
 	case !c.Args().Present():
-		return nil, cmdline.Usage(c, "--merge needs the files that --export wrote, or - for stdin")
+		return nil, console.Usage(c, "--merge needs the files that --export wrote, or - for stdin")
 	case c.IsSet("days"):
-		return nil, cmdline.Usage(c, "--days does not go with --merge: give it when you export")
+		return nil, console.Usage(c, "--days does not go with --merge: give it when you export")
 	}
 	return export.Merge(c.Args().Slice(), os.Stdin)
 }
 
 func readLog(c *cli.Context) (*export.Export, error) {
 	if c.Args().Present() {
-		return nil, cmdline.Usage(c, "unexpected argument %q: to read exports, add --merge", c.Args().First())
+		return nil, console.Usage(c, "unexpected argument %q: to read exports, add --merge", c.Args().First())
 	}
 	days, err := strconv.Atoi(c.String("days"))
 	if err != nil || days < 1 || days > export.MaxDays {
-		return nil, cmdline.Usage(c, "--days must be a whole number from 1 to %d, not %q", export.MaxDays, c.String("days"))
+		return nil, console.Usage(c, "--days must be a whole number from 1 to %d, not %q", export.MaxDays, c.String("days"))
 	}
 	dir, err := config.StateDir()
 	if err != nil {
@@ -113,7 +113,7 @@ func prices() catalog.Catalog {
 	settings, loadErr := config.Load()
 	overrides, err := settings.Catalog()
 	if err = errors.Join(loadErr, err); err != nil {
-		fmt.Fprintf(os.Stderr, "ds-stats: using the built-in prices: %s\n", cmdline.Plain(err.Error()))
+		fmt.Fprintf(os.Stderr, "ds-stats: using the built-in prices: %s\n", console.Plain(err.Error()))
 		return nil
 	}
 	return overrides

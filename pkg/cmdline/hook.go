@@ -1,3 +1,4 @@
+// Package cmdline gives a binary its "hook" command.
 package cmdline
 
 import (
@@ -5,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/harness"
-	_ "downshift/pkg/headroom" // for start-up time
 	"downshift/pkg/hook"
 )
 
@@ -37,25 +38,13 @@ func (h Hook) MakeDefault(app *cli.App) {
 	app.Flags, app.Action, app.OnUsageError = h.flags(), h.action, h.misuse
 }
 
-// Answer serves a call as ds-setup registers it, without setting up the parser. It reports whether args was one.
-func (h Hook) Answer(args []string) bool {
-	if len(args) < 2 || len(args)%2 != 0 || args[1] != "hook" || IsTerminal(os.Stdin) {
-		return false
+// Choices returns the values that completion offers for --harness.
+func (Hook) Choices() console.Choices {
+	clients := console.Choices{Flag: "harness"}
+	for _, h := range harness.All() {
+		clients.Values = append(clients.Values, h.Name())
 	}
-	var harnessName string
-	var then []string
-	for rest := args[2:]; len(rest) > 0; rest = rest[2:] {
-		switch {
-		case rest[0] == "--harness":
-			harnessName = rest[1]
-		case rest[0] == "--then" && h.Link != nil:
-			then = append(then, rest[1])
-		default:
-			return false
-		}
-	}
-	h.run(harnessName, then)
-	return true
+	return clients
 }
 
 func (h Hook) flags() []cli.Flag {
@@ -72,7 +61,7 @@ func (h Hook) action(c *cli.Context) error {
 	switch {
 	case c.Args().Present():
 		return h.misuse(c, unknownCommand(c.Args().First()), false)
-	case IsTerminal(os.Stdin):
+	case console.IsTerminal(os.Stdin):
 		return cli.ShowAppHelp(c)
 	}
 	h.run(c.String("harness"), c.StringSlice("then"))
@@ -85,8 +74,8 @@ func (u unknownCommand) Error() string { return "unknown command \"" + string(u)
 
 // misuse is an error for a person, but must not stop a call for which a client has been set up wrongly.
 func (h Hook) misuse(c *cli.Context, err error, _ bool) error {
-	err = Usage(c, "%w", err)
-	if IsTerminal(os.Stdin) {
+	err = console.Usage(c, "%w", err)
+	if console.IsTerminal(os.Stdin) {
 		return err
 	}
 	runner, _ := h.runner("")

@@ -1,4 +1,4 @@
-package cmdline
+package console
 
 import (
 	"cmp"
@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"downshift/pkg/harness"
 )
 
 // Choices are the values that completion offers for a flag.
@@ -71,11 +69,7 @@ func completionCommand(app *cli.App, choices []Choices) *cli.Command {
 }
 
 func grammarOf(app *cli.App, choices []Choices) grammar {
-	clients := Choices{Flag: "harness"}
-	for _, h := range harness.All() {
-		clients.Values = append(clients.Values, h.Name())
-	}
-	g := grammar{program: app.Name, commands: []wordsOf{{words: flagWords(app.Flags)}}, choices: append(choices, clients)}
+	g := grammar{program: app.Name, commands: []wordsOf{{words: flagWords(app.Flags)}}, choices: slices.Clone(choices)}
 	for _, command := range app.Commands {
 		var operands []string
 		if command.Name == "completion" {

@@ -1,41 +1,18 @@
-// Package cmdline gives every binary the same command-line manners on top of urfave/cli: a version, completion,
+// Package console gives every binary the same command-line manners on top of urfave/cli: a version, completion,
 // flags before or after arguments, errors that say what to do, and an exit code that is never 2.
 //
 // A main function calls os.Exit([Run](app, os.Args)).
-package cmdline
+package console
 
 import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 )
-
-// The linker sets these in a release; see the Makefile.
-var version, commit string
-
-// Version returns the release and commit of this binary.
-func Version() string {
-	v, c := version, commit
-	if v == "" {
-		v = "dev"
-	}
-	if c == "" {
-		if info, ok := debug.ReadBuildInfo(); ok {
-			if i := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }); i >= 0 {
-				c = fmt.Sprintf("%.12s", info.Settings[i].Value)
-			}
-		}
-	}
-	if c == "" {
-		return v
-	}
-	return v + " (commit " + c + ")"
-}
 
 // Exit is an error that only sets the exit code, for a command that has already said what there is to say.
 type Exit int

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/harness"
 	"downshift/pkg/hook"
@@ -91,7 +91,7 @@ func objectionText(o *hook.Objection) string {
 func (x Explanation) Print(w io.Writer) {
 	row := func(label, text string) {
 		if text != "" {
-			fmt.Fprintf(w, "%-16s %s\n", label, cmdline.Plain(text))
+			fmt.Fprintf(w, "%-16s %s\n", label, console.Plain(text))
 		}
 	}
 	say := func(s Step, yes, no string) string {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
 )
 
@@ -97,16 +97,16 @@ func (x *exam) fail(fix, format string, args ...any) { x.add(Failure, fix, forma
 
 // Print writes the report for a person.
 func (r Report) Print(w io.Writer) {
-	style, topic, counts := cmdline.StyleOf(w), "", map[Status]int{}
+	style, topic, counts := console.StyleOf(w), "", map[Status]int{}
 	marks := map[Status]string{OK: style.Green("ok  "), Warning: style.Yellow("warn"), Failure: style.Red("FAIL")}
 	for _, f := range r.Findings {
 		if counts[f.Status]++; f.Topic != topic {
 			topic = f.Topic
 			fmt.Fprintln(w, style.Bold(topic))
 		}
-		fmt.Fprintf(w, "  %s  %s\n", marks[f.Status], cmdline.Plain(f.Text))
+		fmt.Fprintf(w, "  %s  %s\n", marks[f.Status], console.Plain(f.Text))
 		if f.Fix != "" {
-			fmt.Fprintf(w, "        Fix: %s\n", cmdline.Plain(f.Fix))
+			fmt.Fprintf(w, "        Fix: %s\n", console.Plain(f.Fix))
 		}
 	}
 	fmt.Fprintf(w, "\n%s, %s.\n", count(counts[Failure], "failure"), count(counts[Warning], "warning"))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
 )
 
@@ -40,7 +40,7 @@ func reinstall(tool install.Tool) string {
 
 func (x *exam) binaries() {
 	x.topic = "Binaries"
-	x.ok("ds-doctor %s", cmdline.Version())
+	x.ok("ds-doctor %s", console.Version())
 	// The last two are no hooks, but they are found in the same way.
 	for _, tool := range append(install.Tools(), "setup", "stats") {
 		path, err := exec.LookPath(install.FindProgram(tool, ""))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/harness"
 )
@@ -72,16 +72,16 @@ func (x Explanation) Print(w io.Writer) {
 			findings = append(findings, "  safer: "+f.Safer)
 		}
 	}
-	cmdline.Rows(w, "1 Parse", x.Commands...)
-	cmdline.Rows(w, "2 Look", x.Facts...)
-	cmdline.Rows(w, "  Rules", findings...)
+	console.Rows(w, "1 Parse", x.Commands...)
+	console.Rows(w, "2 Look", x.Facts...)
+	console.Rows(w, "  Rules", findings...)
 	if x.Fault != "" {
-		cmdline.Rows(w, "  Fault", x.Fault)
+		console.Rows(w, "  Fault", x.Fault)
 	}
 	if x.Sent == "" {
-		cmdline.Rows(w, "3 Judge", "not asked")
+		console.Rows(w, "3 Judge", "not asked")
 	} else {
-		cmdline.Rows(w, "3 Judge", strings.Split("would be sent "+x.Sent, "\n")...)
+		console.Rows(w, "3 Judge", strings.Split("would be sent "+x.Sent, "\n")...)
 	}
-	cmdline.Rows(w, "Verdict", x.Verdict+": "+x.Next)
+	console.Rows(w, "Verdict", x.Verdict+": "+x.Next)
 }

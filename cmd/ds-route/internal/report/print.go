@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-route/internal/route"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/eventlog"
 )
 
 // Print writes the answer for a person.
 func (a Answer) Print(w io.Writer) {
-	row := func(label string, lines ...string) { cmdline.Rows(w, label, lines...) }
+	row := func(label string, lines ...string) { console.Rows(w, label, lines...) }
 	switch {
 	case a.Class == "":
 		row("Class", "unknown")
@@ -38,7 +38,7 @@ func (a Answer) Print(w io.Writer) {
 	if a.Ignored != nil {
 		row("Ignored", a.Ignored...)
 	}
-	fmt.Fprintf(w, "%-11s %s\n", "Verdict", cmdline.StyleOf(w).Bold(cmdline.Plain(a.verdict())))
+	fmt.Fprintf(w, "%-11s %s\n", "Verdict", console.StyleOf(w).Bold(console.Plain(a.verdict())))
 }
 
 func (a Answer) wordLines() []string {

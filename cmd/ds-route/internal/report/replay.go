@@ -14,7 +14,7 @@ import (
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/catalog"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness"
@@ -120,7 +120,7 @@ func (r *Replay) price(c catalog.Catalog, used []catalog.Usage, target string) {
 }
 
 func progress(w *os.File) func(done, total int) {
-	if !cmdline.IsTerminal(w) {
+	if !console.IsTerminal(w) {
 		return func(int, int) {}
 	}
 	return func(done, total int) {
@@ -168,7 +168,7 @@ func (r Replay) printSaving(row func(label, format string, args ...any)) {
 	if r.CostUSD == 0 {
 		row("Estimated saving", "unknown")
 	} else {
-		row("Estimated saving", "%s of the %s that these subagents cost (%.0f%%)", cmdline.USD(r.SavingUSD), cmdline.USD(r.CostUSD), 100*r.SavingUSD/r.CostUSD)
+		row("Estimated saving", "%s of the %s that these subagents cost (%.0f%%)", console.USD(r.SavingUSD), console.USD(r.CostUSD), 100*r.SavingUSD/r.CostUSD)
 		row("", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
 		row("", "A cheaper model may need more, and the control group stays put.")
 	}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // PrintDiff shows what Apply would do: a unified diff on out, and remarks on messages.
 func (p *Plan) PrintDiff(out, messages io.Writer) {
-	style := cmdline.StyleOf(out)
+	style := console.StyleOf(out)
 	label := func(path string, text []byte) string {
 		if text == nil {
 			return "/dev/null"
@@ -70,6 +70,6 @@ func (p *Plan) PrintSummary(out, messages io.Writer, backup string) {
 
 func (p *Plan) printWarnings(w io.Writer) {
 	for _, warning := range p.warnings {
-		fmt.Fprintln(w, cmdline.StyleOf(w).Yellow("Note:"), warning)
+		fmt.Fprintln(w, console.StyleOf(w).Yellow("Note:"), warning)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"downshift/cmd/ds-stash/internal/store"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/shell"
 )
 
@@ -26,7 +26,7 @@ func pageFlag() cli.Flag {
 
 func pageOf(c *cli.Context) (int, error) {
 	if c.Int("page") < 1 {
-		return 0, cmdline.Usage(c, "pages start at 1")
+		return 0, console.Usage(c, "pages start at 1")
 	}
 	return c.Int("page"), nil
 }

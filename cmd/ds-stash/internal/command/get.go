@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"downshift/cmd/ds-stash/internal/present"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // Get returns the command that prints an entry.
@@ -24,10 +24,10 @@ func Get() *cli.Command {
 
 func get(c *cli.Context) error {
 	if c.NArg() != 1 {
-		return cmdline.Usage(c, "get takes one handle, as in: ds-stash get HANDLE --lines 120-180")
+		return console.Usage(c, "get takes one handle, as in: ds-stash get HANDLE --lines 120-180")
 	}
 	if c.Bool("raw") && c.IsSet("page") {
-		return cmdline.Usage(c, "--raw has no pages; narrow it with --lines")
+		return console.Usage(c, "--raw has no pages; narrow it with --lines")
 	}
 	page, err := pageOf(c)
 	if err != nil {
@@ -36,7 +36,7 @@ func get(c *cli.Context) error {
 	var lines present.Range
 	if c.IsSet("lines") {
 		if lines, err = present.ParseRange(c.String("lines")); err != nil {
-			return cmdline.Usage(c, "%w", err)
+			return console.Usage(c, "%w", err)
 		}
 	}
 	e, data, err := load(c.Args().First())

@@ -7,7 +7,7 @@ import (
 
 	"downshift/cmd/ds-stash/internal/present"
 	"downshift/cmd/ds-stash/internal/store"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // List returns the command that shows what is stored.
@@ -26,7 +26,7 @@ func List() *cli.Command {
 
 func list(c *cli.Context) error {
 	if c.Args().Present() {
-		return cmdline.Usage(c, "list takes no arguments")
+		return console.Usage(c, "list takes no arguments")
 	}
 	page, err := pageOf(c)
 	if err != nil {
@@ -41,7 +41,7 @@ func list(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		return cmdline.PrintJSON(c.App.Writer, present.ListJSON(entries))
+		return console.PrintJSON(c.App.Writer, present.ListJSON(entries))
 	}
 	text, err := present.List(entries, page)
 	if err != nil {

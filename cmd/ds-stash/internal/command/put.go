@@ -14,7 +14,7 @@ import (
 	"downshift/cmd/ds-stash/internal/present"
 	"downshift/cmd/ds-stash/internal/store"
 	"downshift/cmd/ds-stash/internal/summary"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 )
 
@@ -35,8 +35,8 @@ func Put() *cli.Command {
 }
 
 func put(c *cli.Context) error {
-	if c.Args().Present() || cmdline.IsTerminal(os.Stdin) {
-		return cmdline.Usage(c, "put reads stdin, as in: ds-stash put < FILE")
+	if c.Args().Present() || console.IsTerminal(os.Stdin) {
+		return console.Usage(c, "put reads stdin, as in: ds-stash put < FILE")
 	}
 	settings, err := config.LoadStash()
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"downshift/cmd/ds-stash/internal/present"
 	"downshift/cmd/ds-stash/internal/search"
 	"downshift/cmd/ds-stash/internal/store"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // Search returns the command that finds text. Its arguments must pass through [GuardQuery].
@@ -54,11 +54,11 @@ func find(c *cli.Context) error {
 		words = c.Args().Tail()
 	}
 	if len(words) == 0 {
-		return cmdline.Usage(c, "search takes a handle and a query, or --all and a query")
+		return console.Usage(c, "search takes a handle and a query, or --all and a query")
 	}
 	query, err := search.Parse(strings.Join(words, " "))
 	if err != nil {
-		return cmdline.Usage(c, "%w", err)
+		return console.Usage(c, "%w", err)
 	}
 	page, err := pageOf(c)
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"downshift/cmd/ds-stash/internal/store"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
@@ -48,7 +48,7 @@ func start(e hook.Event, _ config.Stash) hook.Reply {
 		note += "\nStored earlier in this session:"
 	}
 	for _, entry := range entries[:min(len(entries), relisted)] {
-		note += fmt.Sprintf("\n%s (%d lines): %.60s", entry.Handle, entry.Lines, cmdline.Plain(entry.Source))
+		note += fmt.Sprintf("\n%s (%d lines): %.60s", entry.Handle, entry.Lines, console.Plain(entry.Source))
 	}
 	if len(entries) > relisted {
 		note += fmt.Sprintf("\nand %d more; `list` shows them.", len(entries)-relisted)

@@ -9,7 +9,7 @@ import (
 
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // maxBars is what fits on a terminal's line beside a chart's caption.
@@ -51,7 +51,7 @@ func charts(r *report.Report) []chart {
 			all = append(all, c)
 		}
 	}
-	add("Estimated saving", func(d export.Day) float64 { return d.Saved }, cmdline.USD)
+	add("Estimated saving", func(d export.Day) float64 { return d.Saved }, console.USD)
 	add("Output saved", func(d export.Day) float64 { return float64(d.BytesSaved) }, func(v float64) string { return size(int64(v)) })
 	add("Spawns", func(d export.Day) float64 { return float64(d.Spawns) }, func(v float64) string { return number(int64(v)) })
 	return all

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 //go:embed page.html
@@ -46,7 +46,7 @@ type bar struct {
 	Tip                 string
 }
 
-func html(w io.Writer, r *report.Report, _ cmdline.Style) error {
+func html(w io.Writer, r *report.Report, _ console.Style) error {
 	t, err := template.New("page").Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -90,13 +90,13 @@ func tiles(r *report.Report) []tile {
 	}
 	estimate := tile{"Estimated saving", "None yet", "no moved spawn has priced usage", neutral}
 	if saved := r.Estimated.Saved; saved != nil {
-		estimate = tile{estimate.Label, cmdline.USD(*saved), "over " + counted(r.Estimated.Spawns, "moved spawn") + ", at list prices", toneOf(*saved)}
+		estimate = tile{estimate.Label, console.USD(*saved), "over " + counted(r.Estimated.Spawns, "moved spawn") + ", at list prices", toneOf(*saved)}
 	}
 	measure := tile{"Measured saving", "Not enough data", "to compare with the control group", neutral}
 	if i := r.Measured.PerSpawn; r.Measured.Finding == report.NoEffect {
 		measure.Value, measure.Note = "No effect shown", "the 95% interval includes zero"
 	} else if i != nil {
-		measure = tile{measure.Label, cmdline.USD(i.Value), "per spawn, against the control group", toneOf(i.Value)}
+		measure = tile{measure.Label, console.USD(i.Value), "per spawn, against the control group", toneOf(i.Value)}
 	}
 	return []tile{estimate, measure, {"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}}
 }
@@ -109,7 +109,7 @@ func intervalOf(m report.Measured) *interval {
 	left, right := min(0, i.Low), max(0, i.High)
 	margin := (right - left) / 12
 	at := func(v float64) float64 { return part(v-left+margin, right-left+2*margin) }
-	drawn := &interval{at(0), at(i.Low), at(i.Value), at(i.High), part(at(i.High)-at(i.Low), 100), cmdline.USD(i.Low), cmdline.USD(i.High), toneOf(i.Value)}
+	drawn := &interval{at(0), at(i.Low), at(i.Value), at(i.High), part(at(i.High)-at(i.Low), 100), console.USD(i.Low), console.USD(i.High), toneOf(i.Value)}
 	if m.Finding == report.NoEffect {
 		drawn.Tone = neutral
 	}

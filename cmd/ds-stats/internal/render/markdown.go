@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
-func markdown(w io.Writer, r *report.Report, _ cmdline.Style) error {
+func markdown(w io.Writer, r *report.Report, _ console.Style) error {
 	s := summarise(r)
 	var facts, warnings []string
 	for _, f := range s.Facts {

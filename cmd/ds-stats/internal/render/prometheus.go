@@ -10,7 +10,7 @@ import (
 
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // metrics writes gauges only: every figure covers a moving period, so it can fall.
@@ -55,7 +55,7 @@ func (m *metrics) optional(value *float64, labels ...string) *metrics {
 	return m
 }
 
-func prometheus(w io.Writer, r *report.Report, _ cmdline.Style) error {
+func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 	var m metrics
 	m.gauge("period_seconds", "Length of the period that every other metric covers.").count((dayNumber(r.To) - dayNumber(r.From) + 1) * secondsPerDay)
 	m.gauge("sources", "Logs that were added up.").count(r.Sources)

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // Format writes a report. Only text uses the style.
-type Format func(io.Writer, *report.Report, cmdline.Style) error
+type Format func(io.Writer, *report.Report, console.Style) error
 
 var formats = []struct {
 	name  string

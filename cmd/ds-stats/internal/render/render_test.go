@@ -9,7 +9,7 @@ import (
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/measure"
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 func sample(t *testing.T) *export.Export {
@@ -118,7 +118,7 @@ func TestALongPeriodSharesBarsAndKeepsItsTotal(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	for _, c := range [][2]string{
-		{cmdline.USD(1234567.891), "$1,234,567.89"}, {cmdline.USD(-0.00031), "-$0.00031"}, {cmdline.USD(-1e-12), "$0.00"}, {cmdline.USD(0.0999), "$0.10"},
+		{console.USD(1234567.891), "$1,234,567.89"}, {console.USD(-0.00031), "-$0.00031"}, {console.USD(-1e-12), "$0.00"}, {console.USD(0.0999), "$0.10"},
 		{size(999), "999 B"}, {size(999_960), "1.0 MB"}, {size(-1500), "-1.5 kB"},
 		{percent(0.999), "99%"}, {percent(0.004), "0.4%"}, {percent(-1.5), "-150%"},
 	} {

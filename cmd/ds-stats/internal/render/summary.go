@@ -7,7 +7,7 @@ import (
 
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // A summary is a report in words. Names from a log or a merged file occur only in the names of its tables' rows.
@@ -74,9 +74,9 @@ func when(yes bool, text string) string {
 
 func gain(amount float64) string {
 	if amount < 0 {
-		return cmdline.USD(-amount) + " lost"
+		return console.USD(-amount) + " lost"
 	}
-	return cmdline.USD(amount) + " saved"
+	return console.USD(amount) + " saved"
 }
 
 func estimated(r *report.Report) []string {
@@ -96,7 +96,7 @@ func estimated(r *report.Report) []string {
 	return []string{
 		gain(*e.Saved) + ": the same tokens at the original model's price",
 		shares,
-		list("; ", when(up.Spawns > 0, "net of "+cmdline.USD(-up.Saved())+" spent on "+counted(up.Spawns, "move")+" up"), unpriced),
+		list("; ", when(up.Spawns > 0, "net of "+console.USD(-up.Saved())+" spent on "+counted(up.Spawns, "move")+" up"), unpriced),
 	}
 }
 
@@ -112,9 +112,9 @@ func measured(r *report.Report) []string {
 		claim = "no effect shown"
 	}
 	return []string{
-		fmt.Sprintf("%s (95%% interval %s to %s)", claim, cmdline.USD(m.PerSpawn.Low), cmdline.USD(m.PerSpawn.High)),
-		fmt.Sprintf("mean cost %s for %s moved spawns, %s for %s control", cmdline.USD(m.Moved.Mean), number(m.Moved.Spawns),
-			cmdline.USD(m.Control.Mean), number(m.Control.Spawns)),
+		fmt.Sprintf("%s (95%% interval %s to %s)", claim, console.USD(m.PerSpawn.Low), console.USD(m.PerSpawn.High)),
+		fmt.Sprintf("mean cost %s for %s moved spawns, %s for %s control", console.USD(m.Moved.Mean), number(m.Moved.Spawns),
+			console.USD(m.Control.Mean), number(m.Control.Spawns)),
 	}
 }
 
@@ -170,7 +170,7 @@ func stash(s export.Stash) []string {
 
 func guard(g export.Guard) []string {
 	judge := fmt.Sprintf("%s%s, %.1f s, %s", counted(g.JudgeCalls, "judge call"),
-		when(g.JudgeFailed > 0, " ("+number(g.JudgeFailed)+" failed)"), float64(g.JudgeMillis)/1000, cmdline.USD(g.JudgeCost))
+		when(g.JudgeFailed > 0, " ("+number(g.JudgeFailed)+" failed)"), float64(g.JudgeMillis)/1000, console.USD(g.JudgeCost))
 	return []string{when(g.Events > 0, number(g.Denied)+" denied, "+number(g.Asked)+" asked; "+judge)}
 }
 

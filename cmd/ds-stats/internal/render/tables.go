@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/export"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 	"downshift/pkg/eventlog"
 )
 
@@ -88,7 +88,7 @@ func cost(m export.Model) string {
 	case m.Unpriced > 0 && m.Cost == 0:
 		return "unpriced"
 	}
-	return when(m.Unpriced > 0, "over ") + cmdline.USD(m.Cost)
+	return when(m.Unpriced > 0, "over ") + console.USD(m.Cost)
 }
 
 func familyTable(title string, families map[string]export.Runs) table {

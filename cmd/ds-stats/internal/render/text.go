@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 	nameWidth   = 44
 )
 
-func text(w io.Writer, r *report.Report, style cmdline.Style) error {
+func text(w io.Writer, r *report.Report, style console.Style) error {
 	s := summarise(r)
 	paint := map[tone]func(string) string{good: style.Green, bad: style.Red, neutral: style.Yellow}[s.Verdict.Tone]
 	headline := strings.Join(wrap(s.Verdict.Answer+" "+s.Verdict.Reason, screenWidth), "\n")
@@ -93,7 +93,7 @@ func columns(t table) []string {
 }
 
 // sideBySide puts one table below the other only when they do not fit.
-func sideBySide(left, right []string, style cmdline.Style) string {
+func sideBySide(left, right []string, style console.Style) string {
 	const gap = 5
 	block := func(lines []string) string {
 		if len(lines) > 0 {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 const secondsPerDay = 24 * 60 * 60
@@ -19,7 +19,7 @@ func dayNumber(date string) int64 {
 
 func dateOf(day int64) string { return time.Unix(day*secondsPerDay, 0).UTC().Format(time.DateOnly) }
 
-func number(n int64) string { return cmdline.Grouped(strconv.FormatInt(n, 10)) }
+func number(n int64) string { return console.Grouped(strconv.FormatInt(n, 10)) }
 
 // counted is a number with its noun.
 func counted(n int64, noun string) string {

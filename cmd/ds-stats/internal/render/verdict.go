@@ -3,7 +3,7 @@ package render
 import (
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/report"
-	"downshift/pkg/cmdline"
+	"downshift/pkg/cmdline/console"
 )
 
 // A tone is how good a piece of news is. The page uses it as a class.
@@ -49,9 +49,9 @@ func measuredVerdict(r *report.Report) verdict {
 	case m.Finding == report.NoEffect:
 		return verdict{neutral, "Not proven.", "Moved and control spawns do not differ measurably in cost."}
 	case m.Finding == report.Costs:
-		return verdict{bad, "Routing does not pay.", "A moved spawn costs a measured " + cmdline.USD(-m.PerSpawn.Value) + " more."}
+		return verdict{bad, "Routing does not pay.", "A moved spawn costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
 	case m.PerSpawn.Low*float64(m.Moved.Spawns)+r.Estimate.Up.Saved() <= 0:
 		return verdict{neutral, "Mixed.", "Moves down save money, but the moves up may cost as much."}
 	}
-	return verdict{good, "Worth having.", "A spawn that is moved down costs a measured " + cmdline.USD(m.PerSpawn.Value) + " less."}
+	return verdict{good, "Worth having.", "A spawn that is moved down costs a measured " + console.USD(m.PerSpawn.Value) + " less."}
 }
