@@ -45,6 +45,7 @@ lint: $(LINT) $(ACTIONLINT)
 	GOOS=windows go vet -tags $(TAGS) $(addsuffix /...,$(addprefix ./cmd/,$(ALL))) ./pkg/...
 	GOOS=darwin go vet -tags $(TAGS) $(addsuffix /...,$(addprefix ./cmd/,$(ALL))) ./pkg/...
 	$(LINT) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
+	go run ./scripts/headers $(MODULES)
 	$(ACTIONLINT) .github/workflows/*.yml
 	awk '/^```/ { inside = !inside && /yaml/; next } inside' docs/ci.md | $(ACTIONLINT) -stdin-filename docs/ci.md -
 	@for module in $(MODULES); do \
