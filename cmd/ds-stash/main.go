@@ -23,5 +23,5 @@ func main() {
 		Commands:    []*cli.Command{h.Command(), command.Put(), command.Search(), command.Get(), command.List(), command.Purge()},
 	}
 	h.MakeDefault(app)
-	os.Exit(console.Run(app, command.GuardQuery(os.Args)))
+	os.Exit(console.Run(app, command.GuardQuery(os.Args), h.Choices()))
 }
