@@ -10,8 +10,9 @@ builds:
   - &build
     id: ds-route
     binary: ds-route
-    main: ./cmd/ds-route
-    env: [CGO_ENABLED=0]
+    dir: cmd/ds-route
+    # Outside the workspace, a binary links the versions that its own go.mod names.
+    env: [GOWORK=off, CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     tags: [urfave_cli_no_docs]
@@ -19,13 +20,13 @@ builds:
     ldflags:
       - -s -w -buildid= -X downshift/pkg/cmdline.version={{ .Version }} -X downshift/pkg/cmdline.commit={{ slice .FullCommit 0 12 }}
     mod_timestamp: "{{ .CommitTimestamp }}"
-  - { <<: *build, id: ds-compact, binary: ds-compact, main: ./cmd/ds-compact }
-  - { <<: *build, id: ds-setup, binary: ds-setup, main: ./cmd/ds-setup }
-  - { <<: *build, id: ds-stats, binary: ds-stats, main: ./cmd/ds-stats }
-  - { <<: *build, id: ds-doctor, binary: ds-doctor, main: ./cmd/ds-doctor }
-  - { <<: *build, id: ds-redact, binary: ds-redact, main: ./cmd/ds-redact }
-  - { <<: *build, id: ds-stash, binary: ds-stash, main: ./cmd/ds-stash }
-  - { <<: *build, id: ds-guard, binary: ds-guard, main: ./cmd/ds-guard }
+  - { <<: *build, id: ds-compact, binary: ds-compact, dir: cmd/ds-compact }
+  - { <<: *build, id: ds-setup, binary: ds-setup, dir: cmd/ds-setup }
+  - { <<: *build, id: ds-stats, binary: ds-stats, dir: cmd/ds-stats }
+  - { <<: *build, id: ds-doctor, binary: ds-doctor, dir: cmd/ds-doctor }
+  - { <<: *build, id: ds-redact, binary: ds-redact, dir: cmd/ds-redact }
+  - { <<: *build, id: ds-stash, binary: ds-stash, dir: cmd/ds-stash }
+  - { <<: *build, id: ds-guard, binary: ds-guard, dir: cmd/ds-guard }
 
 archives:
   - &archive

@@ -15,7 +15,11 @@ COMMIT  := $(shell $(GIT) rev-parse --short=12 HEAD 2>/dev/null)
 # The tag drops urfave/cli's man page writer, a fifth of a hook's start-up time.
 TAGS    := urfave_cli_no_docs
 LDFLAGS := -s -w -buildid= -X downshift/pkg/cmdline.version=$(VERSION) -X downshift/pkg/cmdline.commit=$(COMMIT)
-BUILD   := CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags $(TAGS) -ldflags '$(LDFLAGS)'
+BUILD   := GOWORK=off CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags $(TAGS) -ldflags '$(LDFLAGS)'
+
+# $(call build_each,TOOLS,DIR) builds each tool into the absolute DIR. It builds in the tool's own module, because the
+# workspace would lift a dependency to the highest version that any module names.
+build_each = for tool in $(1); do (cd cmd/$$tool && $(BUILD) -o "$(2)/" .) || exit 1; done
 
 # TOOLS may be "route,compact" or "ds-route ds-compact".
 comma    := ,
@@ -31,7 +35,7 @@ CLIENTS := .cache/clients
 .PHONY: build demo test lint e2e eval bench fuzz install dist notices clean
 
 build:
-	@$(BUILD) -o bin/ $(addprefix ./cmd/,$(ALL))
+	@root=$$PWD; $(call build_each,$(ALL),$$root/bin)
 
 demo: build
 	@sh scripts/demo.sh
@@ -59,9 +63,9 @@ $(LINT):
 $(ACTIONLINT):
 	GOWORK=off GOBIN='$(CURDIR)/$(dir $(ACTIONLINT))' go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
-# RUN picks tests by name: make e2e RUN=Route
+# RUN picks tests by name: make e2e RUN=Route. The packages run one after another, because the clients are heavy.
 e2e: build notices $(CLIENTS)/installed
-	go test -tags e2e -count=1 -timeout 60m -run '$(RUN)' ./scripts/e2e
+	go test -tags e2e -count=1 -p 1 -timeout 60m -run '$(RUN)' ./scripts/e2e/...
 
 $(CLIENTS)/installed: scripts/e2e/package.json
 	mkdir -p $(CLIENTS)
@@ -89,7 +93,7 @@ install:
 	mkdir -p "$$prefix/bin" && staging=$$(mktemp -d "$$prefix/bin/.install.XXXXXX") || \
 		{ echo "Cannot write to $$prefix/bin; name another place with PREFIX=DIR" >&2; exit 1; }; \
 	trap 'rm -rf "$$staging"' EXIT; trap 'exit 1' HUP INT TERM; prefix=$$(cd "$$prefix" && pwd); \
-	$(BUILD) -o "$$staging/" $(addprefix ./cmd/,$(SELECTED)); \
+	$(call build_each,$(SELECTED),$$staging); \
 	chmod 755 "$$staging"/*; mv -f "$$staging"/* "$$prefix/bin/"; \
 	for tool in $(SELECTED); do "$$prefix/bin/$$tool" completion --into "$$prefix/share" || true; done; \
 	echo "Installed $(SELECTED) in $$prefix/bin"; \
@@ -99,7 +103,7 @@ dist:
 	$(CHECK_TOOLS)
 	@rm -rf dist
 	@go run ./scripts/dist notices dist $(SELECTED)
-	@for tool in $(SELECTED); do $(BUILD) -o dist/$$tool/ ./cmd/$$tool || exit 1; done
+	@root=$$PWD; $(call build_each,$(SELECTED),$$root/dist/$$tool)
 	@go run ./scripts/dist pack dist '$(VERSION)' $(SELECTED)
 	@cat dist/checksums.txt
 
