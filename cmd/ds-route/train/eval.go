@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 
 	"downshift/cmd/ds-route/internal/classify"
+	"downshift/cmd/ds-route/internal/lexicon"
 	"downshift/cmd/ds-route/internal/model"
 	"downshift/pkg/catalog"
 )
@@ -50,6 +51,9 @@ func (t *trainer) evaluate(out io.Writer) error {
 	}
 
 	var errs []error
+	if t.index != lexicon.Shipped() {
+		errs = append(errs, errors.New("the embedded index is stale: run go generate ./cmd/ds-route/..., and then this command"))
+	}
 	if !alike(t.train(t.examples), classify.Shipped()) {
 		errs = append(errs, errors.New("the embedded weights are stale: run this command again without -eval"))
 	}
@@ -113,7 +117,7 @@ func report(columns ...column) string {
 
 // alike reports whether two classifiers differ by no more than rounding on another CPU can explain.
 func alike(a, b classify.Classifier) bool {
-	if a.Index != b.Index || len(a.Model) != len(b.Model) {
+	if len(a.Model) != len(b.Model) {
 		return false
 	}
 	for band := range a.Limits {

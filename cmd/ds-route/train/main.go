@@ -9,9 +9,16 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
+
+	"downshift/cmd/ds-route/internal/lexicon"
 )
 
-const weightsFile = "cmd/ds-route/internal/classify/weights.bin"
+const (
+	weightsFile = "cmd/ds-route/internal/classify/weights.bin"
+	// signalsSuffix names the file beside the weights that holds their signalRows.
+	signalsSuffix = ".signals"
+)
 
 func main() {
 	corpus := flag.String("corpus", "", "the `folder` that holds "+realFile)
@@ -41,6 +48,19 @@ func run(corpus, out string, eval bool) error {
 	if err := os.WriteFile(out, weights, 0o644); err != nil {
 		return fmt.Errorf("%w (run from the repository's root, or name the file with -out)", err)
 	}
+	if err := os.WriteFile(out+signalsSuffix, []byte(signalRows()), 0o644); err != nil {
+		return err
+	}
 	fmt.Printf("wrote %s: %d bytes from %d tasks, thresholds %.2f\n", out, len(weights), len(examples), c.Limits)
 	return nil
+}
+
+// signalRows lists the rows of the signal table without their phrases. The model has weights for each row by its
+// position, so a test compares this list with the one that was written beside the weights.
+func signalRows() string {
+	var text strings.Builder
+	for _, s := range lexicon.Signals {
+		fmt.Fprintf(&text, "%s: %v, points %d, intent %d\n", s.Name, s.Class, s.Points, s.Intent)
+	}
+	return text.String()
 }

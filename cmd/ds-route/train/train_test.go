@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -21,6 +22,16 @@ func sample(t *testing.T) []*example {
 		e.owner = []string{"", "ana", "", "bo", "", "cy"}[i%6]
 	}
 	return examples
+}
+
+func TestWeightsWereTrainedForTheseSignalRows(t *testing.T) {
+	trained, err := os.ReadFile("../../../" + weightsFile + signalsSuffix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.ReplaceAll(string(trained), "\r\n", "\n") != signalRows() {
+		t.Error("a row of lexicon.Signals has changed in more than its phrases: retrain, as docs/classifier.md describes")
+	}
 }
 
 func TestWrittenNames(t *testing.T) {

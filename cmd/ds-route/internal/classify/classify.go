@@ -2,7 +2,7 @@
 //
 // A task passes three steps, which the trainer shares: [Classifier.Read] finds its words, signals and hazards,
 // [Classifier.Weigh] scores them with learned weights, and [Opinion.Decide] applies the thresholds.
-// Nothing is built at start-up: the phrase index and the weights are read in place from the embedded file.
+// Nothing is built at start-up: the phrase index and the weights are read in place from embedded files.
 package classify
 
 import (
@@ -20,7 +20,7 @@ var weights string
 // Classify returns the shipped classifier's opinion of a task. It is deterministic and takes any input.
 func Classify(task Task) Result { return Shipped().Classify(task) }
 
-// Classifier is all that the trainer produces.
+// Classifier holds the index of the phrase tables, and the thresholds and the model that the trainer produces.
 type Classifier struct {
 	Limits Limits
 	Index  lexicon.Index
@@ -37,18 +37,19 @@ func (c Classifier) Classify(task Task) Result {
 
 // Shipped returns the embedded classifier.
 func Shipped() Classifier {
-	var c Classifier
+	c := Classifier{Index: lexicon.Shipped()}
 	rest := weights
 	for band := range c.Limits {
 		for i := range c.Limits[band] {
-			c.Limits[band][i], rest = model.Float(rest), rest[4:]
+			c.Limits[band][i] = model.Float(rest)
+			rest = rest[4:]
 		}
 	}
-	c.Index, c.Model = lexicon.Index(rest[:lexicon.IndexSize]), model.Model(rest[lexicon.IndexSize:])
+	c.Model = model.Model(rest)
 	return c
 }
 
-// Encode returns the content of weights.bin.
+// Encode returns the content of weights.bin: the thresholds as float32, then the model.
 func (c Classifier) Encode() []byte {
 	var out []byte
 	for _, band := range c.Limits {
@@ -56,5 +57,5 @@ func (c Classifier) Encode() []byte {
 			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(limit)))
 		}
 	}
-	return append(append(out, c.Index...), c.Model...)
+	return append(out, c.Model...)
 }

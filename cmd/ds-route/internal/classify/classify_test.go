@@ -244,10 +244,41 @@ func TestExplain(t *testing.T) {
 	}
 }
 
-func TestWeightsMatchTheTables(t *testing.T) {
-	if Shipped().Index != lexicon.Compile() {
-		t.Error("a table has changed: retrain, as docs/classifier.md describes")
+func TestANewPhraseNeedsNoRetraining(t *testing.T) {
+	hazard := slices.IndexFunc(lexicon.Hazards[:], func(h lexicon.Hazard) bool {
+		return h.Risk == catalog.RiskPayments && h.Strength == lexicon.Sure
+	})
+	signal := slices.IndexFunc(lexicon.Signals[:], func(s lexicon.Signal) bool { return s.Name == "design" })
+	for table, c := range map[string]struct {
+		row            *lexicon.Phrases
+		phrase, prompt string
+		noticed        func(Result) bool
+	}{
+		"Hazards": {&lexicon.Hazards[hazard].Phrases, "zorkmid", "Rename the zorkmid field", func(r Result) bool {
+			return slices.Contains(r.Risks, catalog.RiskPayments)
+		}},
+		"Signals": {&lexicon.Signals[signal].Phrases, "dream up", "List the files. Dream up a cache.", func(r Result) bool {
+			return r.Class == catalog.ClassComplex && r.Enough == catalog.Frontier
+		}},
+		"Cues": {&lexicon.Cues[lexicon.Document], "papyrus", "Do what the papyrus says", func(r Result) bool {
+			return r.Unreadable == Pointer
+		}},
+	} {
+		t.Run(table, func(t *testing.T) {
+			original := *c.row
+			t.Cleanup(func() { *c.row = original })
+			c.row.English += ", " + c.phrase
+			regenerated := Shipped()
+			regenerated.Index = lexicon.Compile()
+			before, after := Classify(Task{Prompt: c.prompt}), regenerated.Classify(Task{Prompt: c.prompt})
+			if c.noticed(before) || !c.noticed(after) {
+				t.Errorf("without the phrase: %+v; with it: %+v", before, after)
+			}
+		})
 	}
+}
+
+func TestWeightsEncodeAsTheyWereRead(t *testing.T) {
 	if string(Shipped().Encode()) != weights {
 		t.Error("the weights do not encode to the bytes that they were read from")
 	}
@@ -301,7 +332,8 @@ func BenchmarkClassify(b *testing.B) {
 	huge := func(s string) string { return strings.Repeat(s, 1<<20/len(s)) }
 	for _, c := range [][2]string{
 		{"usual", lookup}, {"prose", huge(lookup)}, {"letters", huge("a ")}, {"sentences", huge("e. ")},
-		{"phrases", huge("do the ")}, {"hazards", huge("drop key ")}, {"objects", huge("e run it ")}, {"one word", huge("aB")}, {"invalid", huge("\xff")},
+		{"phrases", huge("do the ")}, {"hazards", huge("drop key ")}, {"objects", huge("e run it ")},
+		{"one word", huge("aB")}, {"invalid", huge("\xff")},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			b.ReportAllocs()

@@ -1,15 +1,15 @@
 // Package lexicon holds what the classifier knows without training, as three tables of English and Portuguese
-// phrases: [Signals] of difficulty, [Hazards] and [Cues] of grammar. The trainer calls [Compile] and embeds the
-// result, so that the hook can call [Index.Match] without building anything. Retrain after any change to a table.
+// phrases: [Signals] of difficulty, [Hazards] and [Cues] of grammar. Call [Index.Match] on the [Shipped] index.
+// After a change to a table, run "go generate ./cmd/ds-route/..." and commit index.bin with the change.
 //
 // In a table, commas separate phrases and "a|b c" stands for "a c" and "b c". Letter case, accents, punctuation,
 // a final s and articles inside a phrase do not count, and 0 stands for any number that is not three digits long.
 package lexicon
 
 import (
+	_ "embed"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"downshift/cmd/ds-route/internal/words"
 )
@@ -26,6 +26,9 @@ const (
 	entries     = firstHazard + Entry(len(Hazards))
 	unfinished  = entries // the beginning of a longer phrase
 )
+
+// IsCue reports whether the entry is a row of Cues.
+func (e Entry) IsCue() bool { return e < firstSignal }
 
 // Signal returns the entry's position in Signals, if it is one.
 func (e Entry) Signal() (int, bool) { return int(e - firstSignal), e >= firstSignal && e < firstHazard }
@@ -45,17 +48,25 @@ type Hit struct {
 	Entry       Entry
 }
 
-// Index is an open-addressed hash table of all phrases. A slot holds 24 bits of a hash and an Entry plus one.
+// Index is an open-addressed hash table of all phrases. A slot is a little-endian uint32 that holds the top 24 bits of
+// a phrase's hash, and in its low byte an Entry plus one. An empty slot is zero.
 type Index string
 
-const (
-	slots = 1 << 13
-	// IndexSize is the length of every Index.
-	IndexSize = slots * 4
-)
+const slotSize = 4
 
-// Match returns the phrases in text by their first word, shorter ones first. No phrase spans two clauses.
+// The index is generated, because building it takes longer than all the rest of a hook's run.
+//
+//go:generate go run ./generate
+//go:embed index.bin
+var shipped string
+
+// Shipped returns the embedded index.
+func Shipped() Index { return Index(shipped) }
+
+// Match returns the phrases in text, in the order of their first words and shorter ones first. No phrase spans two clauses.
 func (x Index) Match(text []words.Word) []Hit {
+	const articleReach = 8 // Articles are skipped only this far into a phrase, which keeps the time linear.
+	slots := uint32(len(x) / slotSize)
 	hits := make([]Hit, 0, len(text))
 	for first := range text {
 		var hash uint32
@@ -63,16 +74,16 @@ func (x Index) Match(text []words.Word) []Hit {
 			if last > first && text[last].Is(words.Clause) {
 				break
 			}
-			if last > first && article(text[last]) && last-first < 8 {
+			if last > first && last-first < articleReach && isArticle(text[last]) {
 				continue
 			}
-			hash, more = words.Join(hash, text[last].Hash), false
-			for at := hash % slots; x[at*4] != 0; at = (at + 1) % slots {
-				slot := x[at*4 : at*4+4]
-				if uint32(slot[1])|uint32(slot[2])<<8|uint32(slot[3])<<16 != hash>>8 {
+			hash = words.Join(hash, text[last].Hash)
+			more = false
+			for at := hash % slots; x.slot(at) != 0; at = (at + 1) % slots {
+				if x.slot(at)>>8 != hash>>8 {
 					continue
 				}
-				if entry := Entry(slot[0] - 1); entry == unfinished {
+				if entry := Entry(x.slot(at)&0xff - 1); entry == unfinished {
 					more = true
 				} else {
 					hits = append(hits, Hit{int32(first), int32(last), entry})
@@ -83,76 +94,13 @@ func (x Index) Match(text []words.Word) []Hit {
 	return hits
 }
 
-// article knows its words by hash, since nothing may be computed at start-up.
-func article(w words.Word) bool {
-	switch w.Hash {
-	case 0xb40eb21c, 0xe40c292c, 0x4124f2e6, 0xa91a3339, 0xea0c329e, 0x5e342b17, 0x5e25208d, 0x604338c7, 0x2fd22d52: // the a an our o os as um uma
-		return true
-	}
-	return false
+func (x Index) slot(at uint32) uint32 {
+	return binary.LittleEndian.Uint32([]byte(x[at*slotSize:][:slotSize]))
 }
 
-// Compile builds the index of the tables.
-func Compile() Index {
-	table := make([]byte, IndexSize)
-	used := 0
-	insert := func(hash uint32, entry Entry) {
-		slot := hash&^0xff | uint32(entry+1)
-		at := hash % slots
-		for ; table[at*4] != 0; at = (at + 1) % slots {
-			if binary.LittleEndian.Uint32(table[at*4:]) == slot {
-				return
-			}
-		}
-		if used++; used > slots*3/4 {
-			panic("lexicon: the tables have outgrown the index; raise slots")
-		}
-		binary.LittleEndian.PutUint32(table[at*4:], slot)
-	}
-	for entry := range entries {
-		for _, phrase := range entry.phrases() {
-			text := words.Split(phrase)
-			hash := words.Join(0, text[0].Hash)
-			for _, w := range slices.DeleteFunc(text[1:], article) {
-				insert(hash, unfinished)
-				hash = words.Join(hash, w.Hash)
-			}
-			insert(hash, entry)
-		}
-	}
-	return Index(table)
-}
+// articles do not count inside a phrase, so that "drop table" also matches "drop the table".
+var articles = words.Split("the a an our o os as um uma")
 
-// phrases spells out every phrase of the entry.
-func (e Entry) phrases() []string {
-	var row Phrases
-	if i, ok := e.Signal(); ok {
-		row = Signals[i].Phrases
-	} else if i, ok := e.Hazard(); ok {
-		row = Hazards[i].Phrases
-	} else {
-		row = Cues[e]
-	}
-	var all []string
-	for pattern := range strings.SplitSeq(row.English+","+row.Portuguese, ",") {
-		all = append(all, expand(strings.Fields(pattern))...)
-	}
-	return all
-}
-
-func expand(pattern []string) []string {
-	if len(pattern) == 0 {
-		return nil
-	}
-	heads := strings.Split(pattern[0], "|")
-	if len(pattern) == 1 {
-		return heads
-	}
-	var all []string
-	for _, tail := range expand(pattern[1:]) {
-		for _, head := range heads {
-			all = append(all, head+" "+tail)
-		}
-	}
-	return all
+func isArticle(w words.Word) bool {
+	return slices.ContainsFunc(articles, func(article words.Word) bool { return article.Hash == w.Hash })
 }

@@ -1,11 +1,30 @@
 package lexicon
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"downshift/cmd/ds-route/internal/words"
 )
+
+func TestShippedIndexMatchesTheTables(t *testing.T) {
+	if Shipped() != Compile() {
+		t.Error("a table has changed: run go generate ./cmd/ds-route/...")
+	}
+}
+
+func TestIndexGrowsWithTheTables(t *testing.T) {
+	original := Cues[Document]
+	t.Cleanup(func() { Cues[Document] = original })
+	for n := range len(Shipped()) / slotSize {
+		Cues[Document].English += fmt.Sprint(", format", n)
+	}
+	hits := Compile().Match(words.Split("format7 pdf unlisted"))
+	if want := []Hit{{0, 0, Document}, {1, 1, Document}}; !slices.Equal(hits, want) {
+		t.Errorf("got %v, want %v", hits, want)
+	}
+}
 
 func TestEveryPhraseMatchesItself(t *testing.T) {
 	index := Compile()
@@ -38,8 +57,8 @@ func TestMatch(t *testing.T) {
 
 func TestArticles(t *testing.T) {
 	for i, w := range words.Split("table the a an our o os as um uma") {
-		if article(w) != (i > 0) {
-			t.Errorf("word %d: got %v", i, article(w))
+		if isArticle(w) != (i > 0) {
+			t.Errorf("word %d: got %v", i, isArticle(w))
 		}
 	}
 }
