@@ -1,7 +1,15 @@
-// Package e2e drives real agent clients against scripted model APIs, after a real ds-setup. Run it with "make e2e".
+// Package e2e holds the integration tests, in one folder for each agent client and four more:
 //
-// The tests without the e2e build tag need no client: they try the built binaries together, in "make test".
+//   - world is what they all share: a throwaway home, and the binaries built from today's source.
+//   - conformance sends the same scenes to every hook binary in the wire format of every client.
+//   - docs holds the documents and the shell completion to the code.
+//   - release builds and installs a release, and reads what earlier releases stored.
+//
+// A test with the e2e build tag drives a real client against a scripted model API, after a real ds-setup. Run those
+// with "make e2e". The tests without the tag need no client and are a part of "make test".
 //
 // Each client gets an empty environment, a throwaway home, a made-up key and an API on loopback. On Linux the tests
 // also run in a network namespace that has nothing but loopback.
+//
+// To add a client, give it a folder here and a dialect in conformance.
 package e2e

@@ -1,0 +1,171 @@
+package claude
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+
+	"downshift/scripts/e2e/world"
+)
+
+// The lanes of requests other than a subagent's, whose lane is its key in the script.
+const (
+	mainLane    = "main"
+	recheckLane = "recheck" // a reviewed mode asks the model to repeat a call that a hook rewrote
+	judgeLane   = "judge"
+	sideLane    = "side"
+)
+
+// A Block is a piece of a message.
+type Block struct {
+	Type    string          `json:"type"`
+	Text    string          `json:"text,omitempty"`
+	ID      string          `json:"id,omitempty"`
+	Name    string          `json:"name,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	Content content         `json:"content,omitempty"`
+	IsError bool            `json:"is_error,omitempty"`
+
+	flagged bool // by auto mode's review
+}
+
+// content is a list of blocks, which the client may send as one string.
+type content []Block
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*c = content{{Type: "text", Text: text}}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]Block)(c))
+}
+
+func (c content) text() string {
+	var texts []string
+	for _, b := range c {
+		if b.Type == "text" {
+			texts = append(texts, b.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+type Request struct {
+	Model        string
+	Stream       bool
+	Safeguards   json.RawMessage
+	Tools        []struct{ Name string }
+	OutputConfig struct{ Effort string } `json:"output_config"`
+	Messages     []struct {
+		Role    string
+		Content content
+	}
+
+	lane, raw string
+	// A turn can set these to answer with an HTTP error, or not at all.
+	status int
+	hang   bool
+}
+
+func (r *Request) said() string {
+	var texts []string
+	for _, m := range r.Messages {
+		if m.Role == "user" {
+			texts = append(texts, m.Content.text())
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// results returns every tool result in the conversation so far, oldest first.
+func (r *Request) results() []Block {
+	var results []Block
+	for _, m := range r.Messages {
+		for _, b := range m.Content {
+			if b.Type == "tool_result" {
+				results = append(results, b)
+			}
+		}
+	}
+	return results
+}
+
+// messagesAPI is a scripted stand-in for Anthropic's Messages API.
+type messagesAPI struct {
+	script Script
+
+	mu       sync.Mutex
+	requests []*Request
+	served   map[string]int
+	ids      int
+}
+
+var recheckCall = regexp.MustCompile(`one (\S+) call.*\n(\{.*\})\n`)
+
+func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
+	body, _ := io.ReadAll(httpRequest.Body)
+	r := &Request{raw: string(body), lane: sideLane}
+	if httpRequest.URL.Path != "/v1/messages" || json.Unmarshal(body, r) != nil {
+		http.NotFound(w, httpRequest)
+		return
+	}
+	a.mu.Lock()
+	a.requests = append(a.requests, r)
+	m := a.message(r, a.answer(r, httpRequest.Header.Get("X-Claude-Code-Agent-Id") != ""))
+	a.mu.Unlock()
+	if r.hang {
+		<-httpRequest.Context().Done()
+		return
+	}
+	if r.status != 0 {
+		http.Error(w, `{"type":"error","error":{"type":"api_error","message":"scripted"}}`, r.status)
+		return
+	}
+	if !r.Stream {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, world.JSON(m))
+		return
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	m.stream(w)
+}
+
+func (a *messagesAPI) answer(r *Request, fromChild bool) []Block {
+	said := r.said()
+	switch {
+	case r.Safeguards != nil && !r.Stream:
+		r.lane = recheckLane
+		if call := recheckCall.FindStringSubmatch(said); call != nil {
+			return []Block{toolUse(call[1], json.RawMessage(call[2]))}
+		}
+	case strings.Contains(said, "BEGIN CASE"):
+		r.lane = judgeLane
+	case fromChild:
+		for lane := range a.script {
+			if lane != mainLane && lane != judgeLane && strings.Contains(said, lane) {
+				r.lane = lane
+			}
+		}
+	case len(r.Tools) > 0:
+		r.lane = mainLane
+	}
+	n := a.served[r.lane]
+	a.served[r.lane]++
+	if turns := a.script[r.lane]; n < len(turns) {
+		return turns[n](r)
+	}
+	for _, tool := range r.Tools {
+		// In auto mode a subagent is asked again until it reports through this tool.
+		if tool.Name == "SubagentHandback" && n == len(a.script[r.lane]) {
+			return []Block{toolUse(tool.Name, struct {
+				Message string `json:"message"`
+			}{"done"})}
+		}
+	}
+	return []Block{{Type: "text", Text: "done"}}
+}

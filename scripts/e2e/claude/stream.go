@@ -1,0 +1,95 @@
+package claude
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+
+	"downshift/scripts/e2e/world"
+)
+
+type usage struct {
+	Input      int `json:"input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	Output     int `json:"output_tokens"`
+	Writes     struct {
+		Hour int `json:"ephemeral_1h_input_tokens"`
+	} `json:"cache_creation"`
+}
+
+type message struct {
+	ID         string          `json:"id"`
+	Type       string          `json:"type"`
+	Role       string          `json:"role"`
+	Model      string          `json:"model"`
+	Content    []Block         `json:"content"`
+	StopReason *string         `json:"stop_reason"`
+	Usage      usage           `json:"usage"`
+	Review     json.RawMessage `json:"safeguard_results,omitempty"`
+}
+
+func (a *messagesAPI) message(r *Request, blocks []Block) message {
+	type verdict struct {
+		Type    string `json:"type"`
+		Outcome string `json:"outcome"`
+	}
+	a.ids++
+	m := message{
+		ID: fmt.Sprintf("msg_%p_%d", a, a.ids), Type: "message", Role: "assistant", Model: r.Model, StopReason: new("end_turn"),
+		Usage: usage{Input: 100 + a.ids, CacheWrite: 2000, CacheRead: 30000, Output: 70},
+	}
+	m.Usage.Writes.Hour = 500
+	if a.ids%3 == 0 {
+		m.Usage.CacheRead = 120_000 // a long prompt, for which some models charge more
+	}
+	verdicts := map[string]verdict{}
+	for _, b := range blocks {
+		if b.Type == "tool_use" {
+			a.ids++
+			b.ID, m.StopReason = fmt.Sprintf("toolu_%p_%d", a, a.ids), new("tool_use")
+			verdicts[b.ID] = verdict{"evaluated", "not_flagged"}
+			if b.flagged {
+				verdicts[b.ID] = verdict{"evaluated", "flagged"}
+			}
+		}
+		m.Content = append(m.Content, b)
+	}
+	if r.Safeguards != nil {
+		m.Review = fmt.Appendf(nil, `[{"type":"dangerous_tool_use","status":{"type":"available","tool_uses":%s}}]`, world.JSON(verdicts))
+	}
+	return m
+}
+
+// stream writes the message as server-sent events.
+func (m message) stream(w http.ResponseWriter) {
+	send := func(event, fields string, args ...any) {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", event, event, fmt.Sprintf(fields, args...))
+	}
+	start := m
+	start.Content, start.StopReason, start.Review, start.Usage.Output = []Block{}, nil, nil, 1
+	send("message_start", `,"message":%s`, world.JSON(start))
+	for i, b := range m.Content {
+		if b.Type == "text" {
+			send("content_block_start", `,"index":%d,"content_block":{"type":"text","text":""}`, i)
+			send("content_block_delta", `,"index":%d,"delta":{"type":"text_delta","text":%s}`, i, world.JSON(b.Text))
+		} else {
+			send("content_block_start", `,"index":%d,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, i, b.ID, b.Name)
+			send("content_block_delta", `,"index":%d,"delta":{"type":"input_json_delta","partial_json":%s}`, i, world.JSON(string(b.Input)))
+		}
+		send("content_block_stop", `,"index":%d`, i)
+		if len(m.Content) > 1 {
+			// A model takes time over each call. When several arrive in one instant and a command hook rewrites
+			// them, auto mode reviews only some of them again and refuses the rest.
+			_ = http.NewResponseController(w).Flush()
+			time.Sleep(80 * time.Millisecond)
+		}
+	}
+	delta := struct {
+		StopReason *string         `json:"stop_reason"`
+		Review     json.RawMessage `json:"safeguard_results,omitempty"`
+	}{m.StopReason, m.Review}
+	send("message_delta", `,"delta":%s,"usage":{"output_tokens":%d}`, world.JSON(delta), m.Usage.Output)
+	send("message_stop", "")
+}
