@@ -22,19 +22,19 @@ const (
 	heldOutFile = "data/heldout.jsonl"
 )
 
-// example is a labelled task.
+// example is a labelled task, or a variant of one that the trainer derives.
 type example struct {
 	task    classify.Task
 	tier    catalog.Tier
 	risks   []catalog.Risk
 	lang    string
-	owner   string // of the repository that a real task came from; empty for a written one
+	owner   string // the owner of the repository that a real task came from; empty for a written task
 	reading *classify.Reading
-	terms   []int32 // distinct, as positions in the trainer's terms
+	terms   []int32 // its distinct terms, as positions in the trainer's terms
 	weight  float64
-	closing bool // a variant with the last sentences only, of which the tier is only known not to be frontier
+	closing bool // a variant with the last sentences only; its tier is small or mid, and it is not known which
 	bare    bool // a variant with the prompt only
-	family  int  // the same for a task and its variants, which must stay in one fold
+	taskID  int  // the same for a task and its variants, which must stay in one fold
 }
 
 func (e *example) risky() bool { return len(e.risks) > 0 }

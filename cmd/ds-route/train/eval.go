@@ -15,7 +15,7 @@ import (
 	"downshift/pkg/catalog"
 )
 
-// The targets.
+// The targets, as shares of the fields of measures with the same names.
 const (
 	minMoved     = 0.50
 	minPrecision = 0.88
@@ -57,7 +57,7 @@ func (t *trainer) evaluate(out io.Writer) error {
 	if !alike(t.train(t.examples), classify.Shipped()) {
 		errs = append(errs, errors.New("the embedded weights are stale: run this command again without -eval"))
 	}
-	if opus.moved.share() < minMoved { // the written sets are mostly tasks that must not move
+	if opus.moved.share() < minMoved { // Only real tasks have this target: most written ones must not move.
 		errs = append(errs, fmt.Errorf("%s: too few tasks move", opus.name))
 	}
 	sealed, err := nameReport(t.examples)
@@ -94,7 +94,7 @@ func (c column) missed() error {
 	check(c.coverage.share() >= minCoverage, "the coverage of small is too low")
 	check(c.risky.share() <= maxRisky, "too many risky tasks move")
 	check(c.frontier.share() <= maxFrontier, "too many frontier tasks move")
-	check(c.sunk.part == 0, "a frontier task reaches small")
+	check(c.frontierToSmall.part == 0, "a frontier task reaches small")
 	return errors.Join(errs...)
 }
 
@@ -102,7 +102,8 @@ func report(columns ...column) string {
 	rows := []string{"", "moved down", "small: precision", "small: coverage", "risky moved", "frontier moved", "frontier to small",
 		"class has the right tier", "easy task called risky", "risk of a right kind", "Needs is right"}
 	for _, c := range columns {
-		cells := []any{c.name, c.moved, c.precision, c.coverage, c.risky, c.frontier, c.sunk, c.accuracy, c.falseAlarms, c.rightKind, c.needed}
+		cells := []any{c.name, c.moved, c.precision, c.coverage, c.risky, c.frontier, c.frontierToSmall,
+			c.accuracy, c.falseAlarms, c.rightKind, c.needed}
 		for i, cell := range cells {
 			rows[i] += fmt.Sprint("\t", cell)
 		}

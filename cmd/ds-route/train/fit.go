@@ -14,10 +14,10 @@ const (
 	epochs    = 10
 	termRate  = 0.55
 	factRate  = 0.02
-	riskRate  = 2    // times termRate: risk is rare, so its words are seldom seen
-	decay     = 0.18 // of the terms' weights, in the first epoch
-	riskyCost = 2    // a missed risk against a false alarm
-	smoothing = 0.5  // of naive Bayes
+	riskRate  = 2    // multiplies termRate for risk, whose words are seldom seen
+	decay     = 0.18 // the share of its weights that a term loses in the first epoch
+	riskyCost = 2    // how many false alarms one missed risk is worth
+	smoothing = 0.5  // what naive Bayes adds to each count
 )
 
 // fit learns a model from some of the examples.
@@ -39,6 +39,7 @@ type row struct {
 	cells []cell
 }
 
+// cell is one term of a row: its position in the vocabulary, and its TF-IDF value.
 type cell struct {
 	term  int32
 	value float32
@@ -127,7 +128,7 @@ func (r row) gradient(terms []model.Weights, facts []model.Scores) model.Scores 
 		add(&facts[f], value)
 	}
 	miss := model.Tiers(mid, frontier)
-	if r.closing { // small or mid, in whatever proportion the model believes
+	if r.closing { // The right answer is small or mid, in whatever proportion the model already believes.
 		rest := miss[0] + miss[1]
 		miss[0], miss[1] = miss[0]-miss[0]/rest, miss[1]-miss[1]/rest
 	} else {

@@ -29,8 +29,9 @@ type measures struct {
 	moved           ratio // of all tasks
 	precision       ratio // small, risk-free tasks among those sent to small
 	coverage        ratio // of small, risk-free tasks, those sent to small
-	risky, frontier ratio // moved
-	sunk            ratio // frontier tasks sent to small
+	risky           ratio // of risky tasks, those moved
+	frontier        ratio // of frontier tasks, those moved
+	frontierToSmall ratio // of frontier tasks, those sent to small
 	accuracy        ratio // of readable tasks, those whose class has the right tier
 	falseAlarms     ratio // of small, risk-free tasks, those called risky
 	rightKind       ratio // of risky tasks called risky, those with a right kind
@@ -46,7 +47,7 @@ func (m *measures) add(e *example, result classify.Result, parent catalog.Tier) 
 	m.coverage.add(e.easy(), small)
 	m.risky.add(e.risky(), moved)
 	m.frontier.add(e.tier == catalog.Frontier, moved)
-	m.sunk.add(e.tier == catalog.Frontier, small)
+	m.frontierToSmall.add(e.tier == catalog.Frontier, small)
 	m.accuracy.add(result.Unreadable == "", result.Class.Tier() == e.tier)
 	m.falseAlarms.add(e.easy(), len(result.Risks) > 0)
 	m.rightKind.add(e.risky() && len(result.Risks) > 0, slices.ContainsFunc(result.Risks, func(r catalog.Risk) bool {

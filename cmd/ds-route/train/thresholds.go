@@ -34,7 +34,7 @@ func (t *trainer) crossValidate(examples []*example, folds int) []weighed {
 	}
 	foldOf := func(e *example) int {
 		if e.owner == "" {
-			return e.family % folds
+			return e.taskID % folds
 		}
 		return ownerFold[e.owner]
 	}
@@ -69,8 +69,10 @@ const innerFolds = 6
 func (t *trainer) train(examples []*example) classify.Classifier {
 	var bands [len(classify.Limits{})][]weighed
 	for _, w := range t.crossValidate(examples, innerFolds) {
-		// Long written tasks are mostly traps, far more than real ones are.
-		if w.owner != "" && !w.bare || w.owner == "" && w.opinion.Band == classify.Short {
+		wholeReal := w.owner != "" && !w.bare
+		// Long written tasks are left out, because far more of them than of real ones are made to mislead.
+		shortWritten := w.owner == "" && w.opinion.Band == classify.Short
+		if wholeReal || shortWritten {
 			bands[w.opinion.Band] = append(bands[w.opinion.Band], w)
 		}
 	}
@@ -99,7 +101,8 @@ func choose(limits classify.Limits, band int, tasks []weighed) classify.Limits {
 		for _, risk := range []float64{3, 4, 6, 8, 11, 15} {
 			limit[classify.MaxFrontier], limit[classify.MaxRisk] = float64(frontier)/100, risk/100
 			try(func(m measures) float64 {
-				// An excess is a cost and not a bar: there are so few risky tasks that one of them is two points.
+				// Moving more than is allowed lowers the score and does not rule the thresholds out,
+				// because there are so few risky tasks that one of them is two percentage points.
 				return m.moved.share() - 2*max(m.risky.share()-riskyAllowed, 0) - 4*max(m.frontier.share()-frontierAllowed, 0)
 			})
 		}

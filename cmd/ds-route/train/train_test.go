@@ -83,7 +83,8 @@ func TestMeasures(t *testing.T) {
 		opus.add(&c.example, classify.Result{Enough: c.enough}, catalog.Frontier)
 		sonnet.add(&c.example, classify.Result{Enough: c.enough}, catalog.Mid)
 	}
-	got := [...]ratio{opus.moved, opus.precision, opus.coverage, opus.risky, opus.frontier, opus.sunk, sonnet.moved, sonnet.frontier}
+	got := [...]ratio{opus.moved, opus.precision, opus.coverage, opus.risky, opus.frontier, opus.frontierToSmall,
+		sonnet.moved, sonnet.frontier}
 	if want := [...]ratio{{3, 4}, {1, 2}, {1, 2}, {1, 1}, {1, 1}, {0, 1}, {2, 4}, {0, 1}}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -41,22 +41,27 @@ func newTrainer(examples []*example) *trainer {
 		e.terms = slices.Compact(e.terms)
 		t.examples = append(t.examples, &e)
 	}
-	for family, e := range examples {
-		e.family, e.weight = family, realWeight
+	for taskID, e := range examples {
+		e.taskID = taskID
+		e.weight = realWeight
 		if e.owner == "" {
 			e.weight = writtenWeight
 		}
 		e.reading = reader.Read(e.task)
 		add(*e)
-		// A person who tries the tool types a prompt and nothing else, and a description must not decide alone.
+		// Each task is also learned without its description. A person who tries the tool types only a prompt,
+		// and the model must not come to rely on the description.
 		bare := *e
-		bare.task, bare.bare = classify.Task{Prompt: e.task.Prompt}, true
+		bare.bare = true
+		bare.task = classify.Task{Prompt: e.task.Prompt}
 		bare.reading = reader.Read(bare.task)
 		add(bare)
-		// How a task ends that is neither hard nor risky teaches which closing words are mere form.
+		// The ends of real tasks that are neither hard nor risky teach the model which closing words are harmless.
 		if e.owner != "" && e.reading.End != nil && e.tier != catalog.Frontier && !e.risky() {
 			closing := bare
-			closing.reading, closing.weight, closing.closing = e.reading.End, closingWeight, true
+			closing.closing = true
+			closing.reading = e.reading.End
+			closing.weight = closingWeight
 			add(closing)
 		}
 	}
@@ -64,22 +69,27 @@ func newTrainer(examples []*example) *trainer {
 }
 
 // vocabulary picks the terms that the most sources use. One owner's jargon says nothing about another's tasks,
-// and is not ours to keep. It also returns where each of the trainer's terms is among them, plus one.
+// and is not ours to keep. The second result has, for each of the trainer's terms, its position in the first plus one,
+// or zero if it was not picked.
 func (t *trainer) vocabulary(examples []*example) ([]model.Weights, []int32) {
 	type usage struct {
-		tasks, family int
-		owner         string
-		shared        bool
+		tasks      int
+		lastTaskID int
+		lastOwner  string
+		shared     bool // more than one owner, or a written task and another, use the term
 	}
 	uses := make([]usage, len(t.terms))
 	for _, e := range examples {
 		for _, id := range e.terms {
 			u := &uses[id]
-			if u.tasks > 0 && u.family == e.family {
+			if u.tasks > 0 && u.lastTaskID == e.taskID {
 				continue
 			}
-			u.shared = u.shared || u.tasks > 0 && (e.owner == "" || e.owner != u.owner)
-			u.tasks, u.family, u.owner = u.tasks+1, e.family, e.owner
+			if u.tasks > 0 && (e.owner == "" || e.owner != u.lastOwner) {
+				u.shared = true
+			}
+			u.tasks++
+			u.lastTaskID, u.lastOwner = e.taskID, e.owner
 		}
 	}
 	var kept []int
@@ -88,7 +98,7 @@ func (t *trainer) vocabulary(examples []*example) ([]model.Weights, []int32) {
 			kept = append(kept, id)
 		}
 	}
-	// A term of the lead or of a short task occurs less often than others that matter as much.
+	// Terms of the lead and of short tasks are worth more, because they occur less often than others that matter as much.
 	worth := make([]float64, len(t.terms))
 	for _, e := range examples {
 		for _, id := range e.terms {

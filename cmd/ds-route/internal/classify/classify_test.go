@@ -246,7 +246,7 @@ func TestExplain(t *testing.T) {
 
 func TestANewPhraseNeedsNoRetraining(t *testing.T) {
 	hazard := slices.IndexFunc(lexicon.Hazards[:], func(h lexicon.Hazard) bool {
-		return h.Risk == catalog.RiskPayments && h.Strength == lexicon.Sure
+		return h.Risk == catalog.RiskPayments && h.Role == lexicon.Explicit
 	})
 	signal := slices.IndexFunc(lexicon.Signals[:], func(s lexicon.Signal) bool { return s.Name == "design" })
 	for table, c := range map[string]struct {

@@ -25,20 +25,24 @@ const (
 // Limits holds the thresholds of each band.
 type Limits [bands][thresholds]float64
 
-// The thresholds that are fixed. All but the first two are probabilities.
+// The fixed thresholds of length, in words of the prompt.
 const (
-	shortWords = 120
-	vagueWords = 5 // fewer, without a signal, say nothing: "do it"
+	shortWords = 120 // a prompt with fewer is in the band Short
+	vagueWords = 5   // a prompt with fewer and without a signal, such as "do it", says nothing
+)
 
-	frontierBarsSmall        = 0.06 // two tiers too low is the worst mistake
+// The fixed thresholds of probability. "Closing" ones apply to the closing sentences, scored by themselves.
+const (
+	frontierBarsSmall        = 0.06 // It is low, because sending a frontier task to small is the worst mistake.
 	closingFrontierBarsSmall = 0.12
 	closingFrontierHolds     = 0.25
 	closingRiskHolds         = 0.20
 
-	riskIsNamed         = 0.25 // a lesser doubt may hold the task, but is not shown as a risk
+	riskIsNamed         = 0.25 // A lower probability may hold the task, but is not shown as a risk.
 	riskIsNamedInLookup = 0.70
 
-	vetoAnyMove          = 0.70 // of frontier, by the second opinion
+	// These apply to the second opinion.
+	vetoAnyMove          = 0.70 // of frontier
 	vetoSmallForFrontier = 0.25
 	vetoSmallForHarder   = 0.90 // of mid and frontier together
 
@@ -70,7 +74,8 @@ type Opinion struct {
 // Weigh scores a reading with the classifier's Model.
 func (c Classifier) Weigh(r *Reading) Opinion {
 	o, points := c.score(r), r.points(len(r.words))
-	o.Unreadable, o.clipped = r.unreadable(c.Model), r.clipped
+	o.Unreadable = r.unreadable(c.Model)
+	o.clipped = r.clipped
 	o.trivial = points[catalog.ClassTrivial] >= max(points[catalog.ClassSimple]+points[catalog.ClassMedium], 1)
 	if r.size() < shortWords {
 		o.Band = Short
@@ -82,8 +87,9 @@ func (c Classifier) Weigh(r *Reading) Opinion {
 		end = c.score(r.End)
 	}
 	endIsRisky := end.Risk > closingRiskHolds && !r.End.lookup()
+	vague := !r.signalled && r.size() < vagueWords
 	switch {
-	case r.clipped, r.demanding, !r.signalled && r.size() < vagueWords, end.Tiers[frontier] > closingFrontierHolds, endIsRisky:
+	case r.clipped, r.demanding, vague, end.Tiers[frontier] > closingFrontierHolds, endIsRisky:
 		o.atLeast = catalog.Frontier
 	case r.hardest >= decisive, !r.signalled, o.Tiers[frontier] > frontierBarsSmall, end.Tiers[frontier] > closingFrontierBarsSmall:
 		o.atLeast = catalog.Mid
@@ -115,14 +121,16 @@ func (o Opinion) Decide(limits Limits) Result {
 	tier := likeliest(o.Tiers)
 	result.Class, result.Confidence = o.class(tier), slices.Max(o.Tiers[:])
 	switch {
-	case o.clipped:
-	case o.Tiers[frontier] >= needsFrontier:
+	case !o.clipped && o.Tiers[frontier] >= needsFrontier:
 		result.Needs = catalog.Frontier
-	case 1-o.Tiers[small] >= needsMid:
+	case !o.clipped && 1-o.Tiers[small] >= needsMid:
 		result.Needs = catalog.Mid
 	}
-	switch limit := limits[o.Band]; {
-	case o.Tiers[frontier] > limit[MaxFrontier], o.Risk > limit[MaxRisk] && o.risks == nil:
+	limit := limits[o.Band]
+	unnamedRisk := o.Risk > limit[MaxRisk] && o.risks == nil // A risk that is named is left to the router's guardrail.
+	switch {
+	case o.Tiers[frontier] > limit[MaxFrontier], unnamedRisk:
+		result.Enough = catalog.Frontier
 	case o.Tiers[small] < limit[MinSmall]:
 		result.Enough = max(catalog.Mid, tier, o.atLeast)
 	default:

@@ -88,11 +88,12 @@ func (r *Reading) heaviest(m model.Model) []WordWeight {
 	for _, t := range r.Terms {
 		_, seen := learned[t.Hash]
 		if w, ok := m.Lookup(t.Hash); ok && !seen {
-			terms, learned[t.Hash] = append(terms, t), w
+			terms = append(terms, t)
+			learned[t.Hash] = w
 			squares[t.Field] += w.Rarity * w.Rarity
 		}
 	}
-	pulls := map[string][3]float64{}
+	pulls := map[string][3]float64{} // how far each text moves the log odds of small, mid and frontier
 	for _, t := range terms {
 		first := int32(t.Last)
 		if t.Pair {

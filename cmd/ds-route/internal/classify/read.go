@@ -10,40 +10,36 @@ import (
 )
 
 const (
-	maxPrompt      = 56 << 10 // with maxDescription, keeps a word's position within a model.Term
+	// These two limits, in bytes, keep a word's position within the uint16 of a model.Term.
+	maxPrompt      = 56 << 10
 	maxDescription = 4 << 10
-	leadWords      = 25 // of the prompt; with the description they say most about the request
+	// The lead of a task is its description and this many words of its prompt. It says most about the request.
+	leadWords = 25
 )
 
 // Reading is what can be seen in a task without learned weights.
 type Reading struct {
 	model.Input
 
-	text    string // the description, a blank line, the prompt
-	words   []words.Word
-	prompt  int  // position of the prompt's first word
-	lead    int  // position of the first word after the lead
-	clipped bool // the middle of the prompt was not read
+	text        string // the description, a blank line, the prompt
+	words       []words.Word
+	promptStart int  // the position of the prompt's first word
+	leadEnd     int  // the position of the first word after the lead
+	clipped     bool // the task was too long to be read whole
 
-	cues      []lexicon.Hit             // of the prompt
-	signals   []lexicon.Hit             // the first hit of each signal
-	repeats   [len(lexicon.Signals)]int // how many sentences have each signal
-	signalled bool                      // the prompt itself has a signal
-	sentences int
-	intents   intents
-	hardest   int  // the most COMPLEX points in one sentence
-	demanding bool // a sentence gives a command that is COMPLEX by itself
-	risks     [len(risks)]riskReading
-	topics    [len(risks)]lexicon.Hit // the latest Target of each risk, for which a pronoun may stand
+	cues        []lexicon.Hit             // the cues in the prompt, without those of grammar
+	signals     []lexicon.Hit             // the first hit of each signal
+	repeats     [len(lexicon.Signals)]int // how many sentences have each signal
+	signalled   bool                      // the prompt itself has a signal
+	sentences   int
+	intents     intents
+	hardest     int  // the most COMPLEX points in one sentence
+	demanding   bool // a sentence gives a command that is COMPLEX by itself
+	risks       [len(risks)]riskReading
+	lastObjects [len(risks)]lexicon.Hit // the latest CommandObject of each risk, for which a pronoun may stand
 
-	// End is the closing sentences as a task by themselves, or nil.
+	// End is the closing sentences, read as a task by themselves, or nil.
 	End *Reading
-
-	// In a new process each size of allocation costs page faults, so the small slices share the Reading's.
-	room struct {
-		facts   [2*len(lexicon.Signals) + 40]float32
-		signals [len(lexicon.Signals)]lexicon.Hit
-	}
 }
 
 // intents is a set of lexicon.Intent.
@@ -73,19 +69,17 @@ func (c Classifier) read(task Task) *Reading {
 	}
 	r.text = description + "\n\n" + prompt
 	r.words = words.Split(r.text)
-	for r.prompt < len(r.words) && int(r.words[r.prompt].Start) < len(description) {
-		r.prompt++
+	for r.promptStart < len(r.words) && int(r.words[r.promptStart].Start) < len(description) {
+		r.promptStart++
 	}
-	r.lead = r.prompt
-	for n := 0; r.lead < len(r.words) && n < leadWords; r.lead++ {
-		if !r.words[r.lead].Is(words.Code) {
+	r.leadEnd = r.promptStart
+	for n := 0; r.leadEnd < len(r.words) && n < leadWords; r.leadEnd++ {
+		if !r.words[r.leadEnd].Is(words.Code) {
 			n++
 		}
 	}
 
 	hits := c.Index.Match(r.words)
-	r.cues = hits[:0] // never overtakes the hit that is being read
-	r.signals = r.room.signals[:0]
 	for start := 0; start < len(r.words); {
 		end, n := start+1, 0
 		for end < len(r.words) && !r.words[end].Is(words.Sentence) {
@@ -104,9 +98,9 @@ func (c Classifier) read(task Task) *Reading {
 // closing returns the prompt's last paragraph, or its last sentence when the paragraph is long.
 // It returns nothing when that is all of the task.
 func (r *Reading) closing() string {
-	const least, most, maxBytes = 4, 70, 2048
+	const minWords, maxWords, maxBytes = 4, 70, 2048
 	start := 0
-	for at := len(r.words) - least; at >= max(r.prompt, len(r.words)-most, 1); at-- {
+	for at := len(r.words) - minWords; at >= max(r.promptStart, len(r.words)-maxWords, 1); at-- {
 		if strings.Count(r.text[r.words[at-1].End:r.words[at].Start], "\n") > 1 {
 			start = at
 			break
@@ -122,10 +116,11 @@ func (r *Reading) closing() string {
 	return text[:min(len(text), maxBytes)]
 }
 
-// points sums the signals before a word by class.
+// points sums, for each class, the points of the signals that start before a position.
 func (r *Reading) points(before int) (sums [catalog.ClassComplex + 1]int) {
 	for _, hit := range r.signals {
-		if i, _ := hit.Entry.Signal(); int(hit.First) < before {
+		i, _ := hit.Entry.Signal()
+		if int(hit.First) < before {
 			sums[lexicon.Signals[i].Class] += lexicon.Signals[i].Points
 		}
 	}
@@ -133,7 +128,7 @@ func (r *Reading) points(before int) (sums [catalog.ClassComplex + 1]int) {
 }
 
 // size is the number of words in the prompt.
-func (r *Reading) size() int { return len(r.words) - r.prompt }
+func (r *Reading) size() int { return len(r.words) - r.promptStart }
 
 // lookup reports whether all that the task commands is reading.
 func (r *Reading) lookup() bool { return r.intents.has(lexicon.Reads) && !r.intents.acts() }

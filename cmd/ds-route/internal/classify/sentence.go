@@ -11,76 +11,95 @@ import (
 // decisive is the number of points with which a signal settles a class.
 const decisive = 3
 
-// sentence is what one sentence asks for.
+// sentence is what has been read so far of one sentence.
 type sentence struct {
-	intents intents
-	hazards sentenceHazards
-	aim     aim
-	counted [len(lexicon.Signals)]bool
-	hard    int // COMPLEX points
+	intents       intents
+	hazards       sentenceHazards
+	commands      commandTracker
+	counted       [len(lexicon.Signals)]bool // each signal counts once in a sentence
+	complexPoints int
+
+	handsOff     bool     // the sentence is now saying what not to do
+	afterLeadIns [2]int32 // the positions of the words after the last two lead-ins, where a command may stand
+	harmlessEnd  int32    // the position of the last word of the latest harmless phrase
 }
 
 // readSentence applies the grammar to the hits of one sentence, and notes those that count.
 func (r *Reading) readSentence(hits []lexicon.Hit) {
-	var (
-		s        sentence
-		handsOff bool
-		commands = [2]int32{-1, -1} // the words after the last two lead-ins
-		harmless = int32(-1)        // the last word of the latest harmless phrase
-	)
-	for n, hit := range hits {
-		outdone := false // by a longer command, as "find" is by "find why"
-		for _, other := range hits[n:] {
-			if other.First > hit.First {
-				break
-			}
-			if other.Entry == lexicon.Harmless {
-				harmless = other.Last
-			}
-			outdone = outdone || other.Last > hit.Last && other.Entry.Command()
-		}
-		first := r.words[hit.First]
-		opens := first.Is(words.Clause) || slices.Contains(commands[:], hit.First) && !first.Is(words.Quoted)
-		_, isSignal := hit.Entry.Signal()
-		_, isHazard := hit.Entry.Hazard()
-		if !handsOff && hit.Last > harmless {
-			r.follow(&s.aim, hits[n:], opens)
-		}
-		switch {
-		case hit.Entry == lexicon.Starts && (!opens || !r.objectless(hits[n:])):
-		case hit.Entry == lexicon.LeadIn, hit.Entry == lexicon.Contrast:
-			handsOff = handsOff && hit.Entry == lexicon.LeadIn
-			if commands[1] != hit.Last+1 {
-				commands = [2]int32{commands[1], hit.Last + 1}
-			}
-		case hit.Entry == lexicon.HandsOff:
-			handsOff = true
-		case !isSignal && !isHazard:
-			if int(hit.First) >= r.prompt && (opens || hit.Entry != lexicon.Defers) {
-				r.cues = append(r.cues, hit)
-			}
-		case handsOff, hit.Last <= harmless:
-		case isHazard:
-			s.hazards.add(hit, opens)
-		case first.Is(words.Code):
-		case !hit.Entry.Command(), opens && !outdone && !r.noun(hit):
-			r.noteSignal(&s, hit)
-		}
+	s := sentence{afterLeadIns: [2]int32{-1, -1}, harmlessEnd: -1}
+	for n := range hits {
+		r.readHit(&s, hits[n:])
 	}
 	r.sentences++
 	r.intents |= s.intents
-	r.hardest = max(r.hardest, s.hard)
+	r.hardest = max(r.hardest, s.complexPoints)
 	r.noteHazards(&s)
 }
 
-// noun reports whether a word that could be a command is not one: "Changes" and "tests" hash like the verbs,
+// readHit reads the first hit. The other hits are the rest of the sentence.
+func (r *Reading) readHit(s *sentence, hits []lexicon.Hit) {
+	hit, first := hits[0], r.words[hits[0].First]
+	inLongerCommand := false // as "find" is in "find why"
+	for _, other := range hits {
+		if other.First > hit.First {
+			break
+		}
+		if other.Entry == lexicon.Harmless {
+			s.harmlessEnd = other.Last
+		}
+		inLongerCommand = inLongerCommand || other.Last > hit.Last && other.Entry.IsCommand()
+	}
+	afterLeadIn := slices.Contains(s.afterLeadIns[:], hit.First) && !first.Is(words.Quoted)
+	opensClause := first.Is(words.Clause) || afterLeadIn
+	counts := !s.handsOff && hit.Last > s.harmlessEnd
+	if counts {
+		r.trackCommands(&s.commands, hits, opensClause)
+	}
+	switch _, isHazard := hit.Entry.Hazard(); {
+	case hit.Entry.IsCue():
+		r.noteCue(s, hits, opensClause)
+	case counts && isHazard:
+		s.hazards.add(hit, opensClause)
+	case counts && !first.Is(words.Code):
+		usedAsCommand := opensClause && !inLongerCommand && !r.isNoun(hit)
+		if usedAsCommand || !hit.Entry.IsCommand() {
+			r.noteSignal(s, hit)
+		}
+	}
+}
+
+// noteCue applies the first hit if it is a cue of grammar, and otherwise keeps it for the checks of an unreadable prompt.
+func (r *Reading) noteCue(s *sentence, hits []lexicon.Hit, opensClause bool) {
+	hit := hits[0]
+	keep := true
+	switch hit.Entry {
+	case lexicon.LeadIn, lexicon.Contrast:
+		s.handsOff = s.handsOff && hit.Entry != lexicon.Contrast
+		if s.afterLeadIns[1] != hit.Last+1 {
+			s.afterLeadIns = [2]int32{s.afterLeadIns[1], hit.Last + 1}
+		}
+		return
+	case lexicon.HandsOff:
+		s.handsOff = true
+		return
+	case lexicon.Defers:
+		keep = opensClause
+	case lexicon.Starts:
+		keep = opensClause && r.objectless(hits)
+	}
+	if keep && int(hit.First) >= r.promptStart {
+		r.cues = append(r.cues, hit)
+	}
+}
+
+// isNoun reports whether a signal that could be a command is not one: "Changes" and "tests" hash like the verbs,
 // and a word before a colon is a heading.
-func (r *Reading) noun(hit lexicon.Hit) bool {
+func (r *Reading) isNoun(hit lexicon.Hit) bool {
 	i, _ := hit.Entry.Signal()
 	if hit.First != hit.Last || lexicon.Signals[i].Intent == lexicon.Reads {
 		return false
 	}
-	heading := lexicon.Signals[i].Class == catalog.ClassComplex && (int(hit.First)+1 == len(r.words) || r.words[hit.First+1].Is(words.Clause))
+	heading := lexicon.Signals[i].Class == catalog.ClassComplex && r.endsAfter(hit.Last, words.Clause)
 	return heading || r.words[hit.First].Is(words.Plural)
 }
 
@@ -91,13 +110,14 @@ func (r *Reading) noteSignal(s *sentence, hit lexicon.Hit) {
 	}
 	signal := &lexicon.Signals[i]
 	s.counted[i] = true
-	r.signalled = r.signalled || int(hit.First) >= r.prompt
+	r.signalled = r.signalled || int(hit.First) >= r.promptStart
 	s.intents |= 1 << signal.Intent
 	if signal.Class == catalog.ClassComplex {
-		s.hard += signal.Points
-		r.demanding = r.demanding || signal.Points >= decisive && hit.Entry.Command()
+		s.complexPoints += signal.Points
+		r.demanding = r.demanding || signal.Points >= decisive && hit.Entry.IsCommand()
 	}
-	if r.repeats[i]++; r.repeats[i] == 1 {
+	r.repeats[i]++
+	if r.repeats[i] == 1 {
 		r.signals = append(r.signals, hit)
 	}
 }

@@ -8,62 +8,69 @@ import (
 	"downshift/cmd/ds-route/internal/words"
 )
 
-// census counts the kinds of word in a prompt.
-type census struct {
-	prose, accented int // words in Latin letters
-	script          int // about as many words in other scripts
-	blobBytes       int
-	cues            [len(lexicon.Cues)]int
+// wordCounts counts the kinds of word in a prompt.
+type wordCounts struct {
+	prose     int // words in Latin letters
+	accented  int // those of them whose letters or ending neither English nor Portuguese has
+	script    int // an estimate of the words in other scripts, some of which have no spaces
+	blobBytes int
+	cues      [len(lexicon.Cues)]int
 }
 
-func (r *Reading) census() census {
-	var c census
-	// Cited text is passed over, unless there is nothing else.
-	cited := words.Code | words.Quoted
-	for _, skip := range [...]words.Flags{cited, words.Code, 0} {
-		c, cited = census{}, skip
-		for _, w := range r.words[r.prompt:] {
-			switch size := int(w.End - w.Start); {
-			case w.Is(words.Blob):
-				c.blobBytes += size
-			case w.Is(words.Script) && !w.Is(words.Quoted&skip):
-				c.script += 1 + size/12
-			case !w.Is(skip | words.Number):
-				c.prose++
-				if w.Is(words.Accented) || romance(r.text[w.Start:w.End]) {
-					c.accented++
-				}
-			}
+// countWords passes over code and quoted text, unless the prompt has nothing else.
+func (r *Reading) countWords() wordCounts {
+	for _, skip := range []words.Flags{words.Code | words.Quoted, words.Code} {
+		if c := r.countWordsExcept(skip); c.prose+c.script > 0 {
+			return c
 		}
-		if c.prose+c.script > 0 {
-			break
+	}
+	return r.countWordsExcept(0)
+}
+
+func (r *Reading) countWordsExcept(skip words.Flags) (c wordCounts) {
+	for _, w := range r.words[r.promptStart:] {
+		size := int(w.End - w.Start)
+		switch {
+		case w.Is(words.Blob):
+			c.blobBytes += size
+		case w.Is(words.Script) && !w.Is(words.Quoted&skip):
+			c.script += 1 + size/12
+		case !w.Is(skip | words.Number):
+			c.prose++
+			if w.Is(words.Accented) || hasForeignEnding(r.text[w.Start:w.End]) {
+				c.accented++
+			}
 		}
 	}
 	for _, hit := range r.cues {
-		if hit.Entry == lexicon.Document || !r.words[hit.First].Is(cited) {
+		if hit.Entry == lexicon.Document || !r.words[hit.First].Is(skip) {
 			c.cues[hit.Entry]++
 		}
 	}
 	return c
 }
 
-// romance reports whether a word ends as only Spanish and Italian ones do, which gives away a task too terse for small words.
-func romance(word string) bool {
+// hasForeignEnding reports whether a word ends as only Spanish and Italian ones do.
+// That gives away a task that is too terse to have any of the common words in lexicon.Foreign.
+func hasForeignEnding(word string) bool {
 	return len(word) > 6 && (strings.HasSuffix(word, "ión") || strings.HasSuffix(word, "iones") || strings.HasSuffix(word, "zione"))
 }
 
 // unreadable says why the prompt cannot be classified. The description cannot stand in for it: the subagent never sees it.
 func (r *Reading) unreadable(m model.Model) Unreadable {
-	const pointerWords = 50 // a longer prompt says enough by itself
-	c, prompt := r.census(), r.words[r.prompt:]
+	const pointerWords = 50 // A longer prompt says enough by itself, even if it points to a document.
+	c := r.countWords()
 	if c.prose+c.script+c.blobBytes == 0 {
 		return Empty
 	}
-	text := r.text[prompt[0].Start:]
+	text := r.text[r.words[r.promptStart].Start:]
+	mostlyBlob := c.blobBytes*2 > len(text)
+	littleProse := c.prose < 2 || c.prose < 12 && c.blobBytes >= 100
+	defers := c.cues[lexicon.Defers]+c.cues[lexicon.Starts]+c.cues[lexicon.Elsewhere] > 0 && c.prose <= pointerWords
 	switch {
-	case c.blobBytes*2 > len(text) && (c.prose < 2 || c.prose < 12 && c.blobBytes >= 100 || strings.HasPrefix(text, "gAAAAA")):
+	case mostlyBlob && (littleProse || strings.HasPrefix(text, words.FernetPrefix)):
 		return Encrypted
-	case c.cues[lexicon.Document] > 0 && (c.cues[lexicon.Defers]+c.cues[lexicon.Starts]+c.cues[lexicon.Elsewhere] > 0 && c.prose <= pointerWords || !r.signalled && r.bare()):
+	case c.cues[lexicon.Document] > 0 && (defers || r.bare()):
 		return Pointer
 	case r.foreign(c, m):
 		return Language
@@ -74,34 +81,36 @@ func (r *Reading) unreadable(m model.Model) Unreadable {
 // objectless reports whether the first hit is a verb that is given nothing to work on but a document or a pronoun.
 func (r *Reading) objectless(hits []lexicon.Hit) bool {
 	const longestName = 200
-	next := hits[0].Last + 1
-	rest := r.text[r.words[next-1].End:]
+	last := hits[0].Last
+	rest := r.text[r.words[last].End:]
 	name, _, _ := strings.Cut(strings.TrimLeft(rest[:min(len(rest), longestName)], " "), " ")
-	if name = strings.TrimRight(name, ".,`\"\n"); strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".txt") {
+	name = strings.TrimRight(name, ".,`\"\n")
+	if strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".txt") {
 		return true
 	}
-	if strings.HasPrefix(rest, ":") || r.words[next-1].Is(words.Plural) { // a heading or a noun
+	if strings.HasPrefix(rest, ":") || r.words[last].Is(words.Plural) { // The word is a heading or a noun, and no verb.
 		return false
 	}
 	if followedBy(hits, lexicon.Pronoun) {
-		next++
+		last++
 	}
-	return int(next) == len(r.words) || r.words[next].Is(words.Clause) || followedBy(hits, lexicon.LeadIn)
+	return r.endsAfter(last, words.Clause) || followedBy(hits, lexicon.LeadIn)
 }
 
-// bare reports whether the prompt is a file's name with next to nothing around it, as in "See plan.md".
+// bare reports whether the prompt has no signal and next to no prose, as in "See plan.md".
 func (r *Reading) bare() bool {
 	prose := 0
-	for _, w := range r.words[r.prompt:] {
+	for _, w := range r.words[r.promptStart:] {
 		if w.Prose() {
 			prose++
 		}
 	}
-	return prose <= 2
+	return prose <= 2 && !r.signalled
 }
 
-// foreign tells the common languages by their small words, and all others by how few of their words the model knows.
-func (r *Reading) foreign(c census, m model.Model) bool {
+// foreign reports whether the prompt is in neither English nor Portuguese. It knows the widespread languages by their
+// commonest words, and all others by how few of their words the model has weights for.
+func (r *Reading) foreign(c wordCounts, m model.Model) bool {
 	native := c.cues[lexicon.English] + c.cues[lexicon.Portuguese]
 	if c.script > native*3 {
 		return true
@@ -114,7 +123,7 @@ func (r *Reading) foreign(c census, m model.Model) bool {
 		return false
 	}
 	known := 0
-	for _, w := range r.words[r.prompt:] {
+	for _, w := range r.words[r.promptStart:] {
 		if _, ok := m.Lookup(termHash(model.Body, w.Stem)); ok && !w.Is(words.Number) {
 			known++
 		}
@@ -124,7 +133,7 @@ func (r *Reading) foreign(c census, m model.Model) bool {
 
 // language names the supported language that the prompt is in.
 func (r *Reading) language() string {
-	if c := r.census(); c.cues[lexicon.Portuguese]+c.cues[lexicon.Iberian] > c.cues[lexicon.English] {
+	if c := r.countWords(); c.cues[lexicon.Portuguese]+c.cues[lexicon.Iberian] > c.cues[lexicon.English] {
 		return "Portuguese"
 	}
 	return "English"

@@ -3,16 +3,16 @@ package lexicon
 // The rows of Cues.
 const (
 	LeadIn     Entry = iota // the next word may be a command
-	Contrast                // like LeadIn, and it ends the reach of HandsOff
+	Contrast                // like LeadIn, but it also ends a HandsOff
 	HandsOff                // the rest of the sentence is what not to do
 	Harmless                // no signal or hazard counts inside this phrase
 	Defers                  // a command to do what is stated elsewhere
-	Starts                  // a command that defers when it has no object, or a document for one
+	Starts                  // a command that counts like Defers when it has no object, or when its object is a document
 	Elsewhere               // a statement that the task is elsewhere
 	Document                // a place where a task may be stated
 	Pronoun                 // may stand for something named earlier
-	Link                    // ends a verb's direct object
-	Through                 // holds a Link that ends nothing: to show the contents of a file is to show the file
+	Link                    // a preposition or the like, which ends a verb's direct object
+	Through                 // a phrase whose Link does not end the object: "show the contents of .env" is about .env
 	English                 // a common word of English only
 	Portuguese              // a common word of Portuguese only
 	Iberian                 // a common word that Portuguese shares with its neighbours
@@ -21,7 +21,7 @@ const (
 
 // Cues are the phrases that show how a task is put, as opposed to what it asks.
 //
-//nolint:misspell // Portuguese
+//nolint:lll,misspell // a table, partly in Portuguese
 var Cues = [...]Phrases{
 	LeadIn: {
 		`and, or, please, also, first, now, next, finally, quickly, carefully, thoroughly, briefly, simply, lets, help, help me|us,

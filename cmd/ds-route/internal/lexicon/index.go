@@ -24,7 +24,7 @@ const (
 	firstSignal = Entry(len(Cues))
 	firstHazard = firstSignal + Entry(len(Signals))
 	entries     = firstHazard + Entry(len(Hazards))
-	unfinished  = entries // the beginning of a longer phrase
+	unfinished  = entries // In an Index, this marks the first words of a longer phrase.
 )
 
 // IsCue reports whether the entry is a row of Cues.
@@ -36,8 +36,8 @@ func (e Entry) Signal() (int, bool) { return int(e - firstSignal), e >= firstSig
 // Hazard returns the entry's position in Hazards, if it is one.
 func (e Entry) Hazard() (int, bool) { return int(e - firstHazard), e >= firstHazard }
 
-// Command reports whether the entry is a signal that counts only as a command.
-func (e Entry) Command() bool {
+// IsCommand reports whether the entry is a signal that counts only as a command.
+func (e Entry) IsCommand() bool {
 	i, ok := e.Signal()
 	return ok && Signals[i].Intent >= Reads
 }

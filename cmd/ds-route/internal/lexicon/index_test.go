@@ -47,7 +47,7 @@ func TestMatch(t *testing.T) {
 	} {
 		got := slices.ContainsFunc(index.Match(words.Split(text)), func(h Hit) bool {
 			i, ok := h.Entry.Hazard()
-			return ok && Hazards[i].Strength == Sure
+			return ok && Hazards[i].Role == Explicit
 		})
 		if got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)

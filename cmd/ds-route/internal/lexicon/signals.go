@@ -33,7 +33,7 @@ const (
 
 // Signals is the scored signal table.
 //
-//nolint:misspell // Portuguese
+//nolint:lll,misspell // a table, partly in Portuguese
 var Signals = [...]Signal{
 	{"locate", trivial, 3, Reads, Phrases{
 		`find, locate, search, grep, glob, look up|in, where, which, who, scan`,

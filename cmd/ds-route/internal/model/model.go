@@ -14,9 +14,9 @@ type Field uint8
 
 // The fields.
 const (
-	Body Field = iota
-	Lead
-	Fields
+	Body   Field = iota // the whole task
+	Lead                // the description and the first words of the prompt
+	Fields              // the number of fields
 )
 
 // Term is a word or a pair of words.
@@ -67,8 +67,11 @@ func Length(squares float64) float64 { return math.Sqrt(squares + 50) }
 type Model string
 
 const (
-	slots    = 1 << 14
-	slotSize = 3 + Outputs
+	slots = 1 << 14
+	// A slot starts with two bytes of the hash. A rarity of zero marks an empty slot.
+	rarityAt = 2
+	scoresAt = 3
+	slotSize = scoresAt + Outputs
 	// MaxTerms is the most terms that a model holds.
 	MaxTerms = slots * 5 / 8
 	// TermsSize is the length of a model's table of terms.
@@ -89,14 +92,14 @@ func Encode(terms []Weights, facts []Scores) Model {
 	out := make([]byte, TermsSize)
 	for _, t := range terms {
 		at := t.Hash % slots
-		for out[at*slotSize+2] != 0 {
+		for out[at*slotSize+rarityAt] != 0 {
 			at = (at + 1) % slots
 		}
 		slot := out[at*slotSize:]
 		binary.LittleEndian.PutUint16(slot, uint16(t.Hash>>16))
-		slot[2] = byte(min(max(math.Round(t.Rarity/Step), 1), math.MaxUint8))
+		slot[rarityAt] = byte(min(max(math.Round(t.Rarity/Step), 1), math.MaxUint8))
 		for o, w := range t.Scores {
-			slot[3+o] = byte(int8(min(max(math.Round(w/Step), math.MinInt8), math.MaxInt8)))
+			slot[scoresAt+o] = byte(int8(min(max(math.Round(w/Step), math.MinInt8), math.MaxInt8)))
 		}
 	}
 	for _, f := range facts {
@@ -109,7 +112,7 @@ func Encode(terms []Weights, facts []Scores) Model {
 
 // find returns the slot of a term, or -1.
 func (m Model) find(hash uint32) int {
-	for at := int(hash % slots); m[at*slotSize+2] != 0; at = (at + 1) % slots {
+	for at := int(hash % slots); m[at*slotSize+rarityAt] != 0; at = (at + 1) % slots {
 		if uint32(m[at*slotSize])|uint32(m[at*slotSize+1])<<8 == hash>>16 {
 			return at
 		}
@@ -123,29 +126,29 @@ func (m Model) Lookup(hash uint32) (Weights, bool) {
 	if at < 0 {
 		return Weights{}, false
 	}
-	w := Weights{Hash: hash, Rarity: float64(m[at*slotSize+2]) * Step}
+	w := Weights{Hash: hash, Rarity: float64(m[at*slotSize+rarityAt]) * Step}
 	for o := range w.Scores {
-		w.Scores[o] = float64(int8(m[at*slotSize+3+o])) * Step
+		w.Scores[o] = float64(int8(m[at*slotSize+scoresAt+o])) * Step
 	}
 	return w, true
 }
 
 // Score weighs an input. A term counts once, however often it occurs.
 func (m Model) Score(in Input) Scores {
-	var seen [slots / 64]uint64
+	seen := make([]bool, slots)
 	var sums [Fields][Outputs]int
 	var squares [Fields]int
 	for _, t := range in.Terms {
 		at := m.find(t.Hash)
-		if at < 0 || seen[at/64]&(1<<(at%64)) != 0 {
+		if at < 0 || seen[at] {
 			continue
 		}
-		seen[at/64] |= 1 << (at % 64)
+		seen[at] = true
 		slot, sum := m[at*slotSize:][:slotSize], &sums[t.Field]
-		rarity := int(slot[2])
+		rarity := int(slot[rarityAt])
 		squares[t.Field] += rarity * rarity
 		for o := range sum {
-			sum[o] += int(int8(slot[3+o])) * rarity
+			sum[o] += int(int8(slot[scoresAt+o])) * rarity
 		}
 	}
 	var scores Scores
@@ -156,9 +159,6 @@ func (m Model) Score(in Input) Scores {
 		}
 	}
 	for i, fact := range in.Facts {
-		if fact == 0 {
-			continue
-		}
 		for o := range Regressions {
 			scores[o] += float64(fact) * Float(string(m[TermsSize+(i*Regressions+o)*4:]))
 		}

@@ -44,7 +44,7 @@ type Answer struct {
 	Effort  string `json:"effort,omitempty"`
 
 	sealed bool
-	hedged bool // it moves, but not as low as its class
+	hedged bool // the spawn moves, but not as low as the tier of its class
 }
 
 // Probabilities are those of each tier being the cheapest that will do.
@@ -93,7 +93,8 @@ func Explain(q Question) (Answer, error) {
 		Description: q.Description, Prompt: q.Prompt, Agent: q.Agent, Model: q.Model,
 	}.Event()
 	if q.Sealed {
-		event.Spawn.Description, event.Spawn.Prompt, event.Spawn.Sealed = q.Prompt, "", true
+		event.Spawn.Sealed = true
+		event.Spawn.Description, event.Spawn.Prompt = q.Prompt, ""
 	}
 	x := classify.Explain(route.Task(event.Spawn))
 	in := route.Gather(event, settings, x.Result)
@@ -104,8 +105,12 @@ func Explain(q Question) (Answer, error) {
 
 	a := describe(x)
 	a.sealed = q.Sealed
-	a.Enabled, a.Verdict, a.From, a.Floor = settings.Enabled, d.Verdict(), in.Placement.Model, d.Floor.String()
-	a.Guardrails, a.Ignored = append([]route.Hit{}, d.Hits...), config.Ignored(dir)
+	a.Enabled = settings.Enabled
+	a.Verdict = d.Verdict()
+	a.From = in.Placement.Model
+	a.Floor = d.Floor.String()
+	a.Guardrails = append([]route.Hit{}, d.Hits...) // The JSON has [] for none, and never null.
+	a.Ignored = config.Ignored(dir)
 	if d.Move != nil {
 		a.To, a.Effort = d.Move.Model, d.Move.Effort.String()
 		a.hedged = d.To == x.Enough && x.Enough > x.Class.Tier()

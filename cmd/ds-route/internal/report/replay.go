@@ -29,12 +29,12 @@ type Replay struct {
 	// Routed counts the spawns that the log has a decision for. They are in no other figure.
 	Routed int `json:"already_routed"`
 	Moved  int `json:"moved"`
-	// MovedTo is by target, and Held by the first guardrail hit, or "none".
+	// MovedTo counts spawns by their new model. Held counts them by the code of the first guardrail that applied, or "none".
 	MovedTo map[string]int `json:"moved_to"`
 	Held    map[string]int `json:"held"`
 
-	// CostUSD is of the spawns whose transcript was found and priced. SavingUSD is the moved ones' cost less that
-	// of the same tokens on the target.
+	// CostUSD is the cost of the spawns whose transcript was found and priced. SavingUSD is how much less the moved ones
+	// would have cost with the same tokens on their new model.
 	CostUSD    float64 `json:"cost_usd"`
 	SavingUSD  float64 `json:"estimated_saving_usd"`
 	PricesAsOf string  `json:"prices_as_of"`
@@ -52,14 +52,15 @@ func ReplayHistory(dir string) (Replay, error) {
 	if err != nil {
 		return r, err
 	}
-	// Run from inside an agent, this would otherwise stand for the project of every past spawn.
+	// An agent that runs the replay sets this variable, and its project would be taken for that of every past spawn.
 	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
 	type spawn struct{ call, target string }
 	var spawns []spawn
 	routed := loggedSpawns()
 	where := cmp.Or(dir, filepath.Join(harness.ClaudeDir(), "projects"))
 	history, err := harness.ReadClaudeHistory(where, func(e hook.Event) {
-		if r.Spawns++; routed[eventlog.Hash(e.Session, e.Call)] {
+		r.Spawns++
+		if routed[eventlog.Hash(e.Session, e.Call)] {
 			r.Routed++
 			return
 		}
@@ -78,7 +79,8 @@ func ReplayHistory(dir string) (Replay, error) {
 	return r, nil
 }
 
-// loggedSpawns lists the spawns that ds-route has seen. A transcript shows a call as it was before any hook.
+// loggedSpawns lists the spawns that ds-route has seen. Only the log can tell, because a transcript shows a call as
+// it was before any hook changed it.
 func loggedSpawns() map[string]bool {
 	spawns := map[string]bool{}
 	if dir, err := config.StateDir(); err == nil {
@@ -168,7 +170,8 @@ func (r Replay) printSaving(row func(label, format string, args ...any)) {
 	if r.CostUSD == 0 {
 		row("Estimated saving", "unknown")
 	} else {
-		row("Estimated saving", "%s of the %s that these subagents cost (%.0f%%)", console.USD(r.SavingUSD), console.USD(r.CostUSD), 100*r.SavingUSD/r.CostUSD)
+		row("Estimated saving", "%s of the %s that these subagents cost (%.0f%%)",
+			console.USD(r.SavingUSD), console.USD(r.CostUSD), 100*r.SavingUSD/r.CostUSD)
 		row("", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
 		row("", "A cheaper model may need more, and the control group stays put.")
 	}

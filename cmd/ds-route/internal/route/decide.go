@@ -56,12 +56,12 @@ func Decide(in Input) Decision {
 	s.floor = max(in.Settings.MinTier, in.Floors.For(in.Task.Class, in.Task.Risks))
 	parent := in.Settings.Catalog.Tier(in.Parent)
 	s.floor = min(s.floor, cmp.Or(parent, s.from))
-	s.wanted = s.aim()
+	s.wanted = s.wantedTier()
 	s.to = max(s.wanted, s.floor)
 
 	d := Decision{From: s.from, To: s.from, Floor: s.floor, Hits: s.hits(guardrails[:])}
 	if s.lifts() && blocked(d.Hits) {
-		// What stops a move of our own does not stop the floor, which goes no higher than it must.
+		// Most guardrails stop only a move that the classifier asks for. The spawn still rises to the floor, and no higher.
 		s.to = s.floor
 		d.Hits = s.hits(floorGuardrails[:])
 	}
@@ -83,8 +83,8 @@ type situation struct {
 	to     catalog.Tier // wanted, raised to the floor
 }
 
-// aim returns the tier that the classifier is sure of, or the present one.
-func (s situation) aim() catalog.Tier {
+// wantedTier returns the tier that the classifier is sure of, or the present one.
+func (s situation) wantedTier() catalog.Tier {
 	switch {
 	case s.from == catalog.NoTier || s.Task.Unreadable != "":
 		return s.from
@@ -113,8 +113,8 @@ func (s situation) target() (hook.Target, bool) {
 	return s.Placement.Targets[i], true
 }
 
-// effort is always sent: with a new model alone, the child gets that model's default even under a parent on low.
-// One that the target lacks can fail the spawn, so the nearest below it is taken, or else the target's lowest.
+// effort returns the effort to send with a move. Without one the child gets its new model's default, even under a parent
+// on low. A level that the target lacks can fail the spawn, so the nearest below it is taken, or else the target's lowest.
 func (s situation) effort(target hook.Target) catalog.Effort {
 	effort := s.to.Effort()
 	effort = min(effort, cmp.Or(s.ParentEffort, effort), cmp.Or(s.Placement.Effort, effort))
@@ -132,6 +132,8 @@ func (s situation) effort(target hook.Target) catalog.Effort {
 
 // InControl reports whether a spawn's ids put it in a control group of the given share.
 func InControl(share float64, session, call string) bool {
-	// With no id of its own, every spawn of a session would fall on the same side.
-	return share >= 1 || call != "" && float64(eventlog.Sum("control", session, call)>>11)/(1<<53) < share
+	// The top 53 bits of the hash make an even draw from 0 up to 1.
+	draw := float64(eventlog.Sum("control", session, call)>>11) / (1 << 53)
+	// Spawns without a call id are left out, because all those of a session would get the same draw.
+	return share >= 1 || call != "" && draw < share
 }

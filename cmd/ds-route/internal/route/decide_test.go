@@ -125,11 +125,13 @@ func TestDecide(t *testing.T) {
 		"lifted past a choice":       {input(lookup, floor(mid), chosen("haiku", hook.InAgentFile)), "up sonnet medium R9 lifted"},
 		"lifted by risk":             {input(payment, byRisk, chosen("haiku", hook.InCall)), "up opus high R9 lifted"},
 		"lifted though unreadable":   {input(pointer, floor(mid), chosen("haiku", hook.InCall)), "up sonnet medium R9 lifted"},
-		"lifted only to the parent":  {input(lookup, floor(frontier), parent("sonnet"), chosen("haiku", hook.InCall)), "up sonnet medium R9 lifted"},
-		"never above the parent":     {input(ordinary, floor(frontier), parent("sonnet")), "hold"},
-		"a lift that is ignored":     {input(lookup, floor(mid), chosen("haiku", hook.InEnvironment), fixed), "hold R4 R9"},
-		"no lift from the unknown":   {input(lookup, floor(mid), chosen("mystery-1", hook.InAgentFile)), "hold R3 R6"},
-		"an unreadable policy":       {input(lookup, func(in *Input) { in.PolicyFault = errors.New("bad") }), "hold R9"},
+		"lifted only to the parent": {
+			input(lookup, floor(frontier), parent("sonnet"), chosen("haiku", hook.InCall)), "up sonnet medium R9 lifted",
+		},
+		"never above the parent":   {input(ordinary, floor(frontier), parent("sonnet")), "hold"},
+		"a lift that is ignored":   {input(lookup, floor(mid), chosen("haiku", hook.InEnvironment), fixed), "hold R4 R9"},
+		"no lift from the unknown": {input(lookup, floor(mid), chosen("mystery-1", hook.InAgentFile)), "hold R3 R6"},
+		"an unreadable policy":     {input(lookup, func(in *Input) { in.PolicyFault = errors.New("bad") }), "hold R9"},
 	} {
 		if got := summary(Decide(c.in)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

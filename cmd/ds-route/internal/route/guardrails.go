@@ -17,7 +17,7 @@ type Hit struct {
 	Holds bool `json:"holds"`
 }
 
-// A guardrail returns why it applies, or "".
+// A guardrail is a rule that can hold a spawn. Its check returns why it applies, or "".
 type guardrail struct {
 	code  string
 	check func(situation) string
@@ -76,7 +76,7 @@ func unsure(s situation) string {
 	return "not confident that a cheaper model is enough"
 }
 
-// Difficulty and risk are reasons not to go down. They do not stand against going up.
+// complexTask and riskyTask stop a move down, and never a move up.
 func complexTask(s situation) string {
 	return when(s.Task.Class == catalog.ClassComplex && s.to <= s.from, "the task is COMPLEX")
 }
@@ -97,8 +97,10 @@ func riskNames(risks []catalog.Risk) []string {
 }
 
 func chosenModel(s situation) string {
-	switch in := s.Placement.ChosenIn; {
-	case in == "", in == hook.InCall && s.Settings.LowerChosen && s.to <= s.from:
+	in := s.Placement.ChosenIn
+	mayLower := in == hook.InCall && s.Settings.LowerChosen && s.to <= s.from
+	switch {
+	case in == "", mayLower:
 		return ""
 	case in == hook.Unseen:
 		return "the agent's definition was not found, and it may choose a model"

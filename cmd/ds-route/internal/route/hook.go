@@ -20,12 +20,12 @@ func Hook(e hook.Event) hook.Reply {
 	case !settings.Enabled:
 		return hook.Reply{}
 	case e.Spending != nil:
-		return settle(e)
+		return recordUsage(e)
 	case e.Kind == hook.AfterTool:
-		return launched(e, settings)
+		return recordLaunch(e, settings)
 	case e.Kind != hook.BeforeTool:
 		return hook.Reply{}
-	case err != nil: // the part that cannot be read may turn routing off
+	case err != nil: // Nothing moves, because the settings that cannot be read may turn routing off.
 		fault := &eventlog.Fault{Header: eventlog.HeaderOf(e.Harness, e.Session), Tool: "ds-route", Code: "config"}
 		return hook.Reply{Fault: err, Then: eventlog.Later(fault)}
 	}

@@ -9,8 +9,8 @@ import (
 	"downshift/pkg/hook"
 )
 
-// launched records which child a spawn started and on which model, whatever was decided for it.
-func launched(e hook.Event, settings config.Route) hook.Reply {
+// recordLaunch records which child a spawn started and on which model, whatever was decided for it.
+func recordLaunch(e hook.Event, settings config.Route) hook.Reply {
 	started := e.Spawn.Started
 	if started.Child == "" {
 		return hook.Reply{}
@@ -26,8 +26,8 @@ func launched(e hook.Event, settings config.Route) hook.Reply {
 	return reply
 }
 
-// settle records what agents have used. Transcripts are read after the reply, so a slow one is no fault.
-func settle(e hook.Event) hook.Reply {
+// recordUsage records what agents have used. It reads the transcripts after the reply has been sent.
+func recordUsage(e hook.Event) hook.Reply {
 	return hook.Reply{Then: func() {
 		header := eventlog.HeaderOf(e.Harness, e.Session)
 		for spent := range e.Spending {
@@ -35,11 +35,12 @@ func settle(e hook.Event) hook.Reply {
 			for i := range models {
 				models[i].Model = eventlog.ModelName(models[i].Model)
 			}
-			switch {
-			case len(models) == 0:
-			case spent.Main:
+			if len(models) == 0 {
+				continue
+			}
+			if spent.Main {
 				_ = eventlog.Append(&eventlog.SessionUsage{Header: header, Models: models})
-			default:
+			} else {
 				_ = eventlog.Append(&eventlog.Usage{
 					Header: header, Spawn: eventlog.Hash(e.Session, spent.Call), Child: eventlog.Hash(spent.Child), Models: models,
 				})

@@ -24,6 +24,9 @@ const (
 	Blob                       // a long run of base64 or hex
 )
 
+// FernetPrefix starts every Fernet token, which is the form of a task that Codex has encrypted.
+const FernetPrefix = "gAAAAA"
+
 // Word is one word of a text, or one part of an identifier.
 type Word struct {
 	Hash       uint32 // of the whole word
@@ -35,7 +38,7 @@ type Word struct {
 // Is reports whether the word has any of the flags.
 func (w Word) Is(f Flags) bool { return w.Flags&f != 0 }
 
-// Prose reports whether the word is part of what the author says, as opposed to cites.
+// Prose reports whether the word is the author's own language, and not code, a quotation, a number or encoded data.
 func (w Word) Prose() bool { return !w.Is(Code | Quoted | Number | Blob) }
 
 // Join returns the hash of a sequence from the hash of its beginning and that of its next word.
@@ -97,19 +100,18 @@ func (s *splitter) chunk(start, end int) {
 		return
 	}
 	for i := start; i < end; {
-		r, size := rune(s.text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s.text[i:end])
-		}
+		r, size := utf8.DecodeRuneInString(s.text[i:end])
 		if letter, _ := fold(r); letter != 0 {
 			i = s.word(i, end, kind)
 			continue
 		}
 		i += size
-		s.punctuation(r, i == end || strings.IndexByte(`*)"`, s.text[i]) >= 0, size == len(chunk))
+		last := i == end || strings.IndexByte(`*)"`, s.text[i]) >= 0
+		s.punctuation(r, last, size == len(chunk))
 	}
 }
 
+// punctuation reads a mark, which may be the last of its chunk, closing brackets and quotes aside, or alone in it.
 func (s *splitter) punctuation(r rune, last, alone bool) {
 	switch {
 	case r == '`':
@@ -117,6 +119,7 @@ func (s *splitter) punctuation(r rune, last, alone bool) {
 	case r == '"' || r == '“' || r == '”':
 		s.inside ^= Quoted
 	case s.inside&Code != 0:
+		return // Marks between backticks end no sentence or clause.
 	case last && (r == '.' || r == '?' || r == '!' || r == ';'):
 		s.next |= Sentence | Clause
 	case last && (r == ',' || r == ':'), alone && r == '-', r == '—':
@@ -126,30 +129,31 @@ func (s *splitter) punctuation(r rune, last, alone bool) {
 
 // word adds the word that starts at start and returns its end. A capital after a small letter starts another.
 func (s *splitter) word(start, end int, flags Flags) int {
-	const basis, prime, stemLetters = 2166136261, 16777619, 6 // FNV-1a
-	var hash, shorter, stem uint32 = basis, basis, 0
+	const basis, prime = 2166136261, 16777619 // FNV-1a
+	const stemLetters = 6
+	var hash, hashBeforeLast, stem uint32 = basis, basis, 0
 	var last byte
-	i, letters, digits := start, 0, 0
+	var letters, digits int
+	i := start
 	for i < end {
-		letter, size := s.text[i], 1
-		if !lower(letter) {
-			var r rune
-			var kind Flags
-			r, size = utf8.DecodeRuneInString(s.text[i:end])
-			if silent(r) {
-				i += size
-				continue
-			}
-			if letter, kind = fold(r); letter == 0 || i > start && s.hump(i, end) {
-				break
-			}
-			flags |= kind
-			if digit(letter) {
-				digits++
-			}
+		r, size := utf8.DecodeRuneInString(s.text[i:end])
+		if silent(r) {
+			i += size
+			continue
 		}
-		shorter, hash, last = hash, (hash^uint32(letter))*prime, letter
-		if letters++; letters == stemLetters {
+		letter, kind := fold(r)
+		if letter == 0 || i > start && s.hump(i, end) {
+			break
+		}
+		flags |= kind
+		if digit(letter) {
+			digits++
+		}
+		last = letter
+		hashBeforeLast = hash
+		hash = (hash ^ uint32(letter)) * prime
+		letters++
+		if letters == stemLetters {
 			stem = hash
 		}
 		i += size
@@ -157,11 +161,12 @@ func (s *splitter) word(start, end int, flags Flags) int {
 	switch {
 	case digits == letters:
 		flags |= Number
-		if digits != 3 { // three digits are often an HTTP status, which means something
+		if digits != 3 { // All numbers hash alike, except those of three digits, which are often an HTTP status.
 			hash = 1
 		}
 	case last == 's' && letters > 3 && plural(s.text[start:i]):
-		flags, hash = flags|Plural, shorter
+		flags |= Plural
+		hash = hashBeforeLast
 		letters--
 	}
 	if letters <= stemLetters || flags&Number != 0 {
@@ -171,15 +176,17 @@ func (s *splitter) word(start, end int, flags Flags) int {
 	return i
 }
 
-// plural reports whether a word that ends in s is another word without it. "Loss" is not Spanish, and "CORS" is not a colour.
+// plural reports whether the final s of a word may be left out. Without it "loss" would be the Spanish "los",
+// and "CORS" the Portuguese "cor".
 func plural(word string) bool {
-	return word[len(word)-2]|0x20 != 's' && !strings.EqualFold(word, "cors")
+	return toLower(word[len(word)-2]) != 's' && !strings.EqualFold(word, "cors")
 }
 
 // hump reports whether a part of a camel-case name starts at i, as in "userID" or "JWTSecret" but not "OAuth" or "APIs".
 func (s *splitter) hump(i, end int) bool {
 	t := s.text
-	return upper(t[i]) && (lower(t[i-1]) || i >= 2 && i+2 < end && upper(t[i-2]) && lower(t[i+1]) && lower(t[i+2]))
+	followsAcronym := i >= 2 && i+2 < end && upper(t[i-2]) && lower(t[i+1]) && lower(t[i+2])
+	return upper(t[i]) && (lower(t[i-1]) || followsAcronym)
 }
 
 func (s *splitter) add(w Word) {
@@ -195,15 +202,10 @@ func shape(chunk string) Flags {
 	}
 	for i := 1; i < len(chunk); i++ {
 		before, c := chunk[i-1], chunk[i]
-		switch {
-		case lower(before):
-			if upper(c) {
-				return Code
-			}
-		case before == '/', before == '_', before == '.', before == '\\', before == '=', before == '@', before == '$':
-			if lower(c) || upper(c) {
-				return Code
-			}
+		camelCase := lower(before) && upper(c)
+		joined := strings.IndexByte(`/_.\=@$`, before) >= 0 && (lower(c) || upper(c))
+		if camelCase || joined {
+			return Code
 		}
 	}
 	return 0
@@ -218,33 +220,33 @@ func blob(chunk string) bool {
 		if b >= utf8.RuneSelf || b == '(' {
 			return false
 		}
-		if digit(a) != digit(b) || lower(a) && upper(b) || upper(a) && upper(b) && i+1 < len(chunk) && lower(chunk[i+1]) {
+		endsCapitals := upper(a) && upper(b) && i+1 < len(chunk) && lower(chunk[i+1])
+		if digit(a) != digit(b) || lower(a) && upper(b) || endsCapitals {
 			changes++
 		}
 	}
-	return strings.HasPrefix(chunk, "gAAAAA") || changes*5 >= len(chunk) && strings.Count(chunk, "/")*12 < len(chunk)
+	isPath := strings.Count(chunk, "/")*12 >= len(chunk)
+	return strings.HasPrefix(chunk, FernetPrefix) || changes*5 >= len(chunk) && !isPath
 }
 
 // fold returns the small ASCII letter or digit that stands for r, or 0 when r is not part of a word.
 func fold(r rune) (byte, Flags) {
-	// The letters from à to ÿ: a small one where Portuguese uses the accent, a capital where it does not.
+	// This has the plain letter for each of à to ÿ: a small one where Portuguese uses the accent, a capital where it does not.
 	const latin1 = "aaaaAAAcEeeEIiIIDNOoooO\x00OUuUUYTY"
 	switch {
 	case r < utf8.RuneSelf:
-		if c := byte(r); lower(c) || digit(c) {
+		if c := toLower(byte(r)); lower(c) || digit(c) {
 			return c, 0
-		} else if upper(c) {
-			return c | 0x20, 0
 		}
 	case r >= 'À' && r <= 'ÿ':
-		c := latin1[r&0x1f]
+		c := latin1[r%32] // À to ß are 32 places before their small letters.
 		if upper(c) {
-			return c | 0x20, Accented
+			return toLower(c), Accented
 		}
 		return c, 0
-	case r > 'ÿ' && r < 0x250, r >= 0x1e00 && r < 0x1f00:
+	case r > 'ÿ' && r < 0x250, r >= 0x1e00 && r < 0x1f00: // the extended Latin blocks
 		return '?', Accented
-	case r > 'ÿ' && (r < 0x2000 || r >= 0x2c00) && unicode.IsLetter(r):
+	case r > 'ÿ' && (r < 0x2000 || r >= 0x2c00) && unicode.IsLetter(r): // The blocks in between hold symbols.
 		return '?', Script
 	}
 	return 0, 0
@@ -255,6 +257,13 @@ func silent(r rune) bool {
 	return r == '\'' || r == '’' || r == 0xad || r >= 0x300 && r < 0x370 || r >= 0x200b && r <= 0x200d
 }
 
-func lower(c byte) bool { return c-'a' < 26 }
-func upper(c byte) bool { return c-'A' < 26 }
-func digit(c byte) bool { return c-'0' < 10 }
+func lower(c byte) bool { return 'a' <= c && c <= 'z' }
+func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func digit(c byte) bool { return '0' <= c && c <= '9' }
+
+func toLower(c byte) byte {
+	if upper(c) {
+		return c + 'a' - 'A'
+	}
+	return c
+}
