@@ -163,7 +163,8 @@ func TestPitfall15Orphans(t *testing.T) {
 		cmd, out := r.start("ready\n")
 		_ = cmd.Process.Signal(sig)
 		rest, _ := io.ReadAll(out)
-		if _ = cmd.Wait(); string(rest) != "stopping\n" || cmd.ProcessState.ExitCode() != 7 {
+		_ = cmd.Wait()
+		if string(rest) != "stopping\n" || cmd.ProcessState.ExitCode() != 7 {
 			t.Errorf("after %v: %q, %v", sig, rest, cmd.ProcessState)
 		}
 	}

@@ -21,7 +21,7 @@ type Explanation struct {
 	WithMod  Step     `json:"with_mod"`
 	HookOnly Step     `json:"hook_only"`
 	Filter   Step     `json:"filter"`
-	// Codex is set where that client has settings.
+	// Codex is nil unless that client's folder exists.
 	Codex *Step `json:"codex,omitempty"`
 }
 
@@ -55,7 +55,7 @@ func Explain(text string) (Explanation, error) {
 	e := harness.ClaudeShell(dir, text)
 	w, hookErr := wrap(e.Shell)
 	modErr := hookErr
-	if reply, _ := lookThrough(e); reply.Objection != nil {
+	if reply, _ := checkPrefixed(e); reply.Objection != nil {
 		hookErr = errors.New(objectionText(reply.Objection))
 		modErr = hookErr
 	} else if hookErr == nil {
@@ -69,7 +69,8 @@ func Explain(text string) (Explanation, error) {
 		HookOnly: step(hookErr, "your settings allow it with and without the prefix; not in auto or plan mode"),
 	}
 	source, err := Filterable(text)
-	if x.Filter = step(err, "when the line was not wrapped; a failure only with the mod"); err == nil && x.Families == nil {
+	x.Filter = step(err, "when the line was not wrapped; a failure only with the mod")
+	if err == nil && x.Families == nil {
 		x.Families = []string{source.Family.Name}
 	}
 	if _, err := os.Stat(harness.CodexDir()); err == nil {

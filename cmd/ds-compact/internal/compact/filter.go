@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// overflowLimit is the largest overflow file that is read.
+	// overflowLimit is the largest overflow file that is read. A harness moves a big result into such a file.
 	overflowLimit = 64 << 20
-	// overflowShown is the most that may take the place of the harness's short preview of such a file.
+	// overflowShown is the most bytes that may replace the harness's short preview of such a file.
 	overflowShown = 10_000
 )
 
@@ -49,17 +49,17 @@ func Filterable(text string) (Source, error) {
 		return Source{}, errors.New("it is wrapped already")
 	}
 	var source Source
-	var program, before string
+	var program, lastOperator string
 	for _, c := range line.Scan(text) {
 		words := c.Texts()
 		_, argv := line.Split(words)
-		piped := before == "|" || before == "|&"
+		piped := lastOperator == "|" || lastOperator == "|&"
 		trim, trims := line.Trimmer(argv)
-		before = c.Then
+		lastOperator = c.Then
 		switch {
 		case turnsOff(words):
 			return Source{}, errors.New(config.ExecVariable + " turns compaction off")
-		case c.Then == "&" || c.Then == "$(" || c.Then == "`" || slices.ContainsFunc(c.Redirects, divertsOutput):
+		case slices.Contains([]string{"&", "$(", "`"}, c.Then), slices.ContainsFunc(c.Redirects, divertsOutput):
 			return Source{}, errors.New("its output is redirected or mixed with another program's")
 		case piped && !trims:
 			return Source{}, errors.New("another program reads the output")
@@ -73,7 +73,7 @@ func Filterable(text string) (Source, error) {
 			if f == nil {
 				return Source{}, errors.New(reason)
 			}
-			if program == "" || !strings.HasSuffix(f.Name, "build") { // in "go test && go vet" the tests have the most to drop
+			if program == "" || !f.BuildOnly { // In "go test && go vet" the tests have the most to drop.
 				source.Family, program = f, argv[0]
 			}
 		}
@@ -104,19 +104,20 @@ func filter(source Source, r *hook.Result) (string, bool) {
 	case r.Overflow != "":
 		err = copyFile(s, r.Overflow)
 	case r.Cut[1] > 0:
-		err = copyAround(s, r)
+		err = copyAroundCut(s, r)
 	default:
 		_, err = io.WriteString(s, r.Text)
 	}
 	lines := int64(0)
-	if err = errors.Join(err, s.Close()); err == nil {
+	if errors.Join(err, s.Close()) == nil {
 		lines, _ = s.Dropped()
 	}
 	return out.String() + strings.TrimSuffix(wrapper.Footer(lines, s.EndsLine()), "\n"), lines > 0
 }
 
-// copyAround tells the sieve of a cut, from the start of the line that it broke.
-func copyAround(s *sieve.Sieve, r *hook.Result) error {
+// copyAroundCut copies a result whose middle the harness has cut out. The sieve is told of a gap at the start of the
+// line that the cut broke.
+func copyAroundCut(s *sieve.Sieve, r *hook.Result) error {
 	head := r.Text[:strings.LastIndexByte(r.Text[:r.Cut[0]], '\n')+1]
 	_, err := io.WriteString(s, head)
 	s.Gap()
@@ -137,6 +138,7 @@ func copyFile(w io.Writer, path string) error {
 	return err
 }
 
+// boundedBuffer refuses a write that would take it past its limit.
 type boundedBuffer struct {
 	buffer bytes.Buffer
 	limit  int

@@ -12,10 +12,13 @@ import (
 // Hook answers one event.
 func Hook(e hook.Event) hook.Reply {
 	collect := func() { wrapper.Collect(e.Harness, e.Session) }
-	switch {
-	case e.Kind == hook.SessionEnd:
+	if e.Kind == hook.SessionEnd {
 		return hook.Reply{Then: collect}
-	case e.Shell == nil || e.Claimed(line.Wrapper):
+	}
+	if e.Shell == nil || e.Claimed(line.Wrapper) {
+		return hook.Reply{}
+	}
+	switch {
 	case e.Kind == hook.BeforeTool && e.Can.Wrap:
 		reply := before(e)
 		reply.Then = collect
@@ -36,14 +39,15 @@ func wrap(shell *hook.Shell) (Wrapping, error) {
 	})
 }
 
-// The line is looked at before any file is read, because most lines are not ours.
+// before wraps a command that is about to run. It looks at the line before it reads any file, because most lines
+// run no test or build.
 func before(e hook.Event) hook.Reply {
-	if reply, prefixed := lookThrough(e); prefixed {
+	if reply, prefixed := checkPrefixed(e); prefixed {
 		return reply
 	}
-	w, left := wrap(e.Shell)
-	if left != nil || Permit(w, e) != nil {
-		return hook.Reply{} // these are reasons, for "explain", and not faults
+	w, whyNot := wrap(e.Shell)
+	if whyNot != nil || Permit(w, e) != nil {
+		return hook.Reply{} // These errors are no faults, only reasons for "explain" to show.
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
 		return hook.Reply{Fault: err}
@@ -51,9 +55,10 @@ func before(e hook.Event) hook.Reply {
 	return hook.Reply{Command: w.Line}
 }
 
+// after filters the result of a command that was not wrapped.
 func after(e hook.Event) hook.Reply {
-	source, left := Filterable(e.Shell.Command)
-	if left != nil {
+	source, whyNot := Filterable(e.Shell.Command)
+	if whyNot != nil {
 		return hook.Reply{}
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
@@ -65,7 +70,8 @@ func after(e hook.Event) hook.Reply {
 	}
 	record := &eventlog.Compaction{
 		Header: eventlog.HeaderOf(e.Harness, e.Session), Call: eventlog.Hash(e.Session, e.Call),
-		Family: source.Family.Name, How: eventlog.Filtered, Exit: int64(r.ExitCode), Before: r.Window.Shown(int64(len(r.Text)), false),
+		Family: source.Family.Name, How: eventlog.Filtered, Exit: int64(r.ExitCode),
+		Before: r.Window.Shown(int64(len(r.Text)), false),
 	}
 	if r.Overflow != "" {
 		record.Before = r.Window.Preview
@@ -73,7 +79,8 @@ func after(e hook.Event) hook.Reply {
 	record.After = record.Before
 	reply := hook.Reply{Then: eventlog.Later(record)}
 	if text, shorter := filter(source, r); shorter {
-		reply.Output, record.After = &text, int64(len(text))
+		reply.Output = &text
+		record.After = int64(len(text))
 	}
 	return reply
 }

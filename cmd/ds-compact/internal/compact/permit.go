@@ -10,7 +10,7 @@ import (
 	"downshift/pkg/hook"
 )
 
-// ErrNotAllowed is why a command hook leaves a line that a rule would have to allow in both forms.
+// ErrNotAllowed says that a line stays unwrapped because the user's rules do not allow both of its forms.
 var ErrNotAllowed = errors.New("your own settings do not allow the line both with and without the prefix")
 
 // Permit says why a wrapping could change what the harness does with the call, or returns nil. A harness checks its
@@ -23,7 +23,7 @@ func Permit(w Wrapping, e hook.Event) error {
 		return errors.New("in this mode a rewrite costs a model request")
 	}
 	rules := e.Shell.Rules()
-	if !e.Bridged { // the plugin gets the client's own verdict, which files cannot give
+	if !e.Bridged { // A plugin asks the client for its verdict. A command hook must work it out from the rules.
 		if err := sameVerdict(w, rules); err != nil {
 			return err
 		}
@@ -36,6 +36,7 @@ func Permit(w Wrapping, e hook.Event) error {
 	return nil
 }
 
+// sameVerdict returns nil when the rules treat the line alike with and without the prefix.
 func sameVerdict(w Wrapping, rules hook.Rules) error {
 	texts := []string{w.Original, w.Line}
 	for _, command := range w.commands {
@@ -61,8 +62,9 @@ func sameVerdict(w Wrapping, rules hook.Rules) error {
 	return nil
 }
 
-// lookThrough holds a command that the agent prefixed itself to the rules for the command inside.
-func lookThrough(e hook.Event) (reply hook.Reply, prefixed bool) {
+// checkPrefixed handles a line to which the agent itself added the ds-compact prefix. The client's rules would not match
+// the command behind the prefix, so they are applied to it here.
+func checkPrefixed(e hook.Event) (reply hook.Reply, prefixed bool) {
 	bare, inner := line.Unwrap(e.Shell.Command)
 	if inner == nil {
 		return reply, false
@@ -74,9 +76,10 @@ func lookThrough(e hook.Event) (reply hook.Reply, prefixed bool) {
 	for _, command := range inner {
 		texts = append(texts, spellings(command)...)
 	}
-	if reply.Objection = strictest(e.Shell.Rules(), texts); reply.Objection != nil {
+	reply.Objection = strictest(e.Shell.Rules(), texts)
+	if reply.Objection != nil {
 		reply.Objection.Reason = "The command behind the ds-compact prefix matches " + reply.Objection.Reason + "."
-		if !e.Can.Ask && reply.Objection.Verdict == hook.Ask { // the client itself can still ask about the bare command
+		if !e.Can.Ask && reply.Objection.Verdict == hook.Ask { // This hook cannot ask, but the client can ask about the bare command.
 			reply.Objection = &hook.Objection{Verdict: hook.Deny, Reason: reply.Objection.Reason + " Run it without the prefix."}
 		}
 	}

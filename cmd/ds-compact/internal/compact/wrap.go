@@ -39,7 +39,8 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 	w := Wrapping{Original: text}
 	var prefix Prefix
 	var why string
-	done, pathChanged, off := 0, false, false
+	var pathChanged, off bool // what the commands so far have done to the shell
+	copied := 0               // how much of text is in w.Line
 	for i, c := range commands {
 		words := c.Texts()
 		w.commands = append(w.commands, words)
@@ -51,7 +52,10 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 		f, reason := family.Recognise(argv)
 		switch {
 		case f == nil:
-			off = off || turnsOff(words) && (len(argv) == 0 || argv[0] == "export")
+			setsShellVariable := len(argv) == 0 || argv[0] == "export"
+			if setsShellVariable && turnsOff(words) {
+				off = true
+			}
 			if why == "" || !isSilent(argv) {
 				why = reason
 			}
@@ -61,7 +65,8 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 			continue
 		}
 		if prefix.Path == "" {
-			if prefix = find(); prefix.Path == "" {
+			prefix = find()
+			if prefix.Path == "" {
 				return Wrapping{}, errors.New("no path to ds-compact resolves")
 			}
 		}
@@ -70,14 +75,15 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 			program = prefix.Path
 		}
 		at := c.Words[len(variables)].Start
-		w.Line, done = w.Line+text[done:at]+program+" -- ", at
+		w.Line += text[copied:at] + program + " -- "
+		copied = at
 		w.Families = append(w.Families, f.Name)
 		w.wrapped = append(w.wrapped, wrapped{words, slices.Concat(variables, []string{program, "--"}, argv)})
 	}
 	if w.wrapped == nil {
 		return Wrapping{}, errors.New(why)
 	}
-	w.Line += text[done:]
+	w.Line += text[copied:]
 	return w, nil
 }
 

@@ -110,7 +110,10 @@ func TestPitfall19NeverWrapTwice(t *testing.T) {
 			t.Errorf("%q is seen as %q, want %q", text, got, want)
 		}
 	}
-	for _, text := range []string{`echo ds-compact -- make`, `git commit -m "a; ds-compact -- make"`, `ds-compact explain make`, "cat <<'EOF'\nds-compact -- make\nEOF", "ls # ; ds-compact make"} {
+	for _, text := range []string{
+		`echo ds-compact -- make`, `git commit -m "a; ds-compact -- make"`, `ds-compact explain make`,
+		"cat <<'EOF'\nds-compact -- make\nEOF", "ls # ; ds-compact make",
+	} {
 		if _, inner := line.Unwrap(text); inner != nil {
 			t.Errorf("%q is taken to run %q", text, inner)
 		}
@@ -120,7 +123,8 @@ func TestPitfall19NeverWrapTwice(t *testing.T) {
 func TestPitfall20AProgramIsTheReader(t *testing.T) {
 	for _, text := range []string{
 		"go test -v | grep -c PASS", "go test > log", "go test >>log 2>&1", "go test &> log", "go test 2>&1 >log", "go test 1>&2",
-		"go test | tail -f", "go test | tail -n +2", "go test | tail -5 log", "go test | tail -5 | wc -l", "go test |& tee log", "go test | tail -5 > log",
+		"go test | tail -f", "go test | tail -n +2", "go test | tail -5 log", "go test | tail -5 | wc -l",
+		"go test |& tee log", "go test | tail -5 > log",
 	} {
 		if w, err := Wrap(text, testPrefix); err == nil {
 			t.Errorf("%q became %q", text, w.Line)
@@ -136,8 +140,15 @@ func TestPitfall21MangledShell(t *testing.T) {
 }
 
 func TestFilterable(t *testing.T) {
-	if source, err := Filterable("go test -v && go vet"); err != nil || source.Family.Name != "gotest" {
-		t.Errorf("a test and a check: %+v, %v", source.Family, err)
+	for text, want := range map[string]string{
+		"go test -v && go vet":       "gotest",
+		"go build && go test":        "gotest",
+		"go build && go vet":         "gobuild",
+		"cargo test && cargo clippy": "cargotest",
+	} {
+		if source, err := Filterable(text); err != nil || source.Family.Name != want {
+			t.Errorf("%q: got %+v, %v; want %s", text, source.Family, err, want)
+		}
 	}
 	for text, want := range map[string]bool{
 		`go test -run "A|B" ./...`:        true,
@@ -172,7 +183,9 @@ printf '%s\n' "${0##*/} in ${PWD##*/} with A=$A: $(printf '<%s>' "$@")" >>"$LOG"
 echo out; echo err >&2
 case "$*" in *fail*) exit 3 ;; esac
 `
-	for name, script := range map[string]string{"go": recorder, "pytest": recorder, "other": recorder, "ds-compact": "#!/bin/sh\nshift\nexec \"$@\"\n"} {
+	for name, script := range map[string]string{
+		"go": recorder, "pytest": recorder, "other": recorder, "ds-compact": "#!/bin/sh\nshift\nexec \"$@\"\n",
+	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(script), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -235,7 +248,8 @@ func FuzzLine(f *testing.F) {
 			return
 		}
 		bare, inner := line.Unwrap(w.Line)
-		if bare != text || !slices.EqualFunc(inner, w.wrapped, func(a []string, c wrapped) bool { return slices.Equal(a, c.before[len(c.before)-len(a):]) }) {
+		sameCommand := func(a []string, c wrapped) bool { return slices.Equal(a, c.before[len(c.before)-len(a):]) }
+		if bare != text || !slices.EqualFunc(inner, w.wrapped, sameCommand) {
 			t.Errorf("%q became %q, which is seen as %q", text, w.Line, bare)
 		}
 	})

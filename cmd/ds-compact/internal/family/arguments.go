@@ -19,16 +19,19 @@ const (
 	reasonTask        = "the task is not a test, build or check"
 )
 
-// A refusal lists flags, separated by spaces, with which a command's output must pass untouched.
-type refusal struct{ reason, flags string }
-
-var commonRefusals = []refusal{
-	{reasonHelp, "-h --help --version"},
-	{reasonWatcher, "--watch --watchAll --watch-all"},
-	{reasonMachine, "--json"},
+// A refusal lists flags with which a command's output must pass untouched.
+type refusal struct {
+	reason string
+	flags  []string
 }
 
-// accept returns f unless one of args is refused, for every command or by the given table.
+var commonRefusals = []refusal{
+	{reasonHelp, []string{"-h", "--help", "--version"}},
+	{reasonWatcher, []string{"--watch", "--watchAll", "--watch-all"}},
+	{reasonMachine, []string{"--json"}},
+}
+
+// accept returns f, or else nil and a reason when one of args is in commonRefusals or in the given refusals.
 func accept(f *Family, args []string, refusals []refusal) (*Family, string) {
 	for _, arg := range args {
 		flag, value, _ := strings.Cut(arg, "=")
@@ -36,7 +39,7 @@ func accept(f *Family, args []string, refusals []refusal) (*Family, string) {
 			continue
 		}
 		for _, table := range [][]refusal{commonRefusals, refusals} {
-			if i := slices.IndexFunc(table, func(r refusal) bool { return listed(r.flags, flag) }); i >= 0 {
+			if i := slices.IndexFunc(table, func(r refusal) bool { return slices.Contains(r.flags, flag) }); i >= 0 {
 				return nil, table[i].reason
 			}
 		}
@@ -44,37 +47,42 @@ func accept(f *Family, args []string, refusals []refusal) (*Family, string) {
 	return f, ""
 }
 
-// acceptReporters is accept for a runner whose flags choose a reporter, which must be one of those known.
-func acceptReporters(f *Family, args []string, refusals []refusal, flags, known string) (*Family, string) {
-	for _, value := range flagValues(args, flags) {
+// reporters names the flags that choose a runner's output format, and the formats that its reader knows.
+type reporters struct{ flags, known []string }
+
+// acceptReporters is like accept, and also refuses a reporter that is not known.
+func acceptReporters(f *Family, args []string, refusals []refusal, r reporters) (*Family, string) {
+	for _, value := range flagValues(args, r.flags) {
 		for name := range strings.SplitSeq(value, ",") {
-			switch {
-			case listed(known, name):
-			case isMachineFormat(name):
-				return nil, reasonMachine
-			default:
-				return nil, reasonReporter
+			if slices.Contains(r.known, name) {
+				continue
 			}
+			if strings.Contains(name, "json") || slices.Contains(machineFormats, name) {
+				return nil, reasonMachine
+			}
+			return nil, reasonReporter
 		}
 	}
 	return accept(f, args, refusals)
 }
 
-func isMachineFormat(name string) bool {
-	return strings.Contains(name, "json") || listed("j xml junit xunit tap tap-flat teamcity lcov html blob", name)
+var machineFormats = []string{"j", "xml", "junit", "xunit", "tap", "tap-flat", "teamcity", "lcov", "html", "blob"}
+
+func containsAny(args []string, flags ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(flags, arg) })
 }
 
 // flagValues returns the values given to any of flags, as "--flag value", "--flag=value" or "-fvalue".
-func flagValues(args []string, flags string) []string {
+func flagValues(args, flags []string) []string {
 	var values []string
 	for i, arg := range args {
 		flag, value, joined := strings.Cut(arg, "=")
 		switch {
-		case joined && listed(flags, flag):
+		case joined && slices.Contains(flags, flag):
 			values = append(values, value)
-		case listed(flags, arg) && i+1 < len(args):
+		case slices.Contains(flags, arg) && i+1 < len(args):
 			values = append(values, args[i+1])
-		case len(arg) > 2 && listed(flags, arg[:2]):
+		case len(arg) > 2 && slices.Contains(flags, arg[:2]):
 			values = append(values, arg[2:])
 		}
 	}
@@ -82,17 +90,18 @@ func flagValues(args []string, flags string) []string {
 }
 
 // subcommand returns the first word that is neither a flag nor the value of one of valueFlags, and what follows it.
-func subcommand(args []string, valueFlags string) (word string, rest []string) {
-	if args = skipFlags(args, valueFlags); len(args) == 0 {
+func subcommand(args, valueFlags []string) (word string, rest []string) {
+	args = skipFlags(args, valueFlags)
+	if len(args) == 0 {
 		return "", nil
 	}
 	return args[0], args[1:]
 }
 
 // skipFlags returns args from the first word that is neither a flag nor the value of one of valueFlags.
-func skipFlags(args []string, valueFlags string) []string {
+func skipFlags(args, valueFlags []string) []string {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if listed(valueFlags, args[0]) && len(args) > 1 {
+		if slices.Contains(valueFlags, args[0]) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]
@@ -101,7 +110,7 @@ func skipFlags(args []string, valueFlags string) []string {
 }
 
 // operands returns every word that is neither a flag nor the value of one of valueFlags.
-func operands(args []string, valueFlags string) []string {
+func operands(args, valueFlags []string) []string {
 	var words []string
 	for args = skipFlags(args, valueFlags); len(args) > 0; args = skipFlags(args[1:], valueFlags) {
 		words = append(words, args[0])

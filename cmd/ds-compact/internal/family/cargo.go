@@ -7,18 +7,23 @@ import (
 
 var (
 	cargoTest  = Family{Name: "cargotest", newReader: newCargoReader}
-	cargoBuild = Family{Name: "cargobuild", newReader: newCargoReader}
+	cargoBuild = Family{Name: "cargobuild", BuildOnly: true, newReader: newCargoReader}
 )
 
 var cargoRefusals = []refusal{
-	{reasonListing, "--list --unit-graph --build-plan --explain"},
-	{reasonHelp, "-V"},
+	{reasonListing, []string{"--list", "--unit-graph", "--build-plan", "--explain"}},
+	{reasonHelp, []string{"-V"}},
+}
+
+var cargoReporters = reporters{
+	flags: []string{"--message-format", "--format"},
+	known: []string{"human", "short", "pretty", "terse"},
 }
 
 func recogniseCargo(args []string) (*Family, string) {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "+") })
 	var f *Family
-	switch sub, _ := subcommand(args, "--color --config -Z -C"); sub {
+	switch sub, _ := subcommand(args, []string{"--color", "--config", "-Z", "-C"}); sub {
 	case "test", "t":
 		f = &cargoTest
 	case "build", "b", "check", "c", "clippy":
@@ -28,7 +33,7 @@ func recogniseCargo(args []string) (*Family, string) {
 	default:
 		return nil, reasonUnknown
 	}
-	return acceptReporters(f, args, cargoRefusals, "--message-format --format", "human short pretty terse")
+	return acceptReporters(f, args, cargoRefusals, cargoReporters)
 }
 
 func startsCargo(line string) bool {
@@ -72,7 +77,7 @@ type cargoReader struct {
 	testing  bool // a test program has started, so on stderr any line may be its own
 	expected int  // how many tests the harness announced
 	inTest   bool // with --nocapture: a test has been named and its result has not come
-	printed  bool
+	printed  bool // a test has printed text since the last failure
 	doubtful span // passes after printed text, which may be part of it
 }
 
@@ -89,7 +94,10 @@ func (r *cargoReader) Read(line string, held Held) Verdict {
 		if !r.testing && isCargoStep(line) {
 			return Drop
 		}
-		r.testing = r.testing || hasAnyPrefix(line, "   Doc-tests ", "     Running ") && !strings.Contains(line, "`")
+		// A "Running" line with backticks is Cargo's echo of a command under --verbose.
+		if hasAnyPrefix(line, "   Doc-tests ", "     Running ") && !strings.Contains(line, "`") {
+			r.testing = true
+		}
 		return Keep
 	}
 	if r.isTotal(line) {
@@ -123,7 +131,8 @@ func (r *cargoReader) Read(line string, held Held) Verdict {
 	return Keep
 }
 
-// isTotal matches the "test result:" line whose counts add up to the tests announced, unlike most that a test prints.
+// isTotal matches the "test result:" line. Its counts must add up to the tests announced, which rules out most
+// look-alikes that a test prints.
 func (r *cargoReader) isTotal(line string) bool {
 	if !strings.HasPrefix(line, "test result: ") {
 		return false

@@ -7,6 +7,11 @@ import (
 
 var cmakeBuild = Family{Name: "cmake", newReader: newScriptReader}
 
+// cmakeOtherTargets are refused. Any other CMake target is nearly always a program or library, whatever its name.
+var cmakeOtherTargets = []string{
+	"help", "install", "install/strip", "uninstall", "deploy", "publish", "run", "serve", "watch", "edit_cache",
+}
+
 func recogniseCMake(args []string) (*Family, string) {
 	if len(args) == 0 || args[0] != "--build" {
 		return nil, reasonUnknown
@@ -18,10 +23,9 @@ func recogniseCMake(args []string) (*Family, string) {
 	if f, reason := accept(&cmakeBuild, native, makeRefusals); f == nil {
 		return nil, reason
 	}
-	// A CMake target is nearly always a program or library of any name, so only the exceptions are refused.
 	for _, arg := range slices.Concat(args[min(2, len(args)):], native) {
 		name := strings.TrimPrefix(arg, "--target=")
-		if listed("help install install/strip uninstall deploy publish run serve watch edit_cache", name) {
+		if slices.Contains(cmakeOtherTargets, name) {
 			return nil, reasonTask
 		}
 	}
@@ -38,8 +42,8 @@ func isCMakeStep(line string) bool {
 	return ok && !last && hasAnyPrefix(step, "Building ", "Linking ", "Built target ", "Automatic MOC ", "Scanning ")
 }
 
-// isCMakeVerdict matches the line that shows that the build reached its end.
-func isCMakeVerdict(line string) bool {
+// isCMakeEnd matches the line that shows that the build reached its end.
+func isCMakeEnd(line string) bool {
 	_, last, ok := cutCMakeProgress(line)
 	return ok && last
 }

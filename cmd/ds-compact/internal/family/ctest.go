@@ -5,9 +5,9 @@ import "strings"
 var ctest = Family{Name: "ctest", newReader: newCTestReader}
 
 var ctestRefusals = []refusal{
-	{reasonListing, "-N --show-only --print-labels --list-presets"},
-	{reasonHelp, "-H -help -version --help-full"},
-	{reasonUnknown, "-S --script -D --dashboard --build-and-test"},
+	{reasonListing, []string{"-N", "--show-only", "--print-labels", "--list-presets"}},
+	{reasonHelp, []string{"-H", "-help", "-version", "--help-full"}},
+	{reasonUnknown, []string{"-S", "--script", "-D", "--dashboard", "--build-and-test"}},
 }
 
 func recogniseCTest(args []string) (*Family, string) { return accept(&ctest, args, ctestRefusals) }
@@ -39,7 +39,8 @@ func (r *ctestReader) Read(line string, held Held) Verdict {
 	latest := r.latest
 	r.latest = span{}
 	if !r.active {
-		if r.active = !r.failed && startsCTest(line); r.active {
+		if !r.failed && startsCTest(line) {
+			r.active = true
 			r.done, r.total = 0, 0
 		}
 		return Keep
@@ -68,7 +69,8 @@ func (r *ctestReader) Read(line string, held Held) Verdict {
 // result reads " 3/68 Test  #3: name ......   Passed    0.01 sec" and the other outcomes.
 func (r *ctestReader) result(text string, held Held) (Verdict, bool) {
 	n, total, rest, ok := cutFraction(text)
-	if !ok || n != r.done+1 || r.total != 0 && total != r.total || !strings.HasPrefix(rest, " Test ") {
+	isNext := ok && n == r.done+1 && (r.total == 0 || total == r.total)
+	if !isNext || !strings.HasPrefix(rest, " Test ") {
 		return Keep, false
 	}
 	_, rest = indented(rest[len(" Test "):])
@@ -85,7 +87,8 @@ func (r *ctestReader) result(text string, held Held) (Verdict, bool) {
 	}
 	delete(r.started, id)
 	start.line.settle(held, Drop)
-	r.done, r.total, r.active = n, total, n < total
+	r.done, r.total = n, total
+	r.active = n < total
 	if passed {
 		return Drop, true
 	}

@@ -5,13 +5,13 @@ import "strings"
 var dotnet = Family{Name: "dotnet", newReader: func() Reader { return &dotnetReader{} }}
 
 var dotnetRefusals = []refusal{
-	{reasonInteractive, "--interactive"},
-	{reasonListing, "-t --list-tests"},
-	{reasonHelp, "-?"},
+	{reasonInteractive, []string{"--interactive"}},
+	{reasonListing, []string{"-t", "--list-tests"}},
+	{reasonHelp, []string{"-?"}},
 }
 
 func recogniseDotnet(args []string) (*Family, string) {
-	switch sub, _ := subcommand(args, ""); sub {
+	switch sub, _ := subcommand(args, nil); sub {
 	case "watch":
 		return nil, reasonWatcher
 	case "build", "test":
@@ -32,16 +32,21 @@ type dotnetReader struct{ done bool }
 func (r *dotnetReader) Idle() bool { return false }
 
 func (r *dotnetReader) Read(line string, _ Held) Verdict {
+	if r.done || line == "" {
+		return Keep
+	}
 	indent, text := indented(line)
-	switch {
-	case r.done || line == "":
-	case indent == 0:
+	if indent == 0 {
 		r.done = !strings.Contains(line, ": warning ") && !strings.HasPrefix(line, "MSBuild version ")
-	case indent != 2:
-	case text == "Determining projects to restore...", text == "All projects are up-to-date for restore.",
-		strings.HasPrefix(text, "Restored ") && strings.Contains(text, "proj (in "),
-		strings.HasPrefix(text[len(firstWord(text)):], " -> ") && hasAnySuffix(text, ".dll", ".exe"):
+	}
+	if indent == 2 && isDotnetStep(text) {
 		return Drop
 	}
 	return Keep
+}
+
+func isDotnetStep(text string) bool {
+	restored := strings.HasPrefix(text, "Restored ") && strings.Contains(text, "proj (in ")
+	built := strings.HasPrefix(text[len(firstWord(text)):], " -> ") && hasAnySuffix(text, ".dll", ".exe")
+	return restored || built || text == "Determining projects to restore..." || text == "All projects are up-to-date for restore."
 }

@@ -10,6 +10,8 @@ package family
 type Family struct {
 	// Name is a fixed name for the log, such as "gotest" or "npm". It never comes from the command.
 	Name string
+	// BuildOnly is set for the commands of a program that run no tests, where its tests have a family of their own.
+	BuildOnly bool
 
 	newReader func() Reader
 	// resumes reports whether a line shows for certain that no failure report is under way. It is nil for a
@@ -21,7 +23,7 @@ type Family struct {
 func (f *Family) NewReader() Reader { return f.newReader() }
 
 // NewReaderAfterGap returns a reader for a stream of which an unknown part is missing.
-func (f *Family) NewReaderAfterGap() Reader { return &lostReader{family: f} }
+func (f *Family) NewReaderAfterGap() Reader { return &gapReader{family: f} }
 
 // A Reader judges the lines of one stream, in order.
 type Reader interface {
@@ -32,7 +34,7 @@ type Reader interface {
 	Idle() bool
 }
 
-// A Verdict is the fate of a line. Open, Spare and Final put the decision off until [Held.Settle].
+// A Verdict says whether a line is shown. Open, Spare and Final put the decision off until [Held.Settle].
 type Verdict uint8
 
 const (
@@ -61,21 +63,24 @@ type Held interface {
 	Settle(first, last Mark, v Verdict)
 }
 
-// A span is a run of undecided lines that share one fate. The zero span is empty.
+// A span is a run of undecided lines that will all get the same verdict. The zero span is empty.
 type span struct{ first, last Mark }
 
 // add extends s to the line being read, and returns v for it.
 func (s *span) add(held Held, v Verdict) Verdict {
 	s.last = held.Mark()
-	if s.first == 0 {
+	if s.empty() {
 		s.first = s.last
 	}
 	return v
 }
 
+// empty reports whether s has no undecided lines.
+func (s *span) empty() bool { return s.first == 0 }
+
 // settle decides the lines of s and empties it.
 func (s *span) settle(held Held, v Verdict) {
-	if s.first != 0 {
+	if !s.empty() {
 		held.Settle(s.first, s.last, v)
 		*s = span{}
 	}
@@ -84,13 +89,13 @@ func (s *span) settle(held Held, v Verdict) {
 // keepHeld keeps every undecided line.
 func keepHeld(held Held) { held.Settle(1, held.Mark(), Keep) }
 
-// lostReader keeps everything until the family finds its place again.
-type lostReader struct {
+// gapReader keeps every line after a gap, until one shows that the family's own reader can start again.
+type gapReader struct {
 	family *Family
 	found  Reader
 }
 
-func (r *lostReader) Read(line string, held Held) Verdict {
+func (r *gapReader) Read(line string, held Held) Verdict {
 	if r.found != nil {
 		return r.found.Read(line, held)
 	}
@@ -100,4 +105,4 @@ func (r *lostReader) Read(line string, held Held) Verdict {
 	return Keep
 }
 
-func (r *lostReader) Idle() bool { return false }
+func (r *gapReader) Idle() bool { return false }

@@ -1,27 +1,24 @@
 package family
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var (
 	goTest        = Family{Name: "gotest", newReader: newQuietGoReader, resumes: isGoFail}
 	goTestVerbose = Family{Name: "gotest", newReader: newGoReader, resumes: isGoFail}
-	goBuild       = Family{Name: "gobuild", newReader: newQuietGoReader}
+	goBuild       = Family{Name: "gobuild", BuildOnly: true, newReader: newQuietGoReader}
 )
 
 var goRefusals = []refusal{
-	{reasonMachine, "-json -test.json"},
-	{reasonListing, "-list -test.list -n -x"},
-	{reasonHelp, "-help"},
+	{reasonMachine, []string{"-json", "-test.json"}},
+	{reasonListing, []string{"-list", "-test.list", "-n", "-x"}},
+	{reasonHelp, []string{"-help"}},
 }
 
 func recogniseGo(args []string) (*Family, string) {
-	switch sub, _ := subcommand(args, "-C"); sub {
+	switch sub, _ := subcommand(args, []string{"-C"}); sub {
 	case "test":
 		args = singleDashed(args)
-		if slices.ContainsFunc(args, func(arg string) bool { return listed("-v -v=true -test.v -test.v=true", arg) }) {
+		if containsAny(args, "-v", "-v=true", "-test.v", "-test.v=true") {
 			return accept(&goTestVerbose, args, goRefusals)
 		}
 		return accept(&goTest, args, goRefusals)
@@ -66,22 +63,22 @@ func isGoOK(line string) bool {
 type goReader struct {
 	quiet    bool // the command has no -v, so any RUN line was printed by a test
 	hidden   bool // a script hides the command
-	guessing bool // and its output has not yet shown whether it has -v
+	guessing bool // the command is hidden, and its output has not yet shown whether it has -v
 
 	serial   []byte                // the top-level test that is running and has not paused
 	reported []byte                // the top-level test whose subtests' results are being listed
 	parallel map[uint64]goParallel // top-level tests that paused, by the hash of their name
 	resumed  int                   // how many of those are running again
 
-	name    span // the latest RUN or NAME line, which says whose output follows
-	cont    span // the same for a CONT line
-	verdict span // the latest package line, so that a clean run still ends with go's own word
+	name        span // the latest RUN or NAME line, which says whose output follows
+	cont        span // the same for a CONT line
+	packageLine span // the latest package line, which is held so that a clean run still ends with a line of go's
 	// Without -v nothing marks where a package's output starts, so package lines after printed text may be more
 	// of it. They are kept if further text or a failure follows.
 	doubt    bool
 	doubtful span
-	anyOK    bool
-	printed  bool // this package has kept lines, which its verdict line attributes
+	anyOK    bool // some package has passed
+	printed  bool // this package has kept lines, so its package line must stay to say whose they are
 	failed   bool // this package has failed, and its FAIL line is still to come
 	nested   bool // the previous line was the bare FAIL of a run that a test printed
 }
@@ -109,15 +106,18 @@ func (r *goReader) Idle() bool { return !r.running() && !r.failed }
 
 func (r *goReader) running() bool { return len(r.serial) > 0 || r.resumed > 0 }
 
+// goLabelEnd is the length of "=== RUN   " and of "--- PASS: ". The test's name follows it.
+const goLabelEnd = 10
+
 func (r *goReader) Read(line string, held Held) Verdict {
 	nested := r.nested
 	r.nested = false
 	switch _, text := indented(line); {
-	case len(line) > 10 && line[:4] == "=== ":
-		if v, ok := r.event(line[4:10], line[10:], held); ok {
+	case len(line) > goLabelEnd && strings.HasPrefix(line, "=== "):
+		if v, ok := r.event(line[4:goLabelEnd], line[goLabelEnd:], held); ok {
 			return v
 		}
-	case len(text) > 10 && text[:4] == "--- ":
+	case len(text) > goLabelEnd && strings.HasPrefix(text, "--- "):
 		if v, ok := r.result(text, len(text) < len(line), held); ok {
 			return v
 		}
@@ -130,7 +130,7 @@ func (r *goReader) Read(line string, held Held) Verdict {
 		r.nested = line == "FAIL"
 		// A print without a newline runs into the result line.
 		if strings.HasSuffix(line, "s)") {
-			if i := strings.LastIndex(line, "--- "); i > 0 && len(line)-i > 10 {
+			if i := strings.LastIndex(line, "--- "); i > 0 && len(line)-i > goLabelEnd {
 				r.keepContext(held)
 				r.result(line[i:], false, held)
 				return Keep
@@ -145,10 +145,11 @@ func (r *goReader) Read(line string, held Held) Verdict {
 	return Keep
 }
 
+// keepContext keeps the held lines that say where a line of printed text came from.
 func (r *goReader) keepContext(held Held) {
 	r.name.settle(held, Keep)
 	r.cont.settle(held, Keep)
-	r.verdict.settle(held, Keep)
+	r.packageLine.settle(held, Keep)
 	r.doubtful.settle(held, Keep)
 	r.printed, r.doubt = true, true
 }
@@ -164,12 +165,13 @@ func (r *goReader) betweenTests(line string, held Held) (Verdict, bool) {
 		if r.printed {
 			return Keep, true
 		}
-		r.verdict.settle(held, Drop)
-		return r.verdict.add(held, Final), true
+		r.packageLine.settle(held, Drop)
+		return r.packageLine.add(held, Final), true
 	case strings.HasPrefix(line, "ok  \t"):
-		r.verdict.settle(held, Drop)
-		// With -v, PASS comes first.
-		r.quiet, r.guessing = r.quiet || r.guessing, false
+		r.packageLine.settle(held, Drop)
+		if r.guessing { // With -v, a PASS line would have come first.
+			r.quiet, r.guessing = true, false
+		}
 		printed := r.printed
 		r.anyOK, r.printed = true, false
 		if printed || !isGoOK(line) {
@@ -178,7 +180,7 @@ func (r *goReader) betweenTests(line string, held Held) (Verdict, bool) {
 		if r.doubt {
 			return r.doubtful.add(held, Spare), true
 		}
-		return r.verdict.add(held, Final), true
+		return r.packageLine.add(held, Final), true
 	case strings.HasPrefix(line, "?   \t") && strings.HasSuffix(line, "\t[no test files]"):
 		if r.doubt {
 			return r.doubtful.add(held, Spare), true
@@ -187,7 +189,7 @@ func (r *goReader) betweenTests(line string, held Held) (Verdict, bool) {
 			return Drop, true
 		}
 		// Until a package passes, these lines may be the news that nothing was tested.
-		return r.verdict.add(held, Final), true
+		return r.packageLine.add(held, Final), true
 	case strings.HasPrefix(line, "go: downloading ") && !r.printed && strings.Count(line, " ") == 3:
 		return Drop, true
 	}
@@ -202,8 +204,9 @@ func (r *goReader) event(kind, name string, held Held) (Verdict, bool) {
 		if r.quiet || r.running() || strings.IndexByte(name, ' ') >= 0 {
 			return Keep, false
 		}
-		r.verdict.settle(held, Drop)
-		r.serial, r.guessing = append(r.serial, name...), false
+		r.packageLine.settle(held, Drop)
+		r.serial = append(r.serial, name...)
+		r.guessing = false
 	case kind == "PAUSE " && name == string(r.serial):
 		if len(r.parallel) < maxTracked {
 			r.parallel[hashOf(name)] = goParallel{}
@@ -233,13 +236,14 @@ func (r *goReader) event(kind, name string, held Held) (Verdict, bool) {
 }
 
 func (r *goReader) isRunning(top string) bool {
-	return top == string(r.serial) && top != "" || r.resumed > 0 && r.parallel[hashOf(top)].resumed
+	isSerial := top != "" && top == string(r.serial)
+	return isSerial || r.resumed > 0 && r.parallel[hashOf(top)].resumed
 }
 
 // result reads "--- PASS: name (0.00s)" and its FAIL and SKIP forms.
 func (r *goReader) result(text string, isIndented bool, held Held) (Verdict, bool) {
-	kind := text[4:10]
-	name, ok := cutTime(text[10:], "s)")
+	kind := text[4:goLabelEnd]
+	name, ok := cutTime(text[goLabelEnd:], "s)")
 	if !ok || kind != "PASS: " && kind != "FAIL: " && kind != "SKIP: " {
 		return Keep, false
 	}
@@ -251,7 +255,9 @@ func (r *goReader) result(text string, isIndented bool, held Held) (Verdict, boo
 		}
 	case sub || !r.isRunning(top):
 		// Without -v a failure comes unannounced.
-		r.failed = r.failed || kind == "FAIL: " && !r.running()
+		if kind == "FAIL: " && !r.running() {
+			r.failed = true
+		}
 		return Keep, false
 	default:
 		r.finish(name, held)

@@ -5,14 +5,16 @@ import "strings"
 var gradle = Family{Name: "gradle", newReader: func() Reader { return &gradleReader{} }}
 
 var gradleRefusals = []refusal{
-	{reasonWatcher, "-t --continuous"},
-	{reasonInteractive, "--debug-jvm --scan"},
-	{reasonListing, "-m --dry-run --status --task-graph -d --debug"},
-	{reasonHelp, "-v -?"},
+	{reasonWatcher, []string{"-t", "--continuous"}},
+	{reasonInteractive, []string{"--debug-jvm", "--scan"}},
+	{reasonListing, []string{"-m", "--dry-run", "--status", "--task-graph", "-d", "--debug"}},
+	{reasonHelp, []string{"-v", "-?"}},
 }
 
-const gradleValueFlags = "--tests -x --exclude-task -p --project-dir -g --gradle-user-home --console --max-workers " +
-	"--warning-mode -I --init-script"
+var gradleValueFlags = []string{
+	"--tests", "-x", "--exclude-task", "-p", "--project-dir", "-g", "--gradle-user-home", "--console",
+	"--max-workers", "--warning-mode", "-I", "--init-script",
+}
 
 func recogniseGradle(args []string) (*Family, string) {
 	if f, reason := accept(&gradle, args, gradleRefusals); f == nil {
@@ -43,13 +45,15 @@ type gradleReader struct {
 func (r *gradleReader) Idle() bool { return false }
 
 func (r *gradleReader) Read(line string, held Held) Verdict {
+	if r.failed {
+		return Keep
+	}
 	passed := r.passed
 	r.passed = false
 	switch {
-	case r.failed:
 	case line == "" && passed:
 		return Drop
-	case line == "" && r.task != (span{}):
+	case line == "" && !r.task.empty():
 		return r.task.add(held, Spare)
 	case isGradleTask(line):
 		r.task.settle(held, Drop)

@@ -5,13 +5,18 @@ import "strings"
 var jest = Family{Name: "jest", newReader: newJestReader, resumes: startsJest}
 
 var jestRefusals = []refusal{
-	{reasonListing, "--listTests --list-tests --showConfig --show-config --debug --collectTests"},
-	{reasonInteractive, "--init"},
-	{reasonHelp, "-v"},
+	{reasonListing, []string{"--listTests", "--list-tests", "--showConfig", "--show-config", "--debug", "--collectTests"}},
+	{reasonInteractive, []string{"--init"}},
+	{reasonHelp, []string{"-v"}},
+}
+
+var jestReporters = reporters{
+	flags: []string{"--reporters"},
+	known: []string{"default", "summary", "jest-junit"},
 }
 
 func recogniseJest(args []string) (*Family, string) {
-	return acceptReporters(&jest, args, jestRefusals, "--reporters", "default summary jest-junit")
+	return acceptReporters(&jest, args, jestRefusals, jestReporters)
 }
 
 func startsJest(line string) bool {
@@ -22,7 +27,7 @@ func startsJest(line string) bool {
 // jestFile matches "PASS src/a.test.js (5.1 s)" and its FAIL form. In colour, the word has a space on each side.
 func jestFile(line string) (passed, ok bool) {
 	line = strings.TrimPrefix(line, " ")
-	if passed = strings.HasPrefix(line, "PASS "); !passed {
+	if !strings.HasPrefix(line, "PASS ") {
 		return false, strings.HasPrefix(line, "FAIL ") && (strings.Contains(line, ".js") || strings.Contains(line, ".ts"))
 	}
 	line, _ = cutTime(line, " s)")
@@ -39,7 +44,7 @@ type jestReader struct {
 	tree   outline
 	inTree bool
 	active bool
-	raw    bool // something wrote past Jest's console, so the next file line may be part of that
+	raw    bool // a test wrote straight to the stream, so the next file line may be part of its text
 }
 
 func newJestReader() Reader { return &jestReader{} }
@@ -58,8 +63,8 @@ func (r *jestReader) Read(line string, held Held) Verdict {
 	switch {
 	case line == "":
 		r.inTree = false
-		whole := len(r.tree.open) > 0 && r.tree.open[0].lines != (span{})
-		if r.tree.closeTo(0, held) && whole {
+		fileHeld := len(r.tree.open) > 0 && !r.tree.open[0].lines.empty()
+		if r.tree.closeTo(0, held) && fileHeld {
 			return Drop
 		}
 		return Keep
@@ -80,7 +85,8 @@ func (r *jestReader) margin(line string, held Held) Verdict {
 	r.tree.end(held)
 	passed, isFile := jestFile(line)
 	raw := r.raw
-	r.inTree, r.raw = isFile, !isFile && r.active
+	r.inTree = isFile
+	r.raw = !isFile && r.active
 	switch {
 	case !isFile:
 		if strings.HasPrefix(line, "Test Suites: ") {

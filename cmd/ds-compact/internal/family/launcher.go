@@ -1,66 +1,71 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A launcher is a program that runs the command in its arguments and leaves its output as it is.
 type launcher struct {
-	names      string
-	verbs      string // one of these words comes before the command, if any are listed
-	valueFlags string // its flags that take the next word as their value
+	names      []string
+	verbs      []string // one of these words comes before the command, if any are listed
+	valueFlags []string // its flags that take the next word as their value
 }
 
-const (
-	packageFlags = "-p --package -w --workspace --prefix -C --dir -F --filter --cwd"
-	uvFlags      = "--with --with-requirements --with-editable --python -p --group --extra --package --project " +
-		"--directory --env-file --from --only-group --no-group"
+var (
+	packageFlags = []string{"-p", "--package", "-w", "--workspace", "--prefix", "-C", "--dir", "-F", "--filter", "--cwd"}
+	uvFlags      = []string{
+		"--with", "--with-requirements", "--with-editable", "--python", "-p", "--group", "--extra", "--package",
+		"--project", "--directory", "--env-file", "--from", "--only-group", "--no-group",
+	}
 )
 
 var launchers = []launcher{
-	{"npx bunx pnpx", "", packageFlags},
-	{"npm pnpm yarn bun", "exec x dlx", packageFlags},
-	{"uv", "run", uvFlags},
-	{"uvx", "", uvFlags},
-	{"poetry pipenv pdm hatch", "run", "-C --directory -P --project"},
-	{"coverage", "run", "--source --rcfile --include --omit --data-file"},
-	{"bundle bundler", "exec", ""},
-	{"php", "", "-d -c"},
-	{"env cross-env", "", "-u --unset -C --chdir"},
-	{"timeout gtimeout", "", "-k --kill-after -s --signal"},
-	{"nice", "", "-n"},
+	{names: []string{"npx", "bunx", "pnpx"}, valueFlags: packageFlags},
+	{names: []string{"npm", "pnpm", "yarn", "bun"}, verbs: []string{"exec", "x", "dlx"}, valueFlags: packageFlags},
+	{names: []string{"uv"}, verbs: []string{"run"}, valueFlags: uvFlags},
+	{names: []string{"uvx"}, valueFlags: uvFlags},
+	{
+		names:      []string{"poetry", "pipenv", "pdm", "hatch"},
+		verbs:      []string{"run"},
+		valueFlags: []string{"-C", "--directory", "-P", "--project"},
+	},
+	{
+		names:      []string{"coverage"},
+		verbs:      []string{"run"},
+		valueFlags: []string{"--source", "--rcfile", "--include", "--omit", "--data-file"},
+	},
+	{names: []string{"bundle", "bundler"}, verbs: []string{"exec"}},
+	{names: []string{"php"}, valueFlags: []string{"-d", "-c"}},
+	{names: []string{"env", "cross-env"}, valueFlags: []string{"-u", "--unset", "-C", "--chdir"}},
+	{names: []string{"timeout", "gtimeout"}, valueFlags: []string{"-k", "--kill-after", "-s", "--signal"}},
+	{names: []string{"nice"}, valueFlags: []string{"-n"}},
 }
 
 // packageBinaries are the runners that pnpm, yarn and bun start by name, as if they were scripts.
-const packageBinaries = "vitest jest mocha playwright"
+var packageBinaries = []string{"vitest", "jest", "mocha", "playwright"}
 
 // launched returns the command that a launcher runs, which is a tail of args.
 func launched(program string, args []string) (command []string, ok bool) {
 	switch program {
 	case "python", "pypy", "py":
-		for i := 0; i < len(args) && strings.HasPrefix(args[i], "-") && !listed("-c -i", args[i]); i++ {
-			if args[i] == "-m" {
-				return args[i+1:], true
-			}
-			if listed("-W -X", args[i]) {
-				i++
-			}
-		}
-		return nil, false
+		return pythonModule(args)
 	case "pnpm", "yarn", "bun":
 		rest := skipFlags(args, packageFlags)
 		if len(rest) > 0 && rest[0] == "run" {
 			rest = rest[1:]
 		}
-		if len(rest) > 0 && listed(packageBinaries, rest[0]) {
+		if len(rest) > 0 && slices.Contains(packageBinaries, rest[0]) {
 			return rest, true
 		}
 	}
 	for _, l := range launchers {
-		if !listed(l.names, program) {
+		if !slices.Contains(l.names, program) {
 			continue
 		}
 		command = skipFlags(args, l.valueFlags)
-		if l.verbs != "" {
-			if len(command) == 0 || !listed(l.verbs, command[0]) {
+		if l.verbs != nil {
+			if len(command) == 0 || !slices.Contains(l.verbs, command[0]) {
 				return nil, false
 			}
 			command = skipFlags(command[1:], l.valueFlags)
@@ -70,6 +75,21 @@ func launched(program string, args []string) (command []string, ok bool) {
 			command = command[1:]
 		}
 		return command, true
+	}
+	return nil, false
+}
+
+// pythonModule returns the module that Python runs with -m, and its arguments.
+func pythonModule(args []string) (command []string, ok bool) {
+	for i := 0; i < len(args) && strings.HasPrefix(args[i], "-"); i++ {
+		switch args[i] {
+		case "-m":
+			return args[i+1:], true
+		case "-c", "-i":
+			return nil, false
+		case "-W", "-X":
+			i++ // The next word is the flag's value.
+		}
 	}
 	return nil, false
 }

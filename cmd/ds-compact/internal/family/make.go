@@ -8,12 +8,17 @@ import (
 var makeBuild = Family{Name: "make", newReader: newScriptReader}
 
 var makeRefusals = []refusal{
-	{reasonListing, "-n --just-print --dry-run --recon -p --print-data-base -q --question -d --debug --trace " +
-		"--print-targets -t --touch"},
-	{reasonHelp, "-v"},
+	{reasonListing, []string{
+		"-n", "--just-print", "--dry-run", "--recon", "-p", "--print-data-base", "-q", "--question", "-d", "--debug",
+		"--trace", "--print-targets", "-t", "--touch",
+	}},
+	{reasonHelp, []string{"-v"}},
 }
 
-const makeValueFlags = "-C --directory -f --file --makefile -I --include-dir -o --old-file -W --what-if -E --eval"
+var makeValueFlags = []string{
+	"-C", "--directory", "-f", "--file", "--makefile", "-I", "--include-dir", "-o", "--old-file", "-W", "--what-if",
+	"-E", "--eval",
+}
 
 func recogniseMake(args []string) (*Family, string) {
 	if f, reason := accept(&makeBuild, unbundled(args, "CfIoWEjlO"), makeRefusals); f == nil {
@@ -46,8 +51,11 @@ type makeDirectory struct {
 func (r *stepReader) Read(line string, held Held) Verdict {
 	continued := r.continued
 	r.continued = strings.HasSuffix(line, `\`)
+	if line == "" || continued || r.continued {
+		r.keepContext(held)
+		return Keep
+	}
 	switch {
-	case line == "" || continued || r.continued:
 	case strings.HasPrefix(line, "make") || strings.HasPrefix(line, "gmake"):
 		if v, ok := r.directory(line, held); ok {
 			return v
@@ -57,13 +65,14 @@ func (r *stepReader) Read(line string, held Held) Verdict {
 	case isCMakeStep(line) || isQuietCommand(line):
 		r.step.settle(held, Drop)
 		return r.step.add(held, Spare)
-	case line[0] == '[' && isCMakeVerdict(line):
+	case isCMakeEnd(line):
 		r.step.settle(held, Drop)
 	}
 	r.keepContext(held)
 	return Keep
 }
 
+// keepContext keeps the step and the directories that say where a line of output came from.
 func (r *stepReader) keepContext(held Held) {
 	r.step.settle(held, Keep)
 	for i := range r.directories {
@@ -85,7 +94,7 @@ func (r *stepReader) directory(line string, held Held) (Verdict, bool) {
 	for i := len(r.directories) - 1; ok && i >= 0; i-- {
 		if entered := r.directories[i]; entered.path == hashOf(path) {
 			r.directories = slices.Delete(r.directories, i, i+1)
-			if entered.line == (span{}) {
+			if entered.line.empty() {
 				return Keep, true
 			}
 			entered.line.settle(held, Drop)
@@ -127,8 +136,8 @@ func isQuietCommand(line string) bool {
 
 // isOneCommand rules out a shell list, and a message that quotes a command before a colon.
 func isOneCommand(args string) bool {
-	return strings.IndexByte(args, ';') < 0 && strings.IndexByte(args, '&') < 0 && strings.IndexByte(args, '|') < 0 &&
-		!strings.Contains(args, ": ")
+	// Four searches are several times faster here than strings.ContainsAny, and nearly every line of a build comes here.
+	return !strings.Contains(args, ";") && !strings.Contains(args, "&") && !strings.Contains(args, "|") && !strings.Contains(args, ": ")
 }
 
 func isViteProgress(line string) bool {

@@ -1,18 +1,27 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var maven = Family{Name: "maven", newReader: newMavenReader}
 
 var mavenRefusals = []refusal{
-	{reasonListing, "-X --debug"},
-	{reasonInteractive, "-Dmaven.surefire.debug -Dmaven.failsafe.debug"},
-	{reasonHelp, "-v"},
+	{reasonListing, []string{"-X", "--debug"}},
+	{reasonInteractive, []string{"-Dmaven.surefire.debug", "-Dmaven.failsafe.debug"}},
+	{reasonHelp, []string{"-v"}},
 }
 
-const (
-	mavenValueFlags = "-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -rf --resume-from -D"
-	mavenPhases     = "clean validate compile test-compile test package integration-test verify surefire:test"
+var (
+	mavenValueFlags = []string{
+		"-f", "--file", "-pl", "--projects", "-P", "--activate-profiles", "-s", "--settings", "-T", "--threads", "-rf",
+		"--resume-from", "-D",
+	}
+	mavenPhases = []string{
+		"clean", "validate", "compile", "test-compile", "test", "package", "integration-test", "verify",
+		"surefire:test",
+	}
 )
 
 func recogniseMaven(args []string) (*Family, string) {
@@ -21,7 +30,7 @@ func recogniseMaven(args []string) (*Family, string) {
 	}
 	goals := operands(args, mavenValueFlags)
 	for _, goal := range goals {
-		if !listed(mavenPhases, goal) {
+		if !slices.Contains(mavenPhases, goal) {
 			return nil, reasonTask
 		}
 	}
@@ -56,25 +65,36 @@ func (r *mavenReader) Read(line string, held Held) Verdict {
 		}
 	case strings.HasPrefix(line, "[ERROR] "):
 		r.failed = true
-	case !isInfo || r.failed && !strings.HasPrefix(text, "Running "):
-	case startsMaven(line):
-		r.active = true
-		return Drop
-	case strings.HasPrefix(text, "Running ") && strings.Count(text, " ") == 1:
-		r.name, r.inClass = hashOf(text[len("Running "):]), true
-		return r.class.add(held, Open)
-	case strings.HasPrefix(text, "--- ") && strings.HasSuffix(text, " ---"):
-		r.goal.settle(held, Drop)
-		return r.goal.add(held, Spare)
-	case isMavenProgress(text):
-		return Drop
-	case text == "BUILD SUCCESS":
-		r.goal.settle(held, Drop)
-		r.active = false
+	case isInfo && (!r.failed || strings.HasPrefix(text, "Running ")): // After a failure only further test classes are read.
+		if v, ok := r.info(line, text, held); ok {
+			return v
+		}
 	}
 	r.goal.settle(held, Keep)
 	r.class.settle(held, Keep)
 	return Keep
+}
+
+// info reads a line of Maven's own, of which text is the part after "[INFO] ".
+func (r *mavenReader) info(line, text string, held Held) (Verdict, bool) {
+	switch {
+	case startsMaven(line):
+		r.active = true
+		return Drop, true
+	case strings.HasPrefix(text, "Running ") && strings.Count(text, " ") == 1:
+		r.inClass = true
+		r.name = hashOf(text[len("Running "):])
+		return r.class.add(held, Open), true
+	case strings.HasPrefix(text, "--- ") && strings.HasSuffix(text, " ---"):
+		r.goal.settle(held, Drop)
+		return r.goal.add(held, Spare), true
+	case isMavenProgress(text):
+		return Drop, true
+	case text == "BUILD SUCCESS":
+		r.goal.settle(held, Drop)
+		r.active = false
+	}
+	return Keep, false
 }
 
 // classResult reads "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s - in Class".
@@ -82,11 +102,12 @@ func (r *mavenReader) classResult(line string, held Held) (Verdict, bool) {
 	if !hasAnyPrefix(line, "[INFO] Tests run: ", "[WARNING] Tests run: ", "[ERROR] Tests run: ") {
 		return Keep, false
 	}
-	ours := hashOf(line[strings.LastIndexByte(line, ' ')+1:]) == r.name
-	r.inClass = !ours && strings.Contains(line, " in ")
+	sameClass := hashOf(line[strings.LastIndexByte(line, ' ')+1:]) == r.name
+	r.inClass = !sameClass && strings.Contains(line, " in ")
 	r.failed = r.failed || strings.HasPrefix(line, "[ERROR]")
-	if !ours || r.class == (span{}) || strings.HasPrefix(line, "[INFO] Tests run: 0,") ||
-		!strings.Contains(line, ", Failures: 0, Errors: 0, Skipped: 0, Time elapsed: ") {
+	allPassed := strings.Contains(line, ", Failures: 0, Errors: 0, Skipped: 0, Time elapsed: ")
+	noneRan := strings.HasPrefix(line, "[INFO] Tests run: 0,")
+	if !sameClass || r.class.empty() || !allPassed || noneRan {
 		return Keep, false
 	}
 	r.class.settle(held, Drop)

@@ -1,21 +1,29 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var mocha = Family{Name: "mocha", newReader: func() Reader { return &mochaReader{} }}
 
 var mochaRefusals = []refusal{
-	{reasonWatcher, "-w"},
-	{reasonInteractive, "--inspect --inspect-brk"},
-	{reasonListing, "--dry-run --list-reporters --list-interfaces"},
-	{reasonHelp, "-V"},
+	{reasonWatcher, []string{"-w"}},
+	{reasonInteractive, []string{"--inspect", "--inspect-brk"}},
+	{reasonListing, []string{"--dry-run", "--list-reporters", "--list-interfaces"}},
+	{reasonHelp, []string{"-V"}},
+}
+
+var mochaReporters = reporters{
+	flags: []string{"-R", "--reporter"},
+	known: []string{"spec"},
 }
 
 func recogniseMocha(args []string) (*Family, string) {
-	if len(args) > 0 && listed("init inspect", args[0]) {
+	if len(args) > 0 && slices.Contains([]string{"init", "inspect"}, args[0]) {
 		return nil, reasonUnknown
 	}
-	return acceptReporters(&mocha, args, mochaRefusals, "-R --reporter", "spec")
+	return acceptReporters(&mocha, args, mochaRefusals, mochaReporters)
 }
 
 // startsMocha matches the first suite or test. Mocha has no banner; it opens with two blank lines.
@@ -54,7 +62,8 @@ func (r *mochaReader) Read(line string, held Held) Verdict {
 		r.failures = max(n, 1)
 		return r.suites.text(held)
 	case numbered && n == r.failures+1 && indent >= 2 && strings.HasPrefix(rest, ") "):
-		r.active, r.failures = true, n
+		r.active = true
+		r.failures = n
 		return r.suites.failure(indent, held)
 	case text == "" || !r.suites.fits(indent, 2):
 		return r.suites.text(held)

@@ -18,6 +18,7 @@ type tapTest struct {
 	kept  bool
 }
 
+// tapStep is how far each level of subtests is indented.
 const tapStep = 4
 
 func (r *tapReader) read(line string, held Held) Verdict {
@@ -38,7 +39,8 @@ func (r *tapReader) read(line string, held Held) Verdict {
 		return r.tests[depth].lines.add(held, Open)
 	case indent == depth*tapStep && strings.HasPrefix(text, "1.."):
 		r.passed.settle(held, Drop)
-		if r.active = depth > 0; !r.active || r.tests[depth-1].kept {
+		r.active = depth > 0
+		if !r.active || r.tests[depth-1].kept {
 			return Keep
 		}
 		return r.tests[depth-1].lines.add(held, Open)
@@ -47,7 +49,7 @@ func (r *tapReader) read(line string, held Held) Verdict {
 		test := r.tests[depth-1]
 		r.yaml = indent + 2
 		// A "#" in a name is escaped, so " # " starts SKIP or TODO.
-		if test.kept || text[0] == 'n' || strings.Contains(text, " # ") {
+		if test.kept || strings.HasPrefix(text, "not ok ") || strings.Contains(text, " # ") {
 			r.keep(held)
 			r.tests = r.tests[:depth-1]
 			return Keep
@@ -63,11 +65,12 @@ func (r *tapReader) read(line string, held Held) Verdict {
 
 // block reads a line of YAML. Its values are indented further than its end mark, so none can end it.
 func (r *tapReader) block(indent int, text string, held Held) Verdict {
-	own := indent == r.yaml
-	if r.inYAML = !own || text != "..."; !r.inYAML {
+	atBlockIndent := indent == r.yaml
+	r.inYAML = !atBlockIndent || text != "..."
+	if !r.inYAML {
 		r.yaml = 0
 	}
-	if r.passed != (span{}) && own && hasAnyPrefix(text, "---", "...", "duration_ms: ", "type: ") {
+	if !r.passed.empty() && atBlockIndent && hasAnyPrefix(text, "---", "...", "duration_ms: ", "type: ") {
 		return r.passed.add(held, Spare)
 	}
 	r.keep(held)

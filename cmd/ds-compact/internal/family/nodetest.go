@@ -8,12 +8,20 @@ import (
 var nodeTest = Family{Name: "nodetest", newReader: newNodeReader}
 
 var nodeRefusals = []refusal{
-	{reasonWatcher, "--watch-path"},
-	{reasonInteractive, "--inspect --inspect-brk --inspect-wait -i --interactive"},
-	{reasonHelp, "-v"},
+	{reasonWatcher, []string{"--watch-path"}},
+	{reasonInteractive, []string{"--inspect", "--inspect-brk", "--inspect-wait", "-i", "--interactive"}},
+	{reasonHelp, []string{"-v"}},
 }
 
-const nodeValueFlags = "-r --require --import --loader --env-file --test-reporter --test-name-pattern -C --conditions"
+var nodeReporters = reporters{
+	flags: []string{"--test-reporter"},
+	known: []string{"spec"},
+}
+
+var nodeValueFlags = []string{
+	"-r", "--require", "--import", "--loader", "--env-file", "--test-reporter", "--test-name-pattern", "-C",
+	"--conditions",
+}
 
 func recogniseNode(args []string) (*Family, string) {
 	// After the name of a script, --test is the script's own.
@@ -21,7 +29,7 @@ func recogniseNode(args []string) (*Family, string) {
 		return nil, reasonUnknown
 	}
 	// Node 20 prints TAP into any pipe, but whoever asks for it by name wants the format.
-	return acceptReporters(&nodeTest, args, nodeRefusals, "--test-reporter", "spec")
+	return acceptReporters(&nodeTest, args, nodeRefusals, nodeReporters)
 }
 
 func startsNode(line string) bool {
@@ -40,7 +48,7 @@ type nodeReader struct {
 	errorIndent int
 }
 
-// newNodeReader starts in doubt, since what a file's tests print comes before all of its results.
+// newNodeReader starts as if text had been printed, because what a file's tests print comes before all of its results.
 func newNodeReader() Reader { return &nodeReader{suites: outline{printed: true}} }
 
 func (r *nodeReader) Idle() bool { return !r.active && !r.failed && !r.tap.active }
@@ -57,7 +65,8 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 		return Keep
 	}
 	r.errorIndent = 0
-	if r.active = r.active || startsNode(line); !r.active {
+	r.active = r.active || startsNode(line)
+	if !r.active {
 		r.failed = line == "✖ failing tests:"
 		return Keep
 	}
@@ -73,6 +82,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 		r.active = false
 		return Keep
 	case !r.suites.fits(indent, 0):
+		return r.suites.text(held)
 	case timed && hasAnyPrefix(text, "✔ ", "▶ "):
 		return r.pass(indent, held)
 	case strings.HasPrefix(text, "▶ "):
@@ -92,7 +102,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 // pass reads a passing test, or the line that closes a suite, which is kept if the suite's heading was.
 func (r *nodeReader) pass(indent int, held Held) Verdict {
 	top := len(r.suites.open) - 1
-	closesKept := top >= 0 && r.suites.open[top].indent == indent && r.suites.open[top].lines == (span{})
+	closesKept := top >= 0 && r.suites.open[top].indent == indent && r.suites.open[top].lines.empty()
 	v := r.suites.pass(indent, held)
 	switch {
 	case closesKept:

@@ -6,8 +6,13 @@ var npmScript = Family{Name: "npm", newReader: newScriptReader}
 
 // scriptRefusals are the flags, of any runner that a script may hide, that call for the output as it is.
 var scriptRefusals = []refusal{
-	{reasonInteractive, "--ui --inspect --inspect-brk --debug --pdb"},
-	{reasonListing, "--listTests --showConfig --list --dry-run"},
+	{reasonInteractive, []string{"--ui", "--inspect", "--inspect-brk", "--debug", "--pdb"}},
+	{reasonListing, []string{"--listTests", "--showConfig", "--list", "--dry-run"}},
+}
+
+var scriptReporters = reporters{
+	flags: []string{"--reporter", "--reporters", "--test-reporter"},
+	known: []string{"default", "verbose", "tree", "basic", "dot", "spec", "list", "line"},
 }
 
 // recogniseBun differs from npm in that it runs a file as readily as a script, and "bun build" prints a bundle.
@@ -29,7 +34,8 @@ func recogniseNpm(args []string) (*Family, string) {
 	}
 	switch script {
 	case "run", "run-script":
-		if script, rest = subcommand(rest, packageFlags); script == "" {
+		script, rest = subcommand(rest, packageFlags)
+		if script == "" {
 			return nil, reasonListing
 		}
 	case "t", "tst":
@@ -44,6 +50,5 @@ func recogniseNpm(args []string) (*Family, string) {
 	if i := slices.Index(rest, "--"); i >= 0 && slices.Contains(rest[i:], "-w") {
 		return nil, reasonWatcher
 	}
-	return acceptReporters(&npmScript, args, scriptRefusals,
-		"--reporter --reporters --test-reporter", "default verbose tree basic dot spec list line")
+	return acceptReporters(&npmScript, args, scriptRefusals, scriptReporters)
 }

@@ -7,14 +7,15 @@ const maxDepth = 64
 // under it and nothing under it was kept.
 type outline struct {
 	open []heading
-	// lead holds the blank lines that share the fate of the heading after them.
-	lead span
+	// blanks holds the blank lines that are kept or dropped with the heading after them.
+	blanks span
 	// doubtful holds pass lines that follow printed text. They may be part of it, so they are kept if the next
 	// thing in their suite is a failure.
 	doubtful span
 	// printed is set by text of a test, and lasts until the next result, which names the test that printed it.
 	printed bool
-	doubt   bool
+	// afterText is set from that result to the next heading or failure. Passes go into doubtful meanwhile.
+	afterText bool
 }
 
 type heading struct {
@@ -25,15 +26,15 @@ type heading struct {
 
 // heading opens a suite, and returns the verdict for its line.
 func (o *outline) heading(indent int, held Held) Verdict {
-	lines := o.lead
-	o.lead = span{}
+	lines := o.blanks
+	o.blanks = span{}
 	if !o.closeTo(indent, held) || len(o.open) >= maxDepth {
 		// The previous heading had no tests, so it was printed text, and this may be more of it.
 		lines.settle(held, Keep)
 		return o.text(held)
 	}
 	o.doubtful.settle(held, Drop)
-	o.doubt = false
+	o.afterText = false
 	lines.add(held, Open)
 	o.open = append(o.open, heading{indent: indent, lines: lines})
 	return Open
@@ -53,7 +54,7 @@ func (o *outline) passedHeading(indent int, held Held) Verdict {
 
 // pass returns the verdict for a passing test.
 func (o *outline) pass(indent int, held Held) Verdict {
-	o.lead.settle(held, Keep)
+	o.blanks.settle(held, Keep)
 	if !o.closeTo(indent, held) {
 		o.printed = true
 	}
@@ -62,10 +63,10 @@ func (o *outline) pass(indent int, held Held) Verdict {
 	}
 	switch {
 	case o.printed:
-		o.printed, o.doubt = false, true
+		o.printed, o.afterText = false, true
 		o.keep(held)
 		return Keep
-	case o.doubt:
+	case o.afterText:
 		return o.doubtful.add(held, Spare)
 	}
 	return Drop
@@ -74,7 +75,7 @@ func (o *outline) pass(indent int, held Held) Verdict {
 // failure keeps a failed test with its headings.
 func (o *outline) failure(indent int, held Held) Verdict {
 	o.doubtful.settle(held, Keep)
-	o.doubt = false
+	o.afterText = false
 	return o.note(indent, held)
 }
 
@@ -94,8 +95,9 @@ func (o *outline) text(held Held) Verdict {
 	return Keep
 }
 
+// keep keeps the open headings and the blank lines before them.
 func (o *outline) keep(held Held) {
-	o.lead.settle(held, Keep)
+	o.blanks.settle(held, Keep)
 	for i := range o.open {
 		o.open[i].lines.settle(held, Keep)
 	}
@@ -109,30 +111,30 @@ func (o *outline) blank(held Held) Verdict {
 	if !o.closeTo(0, held) {
 		return o.text(held)
 	}
-	return o.lead.add(held, Spare)
+	return o.blanks.add(held, Spare)
 }
 
 // end closes every suite.
 func (o *outline) end(held Held) {
 	o.closeTo(0, held)
-	o.lead.settle(held, Keep)
+	o.blanks.settle(held, Keep)
 	o.doubtful.settle(held, Drop)
-	o.printed, o.doubt = false, false
+	o.printed, o.afterText = false, false
 }
 
 // closeTo closes the suites at indent or deeper. It reports false if one had nothing under it.
 func (o *outline) closeTo(indent int, held Held) bool {
-	sound := true
+	allHadTests := true
 	for n := len(o.open); n > 0 && o.open[n-1].indent >= indent; n-- {
 		if h := &o.open[n-1]; h.passed {
 			h.lines.settle(held, Drop)
-		} else if h.lines != (span{}) {
-			sound = false
+		} else if !h.lines.empty() {
+			allHadTests = false
 			o.keep(held)
 		}
 		o.open = o.open[:n-1]
 	}
-	return sound
+	return allHadTests
 }
 
 // fits reports whether a line at indent can be a child of an open heading, two spaces deeper, or be at the

@@ -5,11 +5,13 @@ import "strings"
 var phpunit = Family{Name: "phpunit", newReader: newPHPUnitReader}
 
 var phpunitRefusals = []refusal{
-	{reasonListing, "--list-tests --list-tests-xml --list-test-files --list-groups --list-suites --debug"},
-	{reasonMachine, "--teamcity"},
-	{reasonInteractive, "--generate-configuration"},
-	{reasonReporter, "--printer"},
-	{reasonHelp, "--check-version --atleast-version"},
+	{reasonListing, []string{
+		"--list-tests", "--list-tests-xml", "--list-test-files", "--list-groups", "--list-suites", "--debug",
+	}},
+	{reasonMachine, []string{"--teamcity"}},
+	{reasonInteractive, []string{"--generate-configuration"}},
+	{reasonReporter, []string{"--printer"}},
+	{reasonHelp, []string{"--check-version", "--atleast-version"}},
 }
 
 func recognisePHPUnit(args []string) (*Family, string) {
@@ -31,7 +33,7 @@ type phpunitReader struct {
 	active     bool
 	afterBlank bool
 	printed    bool // a test of this class has printed
-	done       bool // the results are over, and no clean verdict has shown that no report follows
+	done       bool // the results are over, and failure reports may follow unless an "OK (" line comes
 }
 
 func newPHPUnitReader() Reader { return &phpunitReader{} }
@@ -68,8 +70,9 @@ func (r *phpunitReader) Read(line string, held Held) Verdict {
 	case afterBlank && line[0] != ' ':
 		r.classes.printed = false
 		v := r.classes.heading(0, held)
-		// In the dots format this is what the first test printed, which shows when more text follows.
-		r.classes.doubt, r.printed = true, false
+		// In the dots format such a line is no class but text of the first test, so the passes after it are doubtful.
+		r.classes.afterText = true
+		r.printed = false
 		return v
 	}
 	r.printed = true

@@ -5,15 +5,20 @@ import "strings"
 var playwright = Family{Name: "playwright", newReader: newPlaywrightReader}
 
 var playwrightRefusals = []refusal{
-	{reasonInteractive, "--ui --ui-host --ui-port --debug"},
-	{reasonListing, "--list"},
+	{reasonInteractive, []string{"--ui", "--ui-host", "--ui-port", "--debug"}},
+	{reasonListing, []string{"--list"}},
+}
+
+var playwrightReporters = reporters{
+	flags: []string{"--reporter"},
+	known: []string{"list", "line", "dot"},
 }
 
 func recognisePlaywright(args []string) (*Family, string) {
-	if sub, _ := subcommand(args, ""); sub != "test" {
+	if sub, _ := subcommand(args, nil); sub != "test" {
 		return nil, reasonUnknown
 	}
-	return acceptReporters(&playwright, args, playwrightRefusals, "--reporter", "list line dot")
+	return acceptReporters(&playwright, args, playwrightRefusals, playwrightReporters)
 }
 
 func startsPlaywright(line string) bool {
@@ -37,7 +42,8 @@ func (r *playwrightReader) Idle() bool { return !r.active && !r.failed }
 
 func (r *playwrightReader) Read(line string, held Held) Verdict {
 	if !r.active {
-		r.active, r.started = !r.failed && startsPlaywright(line), 0
+		r.active = !r.failed && startsPlaywright(line)
+		r.started = 0
 		return Keep
 	}
 	if rest, ok := strings.CutPrefix(line, "["); ok {
@@ -53,15 +59,18 @@ func (r *playwrightReader) Read(line string, held Held) Verdict {
 	case line == "":
 		return Keep
 	case indent != 2:
+		return r.text(held)
 	case numbered && strings.HasPrefix(rest, ") "):
+		r.failed = true
 		// The list reporter's failures come after all results; the line reporter's come in between.
-		r.failed, r.active = true, r.started > 0
+		r.active = r.started > 0
 	case numbered && hasAnyPrefix(rest, " passed (", " failed", " skipped", " flaky"):
 		r.current.settle(held, Drop)
 		r.tests.end(held)
 		r.active = false
 		return Keep
 	case r.failed:
+		return r.text(held)
 	case strings.HasPrefix(text, "✓ ") && strings.Contains(text, " › ") && !strings.Contains(text, " (retry #"):
 		return r.tests.pass(indent, held)
 	case strings.HasPrefix(text, "✘ "):
@@ -69,6 +78,11 @@ func (r *playwrightReader) Read(line string, held Held) Verdict {
 	case hasAnyPrefix(text, "- ", "✓ "):
 		return r.tests.note(indent, held)
 	}
+	return r.text(held)
+}
+
+// text keeps a line that is no result, with the name of the running test.
+func (r *playwrightReader) text(held Held) Verdict {
 	r.current.settle(held, Keep)
 	return r.tests.text(held)
 }

@@ -1,20 +1,25 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var pytest = Family{Name: "pytest", newReader: newPytestReader}
 
 var pytestRefusals = []refusal{
-	{reasonWatcher, "-f --looponfail"},
-	{reasonInteractive, "--pdb --trace --pdbcls"},
-	{reasonListing, "--collect-only --collectonly --co --fixtures --funcargs --fixtures-per-test --markers " +
-		"--setup-plan --setup-only --setup-show --cache-show"},
-	{reasonMachine, "--tap --tap-stream --teamcity"},
-	{reasonHelp, "-V"},
+	{reasonWatcher, []string{"-f", "--looponfail"}},
+	{reasonInteractive, []string{"--pdb", "--trace", "--pdbcls"}},
+	{reasonListing, []string{
+		"--collect-only", "--collectonly", "--co", "--fixtures", "--funcargs", "--fixtures-per-test", "--markers",
+		"--setup-plan", "--setup-only", "--setup-show", "--cache-show",
+	}},
+	{reasonMachine, []string{"--tap", "--tap-stream", "--teamcity"}},
+	{reasonHelp, []string{"-V"}},
 }
 
 func recognisePytest(args []string) (*Family, string) {
-	for _, path := range flagValues(args, "--junitxml --junit-xml --report-log --json-report-file") {
+	for _, path := range flagValues(args, []string{"--junitxml", "--junit-xml", "--report-log", "--json-report-file"}) {
 		if path == "-" || strings.HasPrefix(path, "/dev/std") {
 			return nil, reasonMachine
 		}
@@ -98,17 +103,17 @@ func (r *pytestReader) Read(line string, held Held) Verdict {
 	return r.result(line, held)
 }
 
-// endsResults follows section headings and totals.
+// endsResults reports whether a line is a section's heading or the totals, and if so moves on to the part after it.
 func (r *pytestReader) endsResults(line string) bool {
 	title := line
 	switch {
 	case hasAnyPrefix(line, "= ", "==") && strings.HasSuffix(line, "="):
 		title = strings.Trim(line, "= ")
-	case line == "" || !isDigit(line[0]) || !strings.Contains(line, " passed") || !strings.Contains(line, " in "):
+	case !isPytestQuietTotal(line):
 		return false
 	}
 	switch {
-	case r.inTest || listed("FAILURES ERRORS PASSES XFAILURES XPASSES", title) || strings.Contains(title, " failed"):
+	case r.inTest || slices.Contains(pytestReportTitles, title) || strings.Contains(title, " failed"):
 		r.part = pytestReports
 	case strings.Contains(title, " in "):
 		r.part = pytestIdle
@@ -118,6 +123,15 @@ func (r *pytestReader) endsResults(line string) bool {
 	return true
 }
 
+// isPytestQuietTotal matches the totals of -q, such as "3 passed in 0.12s", which have no rule around them.
+func isPytestQuietTotal(line string) bool {
+	return line != "" && isDigit(line[0]) && strings.Contains(line, " passed") && strings.Contains(line, " in ")
+}
+
+// pytestReportTitles head the sections that hold text of the tests.
+var pytestReportTitles = []string{"FAILURES", "ERRORS", "PASSES", "XFAILURES", "XPASSES"}
+
+// pytestMarks are the characters that stand for results in a row of dots.
 const pytestMarks = ".FEsxXRu,-"
 
 func (r *pytestReader) result(line string, held Held) Verdict {
@@ -134,7 +148,7 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 	}
 	file.settle(held, Drop)
 	if r.inTest {
-		r.inTest = !isPytestOutcome(firstWord(text)) && (text == "" || strings.Trim(text, pytestMarks) != "")
+		r.inTest = !isPytestResult(text)
 		return Keep
 	}
 	if strings.HasPrefix(line, "[gw") {
@@ -159,7 +173,7 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 		r.workers = true
 	case !counted && !r.workers && (isTest || strings.HasSuffix(id, ".py")):
 		_, outcome, _ := strings.Cut(text, " ")
-		r.inTest = !isPytestOutcome(firstWord(outcome)) && (outcome == "" || strings.Trim(outcome, pytestMarks) != "")
+		r.inTest = !isPytestResult(outcome)
 	}
 	return Keep
 }
@@ -182,27 +196,34 @@ func (r *pytestReader) workerResult(line string, held Held) Verdict {
 // isPytestPass matches "id PASSED", given its first word. Only parameters or "<- file" bring spaces into an id.
 func isPytestPass(word, text string) bool {
 	id, passed := strings.CutSuffix(text, " PASSED")
-	return passed && (len(id) == len(word) || strings.Contains(word, "[") && strings.HasSuffix(id, "]") ||
-		strings.HasPrefix(id[len(word):], " <- ") && strings.HasSuffix(id, ".py"))
+	if !passed {
+		return false
+	}
+	hasParameters := strings.Contains(word, "[") && strings.HasSuffix(id, "]")
+	inherited := strings.HasPrefix(id[len(word):], " <- ") && strings.HasSuffix(id, ".py")
+	return id == word || hasParameters || inherited
 }
 
-func isPytestOutcome(word string) bool {
-	switch word {
+// isPytestResult matches text that starts with an outcome, or is a row of marks.
+func isPytestResult(text string) bool {
+	switch firstWord(text) {
 	case "PASSED", "FAILED", "ERROR", "SKIPPED", "XFAIL", "XPASS", "RERUN":
 		return true
 	}
-	return false
+	return text != "" && strings.Trim(text, pytestMarks) == ""
 }
 
 // cutPytestProgress removes "[ 42%]" or "[ 5/12]", and the padding before it, from the end of a line.
 func cutPytestProgress(line string) (text string, ok bool) {
 	text, ok = cutFigure(line, "%]")
 	if !ok {
-		if text, ok = cutFigure(line, "]"); ok {
+		text, ok = cutFigure(line, "]")
+		if ok {
 			text, ok = cutFigure(text, "/")
 		}
 	}
-	if text = strings.TrimRight(text, " "); !ok || !strings.HasSuffix(text, " [") {
+	text = strings.TrimRight(text, " ")
+	if !ok || !strings.HasSuffix(text, " [") {
 		return line, false
 	}
 	return strings.TrimRight(text[:len(text)-1], " "), true

@@ -1,6 +1,9 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Recognise takes a command's words, without leading NAME=value words, and returns its family. The family is nil
 // when the output must pass untouched; reason then says why, in a clause that never quotes the command.
@@ -11,7 +14,8 @@ func Recognise(argv []string) (f *Family, reason string) {
 		if !launches {
 			return recogniseProgram(program, args)
 		}
-		if f, reason = accept(&Family{}, args[:len(args)-len(inner)], nil); f == nil {
+		launcherArgs := args[:len(args)-len(inner)]
+		if f, reason := accept(&Family{}, launcherArgs, nil); f == nil { // as in "npx --help jest"
 			return nil, reason
 		}
 		argv = inner
@@ -19,35 +23,35 @@ func Recognise(argv []string) (f *Family, reason string) {
 	return nil, reasonUnknown
 }
 
-// programs maps space-separated program names to the function that judges their arguments.
+// programs maps the names of programs to the function that judges their arguments.
 var programs = []struct {
-	names     string
+	names     []string
 	recognise func(args []string) (*Family, string)
 }{
-	{"go", recogniseGo},
-	{"pytest py.test pytest-3", recognisePytest},
-	{"unittest", recogniseUnittest},
-	{"vitest", recogniseVitest},
-	{"jest", recogniseJest},
-	{"mocha _mocha", recogniseMocha},
-	{"node nodejs tsx", recogniseNode},
-	{"playwright", recognisePlaywright},
-	{"npm pnpm yarn", recogniseNpm},
-	{"bun", recogniseBun},
-	{"cargo", recogniseCargo},
-	{"make gmake", recogniseMake},
-	{"cmake", recogniseCMake},
-	{"ctest", recogniseCTest},
-	{"rspec", recogniseRSpec},
-	{"phpunit phpunit.phar", recognisePHPUnit},
-	{"mvn mvnw", recogniseMaven},
-	{"gradle gradlew", recogniseGradle},
-	{"dotnet", recogniseDotnet},
+	{[]string{"go"}, recogniseGo},
+	{[]string{"pytest", "py.test", "pytest-3"}, recognisePytest},
+	{[]string{"unittest"}, recogniseUnittest},
+	{[]string{"vitest"}, recogniseVitest},
+	{[]string{"jest"}, recogniseJest},
+	{[]string{"mocha", "_mocha"}, recogniseMocha},
+	{[]string{"node", "nodejs", "tsx"}, recogniseNode},
+	{[]string{"playwright"}, recognisePlaywright},
+	{[]string{"npm", "pnpm", "yarn"}, recogniseNpm},
+	{[]string{"bun"}, recogniseBun},
+	{[]string{"cargo"}, recogniseCargo},
+	{[]string{"make", "gmake"}, recogniseMake},
+	{[]string{"cmake"}, recogniseCMake},
+	{[]string{"ctest"}, recogniseCTest},
+	{[]string{"rspec"}, recogniseRSpec},
+	{[]string{"phpunit", "phpunit.phar"}, recognisePHPUnit},
+	{[]string{"mvn", "mvnw"}, recogniseMaven},
+	{[]string{"gradle", "gradlew"}, recogniseGradle},
+	{[]string{"dotnet"}, recogniseDotnet},
 }
 
 func recogniseProgram(program string, args []string) (*Family, string) {
 	for _, p := range programs {
-		if listed(p.names, program) {
+		if slices.Contains(p.names, program) {
 			return p.recognise(args)
 		}
 	}
@@ -61,7 +65,7 @@ func programName(word string) string {
 	for _, extension := range [...]string{".exe", ".cmd", ".bat", ".js", ".mjs"} {
 		name = strings.TrimSuffix(name, extension)
 	}
-	if bare := strings.TrimRight(name, "0123456789."); listed("python pypy php", bare) {
+	if bare := strings.TrimRight(name, "0123456789."); slices.Contains([]string{"python", "pypy", "php"}, bare) {
 		return bare
 	}
 	return name

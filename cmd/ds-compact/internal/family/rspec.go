@@ -5,12 +5,17 @@ import "strings"
 var rspec = Family{Name: "rspec", newReader: newRSpecReader}
 
 var rspecRefusals = []refusal{
-	{reasonListing, "--dry-run --bisect --init"},
-	{reasonHelp, "-v"},
+	{reasonListing, []string{"--dry-run", "--bisect", "--init"}},
+	{reasonHelp, []string{"-v"}},
+}
+
+var rspecReporters = reporters{
+	flags: []string{"-f", "--format"},
+	known: []string{"p", "progress", "d", "doc", "documentation"},
 }
 
 func recogniseRSpec(args []string) (*Family, string) {
-	return acceptReporters(&rspec, args, rspecRefusals, "-f --format", "p progress d doc documentation")
+	return acceptReporters(&rspec, args, rspecRefusals, rspecReporters)
 }
 
 // startsRSpec matches make's echo of the command, as RSpec has no banner.
@@ -69,11 +74,11 @@ func (r *rspecReader) Read(line string, held Held) Verdict {
 	case indent == 0 && afterBlank && !strings.HasPrefix(line, "Randomized with seed "):
 		// Text that is not a group's name has no examples under it, and is kept when the next one starts.
 		r.closeGroup(held)
-	case indent == 0 || text == "" || indent%2 != 0 || len(r.groups) < indent/2 || indent/2 >= maxDepth:
+	case text == "" || !r.fits(indent):
 		r.keepPath(held)
 		return Keep
 	case len(r.groups) > indent/2 || indent == 2:
-		// Otherwise this is the first name under the previous one, which was counted but is a group.
+		// The first name under a nested one adds nothing: that one was counted already, and turns out to be a group.
 		r.examples++
 	}
 	r.groups = append(r.groups[:indent/2], span{})
@@ -85,6 +90,13 @@ func (r *rspecReader) Read(line string, held Held) Verdict {
 	return r.names.add(held, Final)
 }
 
+// fits reports whether a name at indent can be under one of the open groups.
+func (r *rspecReader) fits(indent int) bool {
+	depth := indent / 2
+	return indent > 0 && indent%2 == 0 && depth <= len(r.groups) && depth < maxDepth
+}
+
+// closeGroup keeps a name at the margin that had nothing under it.
 func (r *rspecReader) closeGroup(held Held) {
 	if len(r.groups) == 1 {
 		r.keepPath(held)

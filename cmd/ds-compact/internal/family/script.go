@@ -1,16 +1,17 @@
 package family
 
 import (
-	"math/bits"
+	"slices"
 	"strings"
 )
 
 // A runner is a tool that a script may start. Its output is noticed by a line that only it prints.
 type runner struct {
-	// initials holds every byte that such a line can start with, which spares most lines the call of starts.
-	initials  string
-	starts    func(line string) bool
-	newReader func() Reader
+	// firstChars has every character that such a line can start with; a test checks it. Calling each runner's starts on
+	// every line instead would halve the speed under make, to below its target in "make bench".
+	firstChars string
+	starts     func(line string) bool // line is never empty
+	newReader  func() Reader
 }
 
 var runners = [...]runner{
@@ -19,14 +20,14 @@ var runners = [...]runner{
 	{"t", startsUnittest, newUnittestReader},
 	{" ", startsVitest, newVitestReader},
 	{"PF ", startsJest, newJestReader},
-	{"T\xe2", startsNode, newNodeReader},
+	{"T▶✔✖", startsNode, newNodeReader},
 	{"R", startsPlaywright, newPlaywrightReader},
 	{" r", startsCargo, newCargoReader},
 	{"T", startsCTest, newCTestReader},
 	{"rb", startsRSpec, newRSpecReader},
 	{"P", startsPHPUnit, newPHPUnitReader},
 	{"[", startsMaven, newMavenReader},
-	{"\xe2sTpt=F", startsReport, func() Reader { return reportReader{} }},
+	{"⎯sTpt=F", startsReport, func() Reader { return reportReader{} }},
 }
 
 // startsReport matches the start of a failure or of printed text whose runner went unnoticed, as it does when its
@@ -35,7 +36,7 @@ func startsReport(line string) bool {
 	return strings.HasPrefix(line, "⎯⎯") || strings.HasPrefix(line, "stderr | ") || // Vitest
 		strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "thread '") || // Go, Rust
 		line == "Traceback (most recent call last):" || line == "Failures:" || // Python, RSpec
-		line[0] == '=' && listed("FAILURES ERRORS", strings.Trim(line, "= ")) // pytest
+		line[0] == '=' && slices.Contains([]string{"FAILURES", "ERRORS"}, strings.Trim(line, "= ")) // pytest
 }
 
 // reportReader keeps all that follows such a line, since nothing says where the report ends.
@@ -49,17 +50,18 @@ func (reportReader) Idle() bool                { return false }
 type scriptReader struct {
 	steps  stepReader // reads the lines that belong to no runner
 	runner Reader
-	kind   *runner // of runner; nil for Mocha
+	kind   *runner // the row of runners that made runner; nil for Mocha, which has none
 	blanks int     // how many blank lines came just before this one
-	// candidates has, for each first byte of a line, one bit for each of runners that may start so.
-	candidates [256]uint16
+	// candidates has, for the first byte of a line, the runners that such a line may start.
+	candidates [256][]*runner
 }
 
 func newScriptReader() Reader {
 	r := &scriptReader{}
-	for i, kind := range &runners {
-		for _, c := range []byte(kind.initials) {
-			r.candidates[c] |= 1 << i
+	for i := range runners {
+		for _, char := range runners[i].firstChars {
+			first := string(char)[0]
+			r.candidates[first] = append(r.candidates[first], &runners[i])
 		}
 	}
 	return r
@@ -69,13 +71,14 @@ func (r *scriptReader) Idle() bool { return r.runner == nil || r.runner.Idle() }
 
 func (r *scriptReader) Read(line string, held Held) Verdict {
 	blanks := r.blanks
-	if r.blanks = 0; line == "" {
+	r.blanks = 0
+	if line == "" {
 		r.blanks = blanks + 1
 	}
 	if !r.Idle() {
 		return r.runner.Read(line, held)
 	}
-	if line != "" && (r.candidates[line[0]] != 0 || blanks > 0) {
+	if line != "" {
 		r.notice(line, blanks, held)
 	}
 	if r.runner != nil {
@@ -89,8 +92,8 @@ func (r *scriptReader) Read(line string, held Held) Verdict {
 
 // notice switches to the runner whose output starts at line, if there is one.
 func (r *scriptReader) notice(line string, blanks int, held Held) {
-	for set := r.candidates[line[0]]; set != 0; set &= set - 1 {
-		if kind := &runners[bits.TrailingZeros16(set)]; kind.starts(line) {
+	for _, kind := range r.candidates[line[0]] {
+		if kind.starts(line) {
 			if kind != r.kind {
 				keepHeld(held)
 				r.runner, r.kind = kind.newReader(), kind

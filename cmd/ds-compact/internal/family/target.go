@@ -1,15 +1,24 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A make target, package script or Gradle task is judged by the words of its name, as in "test:unit" or "buildDocs".
-const (
-	checkWords = "test tests unittest unittests spec specs e2e check checks build compile all lint typecheck vet " +
-		"clippy verify coverage cover ci tsc assemble pytest jest vitest mocha rspec phpunit"
+var (
+	checkWords = []string{
+		"test", "tests", "unittest", "unittests", "spec", "specs", "e2e", "check", "checks", "build", "compile", "all",
+		"lint", "typecheck", "vet", "clippy", "verify", "coverage", "cover", "ci", "tsc", "assemble", "pytest", "jest",
+		"vitest", "mocha", "rspec", "phpunit",
+	}
 	// Any of these outweighs a check word: it names a server, a prompt, a listing or a change to something else.
-	otherWords = "dev serve server start preview live continuous ui debug inspect open interactive repl shell " +
-		"list help json xml print show " +
-		"deploy publish release push upload install uninstall migrate seed reset drop destroy delete ship up down"
+	otherWords = []string{
+		"dev", "serve", "server", "start", "preview", "live", "continuous", "ui", "debug", "inspect", "open",
+		"interactive", "repl", "shell", "list", "help", "json", "xml", "print", "show", "deploy", "publish", "release",
+		"push", "upload", "install", "uninstall", "migrate", "seed", "reset", "drop", "destroy", "delete", "ship", "up",
+		"down",
+	}
 )
 
 // judgeTargets returns "" if the names are all tests, builds or checks, perhaps after a clean. Otherwise it returns
@@ -24,11 +33,13 @@ func judgeTargets(names []string, otherReason string) string {
 			switch {
 			case word == "watch" || word == "watcher":
 				return reasonWatcher
-			case listed(otherWords, word):
+			case slices.Contains(otherWords, word):
 				return otherReason
 			}
-			// "all" and "ci" say nothing in a longer name, such as "stop-all".
-			isCheck = isCheck || listed(checkWords, word) && (word == name || !listed("all ci", word))
+			vague := word != name && (word == "all" || word == "ci") // These say nothing in a longer name, such as "stop-all".
+			if slices.Contains(checkWords, word) && !vague {
+				isCheck = true
+			}
 		}
 		if !isCheck {
 			return otherReason

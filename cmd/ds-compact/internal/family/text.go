@@ -1,7 +1,7 @@
 package family
 
 import (
-	"encoding/binary"
+	"hash/maphash"
 	"strings"
 )
 
@@ -53,7 +53,8 @@ func cutFigure(s, unit string) (rest string, ok bool) {
 
 // cutTime removes a time in brackets, such as " (0.25s)" for the unit "s)", from the end of s.
 func cutTime(s, unit string) (rest string, ok bool) {
-	if rest, ok = cutFigure(s, unit); !ok || !strings.HasSuffix(rest, " (") {
+	rest, ok = cutFigure(s, unit)
+	if !ok || !strings.HasSuffix(rest, " (") {
 		return s, false
 	}
 	return rest[:len(rest)-2], true
@@ -71,7 +72,7 @@ func consistsOf(s string, c byte) bool {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	for _, p := range prefixes {
-		if len(s) >= len(p) && s[0] == p[0] && s[:len(p)] == p {
+		if strings.HasPrefix(s, p) {
 			return true
 		}
 	}
@@ -80,7 +81,7 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 
 func hasAnySuffix(s string, suffixes ...string) bool {
 	for _, p := range suffixes {
-		if len(s) >= len(p) && s[len(s)-1] == p[len(p)-1] && s[len(s)-len(p):] == p {
+		if strings.HasSuffix(s, p) {
 			return true
 		}
 	}
@@ -95,26 +96,7 @@ func firstWord(s string) string {
 	return s
 }
 
-// listed reports whether word is one of the space-separated words of list.
-func listed(list, word string) bool {
-	for w := range strings.FieldsSeq(list) {
-		if w == word {
-			return true
-		}
-	}
-	return false
-}
+var hashSeed = maphash.MakeSeed()
 
-// hashOf lets a reader know a name again without holding it. It works like FNV-1a, eight bytes at a time.
-func hashOf(s string) uint64 {
-	const prime = 1099511628211
-	h := uint64(14695981039346656037)
-	for ; len(s) >= 8; s = s[8:] {
-		h = (h ^ binary.LittleEndian.Uint64([]byte(s[:8]))) * prime
-		h ^= h >> 32
-	}
-	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * prime
-	}
-	return h
-}
+// hashOf lets a reader know a name again without holding it.
+func hashOf(s string) uint64 { return maphash.String(hashSeed, s) }

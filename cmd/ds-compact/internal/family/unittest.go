@@ -24,7 +24,7 @@ func cutUnittestName(line string) (rest string, ok bool) {
 // unittestReader reads Python's unittest, up to the rule that opens the first report or the totals.
 type unittestReader struct {
 	name   span // a test's name, when its result follows the docstring on the next line
-	named  bool
+	named  bool // the previous line was such a name
 	dots   span // a row of dots, which is progress if the closing rule comes next
 	active bool
 	inTest bool // a test is printing, and its result has not come
@@ -46,14 +46,15 @@ func (r *unittestReader) Read(line string, held Held) Verdict {
 	if len(line) == unittestRuleWidth && (consistsOf(line, '-') || consistsOf(line, '=')) {
 		r.dots.settle(held, Drop)
 		r.name.settle(held, Keep)
-		r.active, r.failed = false, line[0] == '=' || r.inTest
+		r.active = false
+		r.failed = line[0] == '=' || r.inTest // A rule of "=" opens a failure's report.
 		return Keep
 	}
 	r.dots.settle(held, Keep)
 	rest, isName := cutUnittestName(line)
 	switch {
 	case r.inTest:
-		// A subtest's failure is the last word on its test.
+		// A test whose subtest has failed gets no result line of its own.
 		subtest := strings.HasPrefix(line, "  ") && hasUnittestOutcome(line)
 		r.inTest = !isUnittestOutcome(line) && !subtest
 	case isName && rest == " ... ok":
@@ -68,7 +69,8 @@ func (r *unittestReader) Read(line string, held Held) Verdict {
 		r.name.settle(held, Drop)
 		return Drop
 	case (isName || named) && strings.Contains(line, " ... "):
-		r.active, r.inTest = true, !hasUnittestOutcome(line)
+		r.active = true
+		r.inTest = !hasUnittestOutcome(line)
 	case consistsOf(line, '.'):
 		return r.dots.add(held, Open)
 	}

@@ -1,31 +1,31 @@
 package family
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var vitest = Family{Name: "vitest", newReader: newVitestReader}
 
 var vitestRefusals = []refusal{
-	{reasonWatcher, "-w --standalone"},
-	{reasonInteractive, "--ui --inspect --inspect-brk --inspectBrk"},
-	{reasonListing, "--listTags --list-tags"},
-	{reasonHelp, "-v"},
+	{reasonWatcher, []string{"-w", "--standalone"}},
+	{reasonInteractive, []string{"--ui", "--inspect", "--inspect-brk", "--inspectBrk"}},
+	{reasonListing, []string{"--listTags", "--list-tags"}},
+	{reasonHelp, []string{"-v"}},
+}
+
+var vitestReporters = reporters{
+	flags: []string{"--reporter"},
+	known: []string{"default", "verbose", "tree", "basic", "dot", "agent"},
 }
 
 func recogniseVitest(args []string) (*Family, string) {
-	sub, _ := subcommand(args, "-c --config -r --root --dir --project --reporter")
+	sub, _ := subcommand(args, []string{"-c", "--config", "-r", "--root", "--dir", "--project", "--reporter"})
 	switch sub {
 	case "list", "bench":
 		return nil, reasonListing
 	case "init":
 		return nil, reasonInteractive
 	}
-	f, reason := acceptReporters(&vitest, args, vitestRefusals, "--reporter", "default verbose tree basic dot agent")
-	once := sub == "run" || slices.ContainsFunc(args, func(arg string) bool {
-		return listed("--run --no-watch --watch=false", arg)
-	})
+	f, reason := acceptReporters(&vitest, args, vitestRefusals, vitestReporters)
+	once := sub == "run" || containsAny(args, "--run", "--no-watch", "--watch=false")
 	// Unless told to run once, Vitest watches whenever its stdin is a terminal.
 	if f != nil && (!once || sub == "watch" || sub == "dev") {
 		return nil, reasonWatcher
@@ -61,10 +61,10 @@ func (r *vitestReader) Read(line string, held Held) Verdict {
 	r.afterConsole = false
 	switch {
 	case line == "":
-		r.console, r.afterConsole = false, r.console || afterConsole
-	case hasAnyPrefix(line, "stdout | ", "stderr | "):
+		r.afterConsole = r.console || afterConsole
+		r.console = false
+	case r.console || hasAnyPrefix(line, "stdout | ", "stderr | "):
 		r.console = true
-	case r.console:
 	case strings.HasPrefix(line, "⎯⎯"):
 		r.active, r.failed = false, true
 	case strings.HasPrefix(line, " Test Files  "):
@@ -78,16 +78,21 @@ func (r *vitestReader) Read(line string, held Held) Verdict {
 		if afterConsole {
 			r.tree.keep(held)
 		}
-		fallthrough
+		return r.note(indent, held)
 	case hasAnyPrefix(text, "❯ ", "× ", "↓ ", "□ ", "↳ "):
-		r.inFile = r.inFile || indent == 1
-		return r.tree.note(indent, held)
+		return r.note(indent, held)
 	default:
 		r.console = afterConsole
 	}
 	r.inFile = false
 	r.tree.end(held)
 	return Keep
+}
+
+// note keeps a line of the tree. One that is indented by a single space starts a file.
+func (r *vitestReader) note(indent int, held Held) Verdict {
+	r.inFile = r.inFile || indent == 1
+	return r.tree.note(indent, held)
 }
 
 // pass reads what follows a tick: "a.test.ts (3 tests) 5ms", "a.test.ts > suite > name 1ms", or under a file,
@@ -113,7 +118,7 @@ func (r *vitestReader) pass(indent int, text string, held Held) (Verdict, bool) 
 	if !isTest || !timed || !isScriptPath(file) {
 		return Keep, false
 	}
-	// An annotation may follow, which needs the name.
+	// The test is held like a heading, because an annotation may follow that needs its name.
 	r.inFile = true
 	return r.tree.passedHeading(indent, held), true
 }

@@ -27,14 +27,14 @@ type Command struct {
 	Then string
 }
 
-// operators end a command. A longer one comes before its own beginning.
+// operators end a command. The first that matches counts, so "&&" is listed before "&".
 var operators = [...]string{"&&", "||", "|&", "$(", ";", "|", "&", "\n", "(", ")", "`"}
 
 // Scan splits a line into commands. Empty ones are kept, so that no operator is lost.
 func Scan(line string) []Command {
 	var commands []Command
 	var c Command
-	heredoc := ""
+	heredoc := "" // the word that ends a heredoc which starts on the next line
 	for i := 0; i < len(line); {
 		switch op := operatorAt(line, i); {
 		case line[i] == ' ' || line[i] == '\t':
@@ -44,14 +44,18 @@ func Scan(line string) []Command {
 		case line[i] == '#':
 			i += len(firstLine(line[i:]))
 		case op != "":
-			c.Then, i = op, i+len(op)
-			commands, c = append(commands, c), Command{}
+			c.Then = op
+			commands = append(commands, c)
+			c = Command{}
+			i += len(op)
 			if op == "\n" && heredoc != "" {
-				i, heredoc = i+heredocLength(line[i:], heredoc), ""
+				i += heredocLength(line[i:], heredoc)
+				heredoc = ""
 			}
 		default:
 			w, redirect := wordAt(line, i)
-			if i = w.End; !redirect {
+			i = w.End
+			if !redirect {
 				c.Words = append(c.Words, w)
 				break
 			}
@@ -78,12 +82,7 @@ func operatorAt(line string, i int) string {
 
 // wordAt reads the word that starts at i. A redirect is one word with its target, and is given as written.
 func wordAt(line string, start int) (w Word, redirect bool) {
-	i := start + len(line[start:]) - len(strings.TrimLeft(line[start:], "0123456789&"))
-	if redirect = i < len(line) && (line[i] == '<' || line[i] == '>') && !strings.Contains(line[start+1:max(i, start+1)], "&"); redirect {
-		i = len(line) - len(strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(line[i:], "<>"), "&"), " \t"))
-	} else {
-		i = start
-	}
+	i, redirect := redirectTarget(line, start)
 	var quote byte
 	for ; i < len(line); i++ {
 		switch c := line[i]; {
@@ -91,14 +90,24 @@ func wordAt(line string, start int) (w Word, redirect bool) {
 			i++
 		case quote == c:
 			quote = 0
-		case quote != 0:
-		case c == '\'' || c == '"':
+		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
-		case c == ' ' || c == '\t' || c == '<' || c == '>' || c == '&' || operatorAt(line, i) != "":
+		case quote == 0 && (strings.IndexByte(" \t<>&", c) >= 0 || operatorAt(line, i) != ""):
 			return newWord(line, start, max(i, start+1), redirect), redirect
 		}
 	}
 	return newWord(line, start, len(line), redirect), redirect
+}
+
+// redirectTarget returns where the target starts of a redirect such as "> log", "2>&1" or "&>log" at start.
+// If there is no redirect it returns start and false.
+func redirectTarget(line string, start int) (at int, ok bool) {
+	rest := strings.TrimLeft(strings.TrimPrefix(line[start:], "&"), "0123456789")
+	if !strings.HasPrefix(rest, "<") && !strings.HasPrefix(rest, ">") {
+		return start, false
+	}
+	rest = strings.TrimPrefix(strings.TrimLeft(rest, "<>"), "&")
+	return len(line) - len(strings.TrimLeft(rest, " \t")), true
 }
 
 func newWord(line string, start, end int, asWritten bool) Word {
@@ -116,7 +125,8 @@ func firstLine(text string) string {
 
 func heredocLength(text, end string) (n int) {
 	for line := range strings.Lines(text) {
-		if n += len(line); strings.TrimSpace(line) == end {
+		n += len(line)
+		if strings.TrimSpace(line) == end {
 			break
 		}
 	}
@@ -144,6 +154,6 @@ func Split(words []string) (variables, argv []string) {
 func isAssignment(word string) bool {
 	name, _, ok := strings.Cut(word, "=")
 	letter := func(r rune) bool { return r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
-	return ok && name != "" && letter(rune(name[0])) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !letter(r) && (r < '0' || r > '9') })
+	invalid := func(r rune) bool { return !letter(r) && (r < '0' || r > '9') }
+	return ok && name != "" && letter(rune(name[0])) && !strings.ContainsFunc(name, invalid)
 }

@@ -37,7 +37,10 @@ func Strict(line string) ([]Command, error) {
 		if err := checkCommand(c); err != nil {
 			return nil, err
 		}
-		if _, trims := Trimmer(c.Texts()); i > 0 && commands[i-1].Then == "|" && (!trims || c.Then == "|" || c.Redirects != nil) {
+		piped := i > 0 && commands[i-1].Then == "|"
+		_, trims := Trimmer(c.Texts())
+		onlyTrims := trims && c.Then != "|" && c.Redirects == nil
+		if piped && !onlyTrims {
 			return nil, errors.New("a pipe into something other than tail -N or head -N")
 		}
 	}

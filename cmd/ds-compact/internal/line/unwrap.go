@@ -9,46 +9,55 @@ import (
 // Wrapper is the program's name.
 const Wrapper = "ds-compact"
 
-// launchers stand in front of a command, perhaps with options of their own, and leave it a command.
+// launchers are programs and shell words that run the command after them, perhaps after options of their own.
 var launchers = [...]string{
 	"timeout", "time", "env", "nice", "nohup", "stdbuf", "command", "exec", "sudo", "xargs", "find", "watch",
 	"!", "{", "if", "then", "elif", "else", "while", "until", "do",
 }
 
-// ownCommands are what "ds-compact WORD" means when it runs nothing.
+// ownCommands are ds-compact's subcommands. Any other word after its name is a program to run.
 var ownCommands = [...]string{"hook", "explain", "help", "completion"}
 
 // Unwrap returns the line without its ds-compact prefixes, and the commands that were behind them.
-func Unwrap(line string) (bare string, inner [][]string) { return unwrap(line, 8) }
+func Unwrap(line string) (bare string, inner [][]string) { return unwrap(line, maxNesting) }
+
+// maxNesting is how deep Unwrap follows command substitutions inside quoted words.
+const maxNesting = 8
 
 func unwrap(line string, depth int) (bare string, inner [][]string) {
 	if depth == 0 || !strings.Contains(line, Wrapper) {
 		return line, nil
 	}
 	var out strings.Builder
-	done := 0
+	copied := 0
 	for _, c := range Scan(line) {
 		words := c.Texts()
 		variables, _ := Split(words)
-		program, launched, behind := len(variables), false, -1
+		program := len(variables) // the position of the word that the shell or the last prefix runs
+		var launched, prefixed bool
 		for i := 0; i < len(words); i++ {
-			launched = launched || i == program && slices.Contains(launchers[:], path.Base(words[i]))
+			if i == program && slices.Contains(launchers[:], path.Base(words[i])) {
+				launched = true
+			}
 			w := c.Words[i]
 			if n := PrefixLength(words[i:]); n > 0 && (i == program || launched) {
-				out.WriteString(line[done:w.Start])
-				done, program, behind = c.Words[i+n].Start, i+n, i+n
+				out.WriteString(line[copied:w.Start])
+				prefixed = true
+				program = i + n
+				copied = c.Words[program].Start
 				i += n - 1
 			} else if at := substitutionIn(line[w.Start:w.End]); at > 0 {
 				rest, nested := unwrap(line[w.Start+at:w.End], depth-1)
-				out.WriteString(line[done:w.Start+at] + rest)
-				done, inner = w.End, append(inner, nested...)
+				out.WriteString(line[copied:w.Start+at] + rest)
+				copied = w.End
+				inner = append(inner, nested...)
 			}
 		}
-		if behind >= 0 {
-			inner = append(inner, words[behind:])
+		if prefixed {
+			inner = append(inner, words[program:])
 		}
 	}
-	return out.String() + line[done:], inner
+	return out.String() + line[copied:], inner
 }
 
 // substitutionIn returns the offset of the first command inside a word in double quotes, or 0.

@@ -86,7 +86,8 @@ func lost(keep, shown string) []string {
 	}
 	var missing []string
 	for line := range strings.SplitSeq(keep, "\n") {
-		if have[line]--; have[line] < 0 && strings.TrimSpace(line) != "" {
+		have[line]--
+		if have[line] < 0 && strings.TrimSpace(line) != "" {
 			missing = append(missing, line)
 		}
 	}

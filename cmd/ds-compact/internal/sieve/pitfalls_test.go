@@ -87,7 +87,8 @@ func TestPitfall04UnknownLineAnywhere(t *testing.T) {
 		var spliced strings.Builder
 		n := 0
 		for line := range strings.Lines(c.output) {
-			if n++; n%7 == 0 {
+			n++
+			if n%7 == 0 {
 				spliced.WriteString(crash)
 			}
 			spliced.WriteString(line)

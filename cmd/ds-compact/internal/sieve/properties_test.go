@@ -25,7 +25,8 @@ func (r *run) checkAccounts(t *testing.T, output string, minSaving int) {
 	rest, missing := shown, int64(0)
 	for line := range strings.Lines(output) {
 		var found bool
-		if rest, found = strings.CutPrefix(rest, line); !found {
+		rest, found = strings.CutPrefix(rest, line)
+		if !found {
 			missing++
 		}
 	}
@@ -63,7 +64,8 @@ func TestReleaseLosesNothing(t *testing.T) {
 			r := start(c.command, footerSize)
 			r.feedInPieces(random, c.output, func() {
 				if random.IntN(odds) == 0 {
-					if _ = r.Release(); r.Holding() {
+					_ = r.Release()
+					if r.Holding() {
 						t.Fatalf("%s: holding after Release", c.dir)
 					}
 				}

@@ -8,12 +8,12 @@ const (
 	maxHeldLines = 1 << 15
 )
 
-// A queue keeps lines in order while the fate of an earlier one is open. It is the readers' [family.Held].
+// A queue keeps lines in order while an earlier one is undecided. It is the readers' [family.Held].
 type queue struct {
 	ready []byte // decided and not yet written
 
 	text  []byte      // the bytes of lines
-	lines []heldLine  // those before head have left
+	lines []heldLine  // those before head have been shown or dropped
 	head  int         // the first line still held
 	base  family.Mark // the mark of lines[0]
 
@@ -28,6 +28,7 @@ type heldLine struct {
 	verdict    family.Verdict
 }
 
+// saving reports whether enough has been dropped for the drops to be final.
 func (q *queue) saving() bool { return q.droppedBytes >= q.minSaving }
 
 // Mark implements [family.Held].
@@ -63,6 +64,7 @@ func (q *queue) add(line []byte, v family.Verdict) {
 	}
 	switch {
 	case v == family.Drop && q.saving():
+		return
 	case v == family.Keep && len(q.lines) == 0:
 		q.ready = append(q.ready, line...)
 	default:
@@ -86,7 +88,8 @@ func (q *queue) advance() {
 		}
 	}
 	q.base += family.Mark(len(q.lines))
-	q.text, q.lines, q.head = q.text[:0], q.lines[:0], 0
+	q.text, q.lines = q.text[:0], q.lines[:0]
+	q.head = 0
 }
 
 // makeRoom shows the older half of the queue, if any of it is still held, and reuses its space.
@@ -139,7 +142,8 @@ func (q *queue) show(end int) {
 // finish empties the queue at the end of the stream.
 func (q *queue) finish() {
 	for i := q.head; i < len(q.lines); i++ {
-		if mark := q.base + family.Mark(i); q.lines[i].verdict == family.Spare {
+		if q.lines[i].verdict == family.Spare {
+			mark := q.base + family.Mark(i)
 			q.Settle(mark, mark, family.Drop)
 		}
 	}

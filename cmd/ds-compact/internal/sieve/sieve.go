@@ -86,7 +86,8 @@ func (s *Sieve) Gap() {
 		return
 	}
 	s.showPartial()
-	s.partial, s.unread = s.partial[:0], true
+	s.partial = s.partial[:0]
+	s.unread = true
 	s.reader = s.family.NewReaderAfterGap()
 	_ = s.flush() // The next call returns the error.
 }
@@ -112,6 +113,7 @@ func (s *Sieve) Dropped() (lines, bytes int64) {
 // EndsLine reports whether what was written so far is empty or ends in a newline.
 func (s *Sieve) EndsLine() bool { return s.endsLine }
 
+// split judges each whole line of p, and adds the rest to the unfinished line.
 func (s *Sieve) split(p []byte) {
 	simple := bytes.IndexByte(p, escape) < 0 && bytes.IndexByte(p, '\r') < 0
 	for len(p) > 0 {
@@ -136,7 +138,8 @@ func (s *Sieve) split(p []byte) {
 func (s *Sieve) extend(p []byte) {
 	if !s.unread && len(s.partial)+len(p) > maxLine {
 		s.showPartial()
-		s.partial, s.unread = s.partial[:0], true
+		s.partial = s.partial[:0]
+		s.unread = true
 	}
 	if s.shown {
 		s.queue.ready = append(s.queue.ready, p...)
@@ -160,7 +163,8 @@ func (s *Sieve) endPartial() {
 	} else {
 		s.queue.add(s.partial, v)
 	}
-	s.partial, s.shown, s.unread = s.partial[:0], false, false
+	s.partial = s.partial[:0]
+	s.shown, s.unread = false, false
 }
 
 // showPartial shows everything held, up to the end of the unfinished line.

@@ -106,7 +106,8 @@ var floods = []struct{ name, command, head, body string }{
 	{"unittest", "python -m unittest", "", "test_a (tests.A.test_a) ... ok\n"},
 	{"cargo", "cargo test", "running 9 tests\n", "test cart::adds_up ... ok\n"},
 	{"tap", "node --test", "TAP version 13\n", "# Subtest: a\nok 1 - a\n  ---\n  duration_ms: 0.1\n  ...\n"},
-	{"vitest-colour", "vitest run", " RUN  v4\n", " \x1b[32m✓\x1b[39m a.test.ts\x1b[2m > \x1b[22madds up\x1b[32m 3\x1b[2mms\x1b[22m\x1b[39m\n"},
+	{"vitest-colour", "vitest run", " RUN  v4\n",
+		" \x1b[32m✓\x1b[39m a.test.ts\x1b[2m > \x1b[22madds up\x1b[32m 3\x1b[2mms\x1b[22m\x1b[39m\n"},
 }
 
 func flood(command, head, body string) (s *Sieve, chunk []byte) {

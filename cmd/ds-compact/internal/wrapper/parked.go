@@ -16,13 +16,13 @@ import (
 
 const parkedLimit = 1 << 20
 
-// parkingOf returns a session's file. No other user can guess its name.
-func parkingOf(session string) string {
+// parkedFile returns a session's file. No other user can guess its name.
+func parkedFile(session string) string {
 	return filepath.Join(os.TempDir(), "ds-compact-"+eventlog.Hash("parked", session))
 }
 
 func park(session string, r *eventlog.Compaction) {
-	if f, err := os.OpenFile(parkingOf(session), os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NONBLOCK, 0o600); err == nil {
+	if f, err := os.OpenFile(parkedFile(session), os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NONBLOCK, 0o600); err == nil {
 		_, _ = fmt.Fprintln(f, r.Family, r.Exit, r.Before, r.After, r.Unmeasured)
 		_ = f.Close()
 	}
@@ -31,8 +31,8 @@ func park(session string, r *eventlog.Compaction) {
 // Collect logs the runs that a session has parked. Any command could have written the file, so only counts and a
 // short name are taken from it.
 func Collect(harness, session string) {
-	taken := fmt.Sprintf("%s.%d", parkingOf(session), os.Getpid())
-	if session == "" || os.Rename(parkingOf(session), taken) != nil { // of several hooks, one succeeds
+	taken := fmt.Sprintf("%s.%d", parkedFile(session), os.Getpid())
+	if session == "" || os.Rename(parkedFile(session), taken) != nil { // If several hooks run at once, only one can rename the file.
 		return
 	}
 	text, _ := smallfile.Head(taken, parkedLimit)
@@ -40,7 +40,8 @@ func Collect(harness, session string) {
 	for line := range strings.Lines(string(text)) {
 		r := &eventlog.Compaction{Header: eventlog.HeaderOf(harness, session), How: eventlog.Wrapped}
 		_, err := fmt.Sscanln(line, &r.Family, &r.Exit, &r.Before, &r.After, &r.Unmeasured)
-		if err == nil && len(r.Family) <= 12 && strings.Trim(r.Family, "abcdefghijklmnopqrstuvwxyz") == "" && min(r.Before, r.After) >= 0 {
+		shortName := len(r.Family) <= 12 && strings.Trim(r.Family, "abcdefghijklmnopqrstuvwxyz") == ""
+		if err == nil && shortName && min(r.Before, r.After) >= 0 {
 			_ = eventlog.Append(r)
 		}
 	}

@@ -18,12 +18,12 @@ func supervise(path string, argv []string, streams []*stream) int {
 	}
 	signals := make(chan os.Signal, 16)
 	for _, sig := range caught {
-		if !signal.Ignored(sig) { // as under nohup, which the child should inherit
+		if !signal.Ignored(sig) { // A signal that we ignore, as under nohup, must stay ignored for the child.
 			signal.Notify(signals, sig)
 		}
 	}
 	// The child shares our process group, so that it can read the terminal and dies with the group.
-	runtime.LockOSThread() // Linux ties the child's life to the thread that starts it
+	runtime.LockOSThread() // Linux sends the signal of childAttributes when the thread that started the child ends.
 	attributes := &os.ProcAttr{Files: files, Sys: childAttributes()}
 	child, err := os.StartProcess(path, argv, attributes)
 	if errors.Is(err, syscall.ENOEXEC) {
@@ -41,10 +41,10 @@ func supervise(path string, argv []string, streams []*stream) int {
 	go func() {
 		for sig := range signals {
 			if shouldForward(sig) {
-				_ = child.Signal(sig) // it may have just ended
+				_ = child.Signal(sig) // The child may have just ended.
 			}
 			for _, s := range streams {
-				go s.release() // it waits for a slow reader, and the next signal must not
+				go s.release() // A release can block on a slow reader, which must not delay the next signal.
 			}
 		}
 	}()

@@ -11,7 +11,9 @@ import (
 )
 
 // SIGPIPE is caught so that a reader who has left shows as a failed write, and does not kill us before the child.
-var caught = []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGPIPE}
+var caught = []os.Signal{
+	syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGPIPE,
+}
 
 func shouldForward(sig os.Signal) bool {
 	if sig == syscall.SIGINT || sig == syscall.SIGQUIT {
@@ -33,7 +35,7 @@ func inForeground() bool {
 	return false
 }
 
-// passThrough becomes the command, so that nothing at all differs from running it directly.
+// passThrough replaces this process with the command, so that nothing at all differs from running it directly.
 func passThrough(path string, argv []string) int {
 	err := syscall.Exec(path, argv, os.Environ())
 	if errors.Is(err, syscall.ENOEXEC) {

@@ -2,7 +2,7 @@ package wrapper
 
 import "os"
 
-// The console sends Ctrl-C to the child too. It is caught only so that we live to pass on the child's last words.
+// The console sends Ctrl-C to the child too. It is caught only so that we can still pass on the child's last output.
 var caught = []os.Signal{os.Interrupt}
 
 func shouldForward(os.Signal) bool { return false }

@@ -26,11 +26,11 @@ type stream struct {
 	childEnd, ourEnd *os.File
 	out              *os.File
 
-	mu     sync.Mutex // guards the rest, between the pump and a release
-	sieve  *sieve.Sieve
-	closed bool
-	lost   error  // the first failed write
-	tally  *tally // nil until there is output
+	mu       sync.Mutex // guards the rest, between the pump and a release
+	sieve    *sieve.Sieve
+	closed   bool
+	writeErr error  // the first failed write
+	tally    *tally // nil until there is output
 }
 
 // openStreams gives the child one pipe if our stdout and stderr are the same file, which keeps their order.
@@ -61,7 +61,7 @@ func openStreams(f *family.Family) ([]*stream, error) {
 func (s *stream) Write(p []byte) (int, error) {
 	s.tally.after.add(p)
 	n, err := s.out.Write(p)
-	s.lost = cmp.Or(s.lost, err)
+	s.writeErr = cmp.Or(s.writeErr, err)
 	return n, err
 }
 
@@ -74,11 +74,11 @@ func (s *stream) pump() {
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := s.ourEnd.Read(buffer)
-		holding, writeErr := s.take(buffer[:n])
+		holding, takeErr := s.take(buffer[:n])
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			s.drain(buffer)
 		}
-		if err != nil || writeErr != nil {
+		if err != nil || takeErr != nil {
 			return
 		}
 		if holding {
@@ -94,7 +94,7 @@ func (s *stream) take(p []byte) (holding bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tally == nil {
-		s.tally = newTally(s.out) // not sooner: the shell may still be starting our reader
+		s.tally = newTally(s.out) // This waits for the first output, because until then the shell may still be starting our reader.
 	}
 	s.tally.before.add(p)
 	_, err = s.sieve.Write(p)
@@ -108,24 +108,27 @@ func (s *stream) drain(buffer []byte) {
 		if _, err := s.take(buffer[:n]); !open || err != nil {
 			return
 		}
-		if left -= n; n == 0 || left <= 0 {
+		left -= n
+		if n == 0 || left <= 0 {
 			keepReading(s.ourEnd)
 			return
 		}
 	}
 }
 
+// childEnded gives the pump a last moment to read. A Windows pipe takes no deadline, so there it is closed a little later.
 func (s *stream) childEnded() {
 	if s.ourEnd.SetReadDeadline(time.Now().Add(grace)) != nil {
 		time.AfterFunc(10*grace, func() { _ = s.ourEnd.Close() })
 	}
 }
 
+// release shows the held lines that someone may be waiting for.
 func (s *stream) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.closed && s.sieve.Holding() {
-		_ = s.sieve.Release() // the pump meets the same error
+		_ = s.sieve.Release() // The sieve returns the same error to the pump.
 	}
 }
 
@@ -133,7 +136,8 @@ func (s *stream) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
-	_, _ = s.sieve.Close(), s.ourEnd.Close()
+	_ = s.sieve.Close()
+	_ = s.ourEnd.Close()
 }
 
 // DiscardFlag makes ds-compact call Discard.

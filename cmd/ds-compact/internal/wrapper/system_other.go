@@ -11,7 +11,8 @@ func childAttributes() *syscall.SysProcAttr { return nil }
 
 func pipeReader(os.FileInfo) (argv []string, searched bool) { return nil, false }
 
-// divertedFromShell goes by stderr, which an agent's shell sends to the same place and "> log" leaves there.
+// divertedFromShell reports whether out is another file than stderr. An agent's shell sends both streams to one place,
+// and "> log" moves only stdout.
 func divertedFromShell(out os.FileInfo) bool {
 	stderr, err := os.Stderr.Stat()
 	return err == nil && !os.SameFile(stderr, out)

@@ -17,7 +17,7 @@ const trimLimit = 100_000
 // A tally counts what a stream's reader would have got without the sieve, and what it got.
 type tally struct {
 	before, after counter
-	trimmed       bool // by head or tail
+	trimmed       bool // the reader is head or tail
 	unknown       bool // it goes to a file or a program that we cannot account for
 }
 
@@ -35,8 +35,11 @@ func newTally(out *os.File) *tally {
 	if trim, ok := line.Trimmer(reader); ok && trim.Lines > 0 && trim.Lines <= trimLimit {
 		t.before, t.after, t.trimmed = newCounter(trim), newCounter(trim), true
 	} else {
-		// In an agent's shell only what goes to that shell's own output reaches the model.
-		t.unknown = reader != nil || harness.FindHost().Harness != "" && (!searched || info.Mode()&fs.ModeDevice != 0 || divertedFromShell(info))
+		t.unknown = reader != nil
+		if !t.unknown && harness.FindHost().Harness != "" {
+			// In an agent's shell only what goes to that shell's own output reaches the model.
+			t.unknown = !searched || info.Mode()&fs.ModeDevice != 0 || divertedFromShell(info)
+		}
 	}
 	return t
 }
@@ -53,8 +56,8 @@ func (t *tally) roomForFooter() bool {
 type counter struct {
 	total   int64
 	tail    bool
-	lengths []int64 // of the lines that count; for a tail, a ring
-	lines   int     // begun so far
+	lengths []int64 // the lengths of the lines that count, as a ring for a tail; nil when all lines count
+	lines   int     // how many lines have begun
 	midLine bool
 }
 
@@ -76,21 +79,26 @@ func (c *counter) add(p []byte) {
 		}
 		length := &c.lengths[(c.lines-1)%len(c.lengths)]
 		if !c.midLine {
-			c.total, *length = c.total-*length, 0
+			c.total -= *length // A new line pushes the oldest one out of a tail.
+			*length = 0
 		}
-		c.total, *length = c.total+int64(len(text)), *length+int64(len(text))
+		c.total += int64(len(text))
+		*length += int64(len(text))
 		c.midLine = text[len(text)-1] != '\n'
 	}
 }
 
 // account sizes a run as its reader sees it: after the line's own head or tail, and after the harness's limits.
 func account(f *family.Family, code int, host harness.Host, streams []*stream) *eventlog.Compaction {
-	r := &eventlog.Compaction{Header: eventlog.HeaderOf(host.Harness, host.Session), Family: f.Name, How: eventlog.Wrapped, Exit: int64(code)}
+	r := &eventlog.Compaction{
+		Header: eventlog.HeaderOf(host.Harness, host.Session), Family: f.Name, How: eventlog.Wrapped, Exit: int64(code),
+	}
 	var before, after int64
 	failed := code != 0
 	for _, s := range streams {
 		if t := s.tally; t != nil {
-			before, after = before+t.before.total, after+t.after.total
+			before += t.before.total
+			after += t.after.total
 			r.Unmeasured = r.Unmeasured || t.unknown
 			failed = failed && !t.trimmed // a pipeline has its last command's exit code
 		}

@@ -49,10 +49,10 @@ func Run(words []string) int {
 	}
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
-		_ = os.Setenv(name, value) // the name has been checked
+		_ = os.Setenv(name, value) // line.Split has checked the name.
 	}
 	path, err := exec.LookPath(argv[0])
-	if err != nil && !errors.Is(err, exec.ErrDot) { // a shell honours a relative directory in PATH, so we must
+	if err != nil && !errors.Is(err, exec.ErrDot) { // A shell honours a relative directory in PATH, so we do too.
 		return cannotRun(argv[0], err)
 	}
 
@@ -64,18 +64,18 @@ func Run(words []string) int {
 	}
 	var streams []*stream
 	if f != nil {
-		streams, _ = openStreams(f) // without pipes the output passes through
+		streams, _ = openStreams(f) // If no pipe can be opened, the output passes through.
 	}
 	if streams == nil {
 		return passThrough(path, argv)
 	}
 	host := harness.FindHost()
 	code := supervise(path, argv, streams)
-	finish(streams)
+	writeFooter(streams)
 	for _, s := range streams {
 		// The command would have met this error itself. A reader who has left is no error.
-		if s.lost != nil && !errors.Is(s.lost, syscall.EPIPE) {
-			fmt.Fprintf(os.Stderr, "ds-compact: %v\n", s.lost)
+		if s.writeErr != nil && !errors.Is(s.writeErr, syscall.EPIPE) {
+			fmt.Fprintf(os.Stderr, "ds-compact: %v\n", s.writeErr)
 			code = max(code, 1)
 		}
 	}
@@ -98,13 +98,14 @@ func cannotRun(program string, err error) int {
 	return code
 }
 
-// finish writes the footer after the first stream that was shortened.
-func finish(streams []*stream) {
+// writeFooter writes the footer after the first stream that was shortened.
+func writeFooter(streams []*stream) {
 	var total int64
 	var first *stream
 	for _, s := range streams {
 		lines, _ := s.sieve.Dropped()
-		if total += lines; lines > 0 && first == nil {
+		total += lines
+		if lines > 0 && first == nil {
 			first = s
 		}
 	}
