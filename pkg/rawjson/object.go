@@ -8,7 +8,11 @@ import (
 // Member is one key of an object, as written, with its value.
 type Member struct{ Key, Value Value }
 
-func (m Member) named(key string) bool {
+// named reports whether the member's key, with its escapes undone, is key.
+func (m *Member) named(key string) bool {
+	if first := m.Key[1]; key != "" && first != key[0] && first != '\\' {
+		return false // the first byte settles most comparisons
+	}
 	if bytes.IndexByte(m.Key, '\\') >= 0 {
 		return m.Key.Text() == key
 	}
@@ -20,9 +24,9 @@ type Object []Member
 
 // Get returns the value of key, or nil. As in JavaScript, the last of two equal keys counts.
 func (o Object) Get(key string) Value {
-	for _, m := range slices.Backward(o) {
-		if m.named(key) {
-			return m.Value
+	for i := len(o) - 1; i >= 0; i-- {
+		if o[i].named(key) {
+			return o[i].Value
 		}
 	}
 	return nil
@@ -30,14 +34,14 @@ func (o Object) Get(key string) Value {
 
 // With returns the object with key set to value: in its old place, or else at the end.
 func (o Object) With(key string, value Value) Object {
-	out, found := slices.Clone(o), false
+	out := slices.Clone(o)
+	if !slices.ContainsFunc(o, func(m Member) bool { return m.named(key) }) {
+		return append(out, Member{String(key), value})
+	}
 	for i, m := range out {
 		if m.named(key) {
-			out[i].Value, found = value, true
+			out[i].Value = value
 		}
-	}
-	if !found {
-		out = append(out, Member{String(key), value})
 	}
 	return out
 }
@@ -58,7 +62,9 @@ func (o Object) Value() Value {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(append(append(out, m.Key...), ':'), m.Value...)
+		out = append(out, m.Key...)
+		out = append(out, ':')
+		out = append(out, m.Value...)
 	}
 	return append(out, '}')
 }

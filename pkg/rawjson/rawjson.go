@@ -1,7 +1,6 @@
 // Package rawjson picks fields out of JSON and puts changed ones back, leaving every other value byte for byte.
 //
-// Call [Parse] first. It uses no reflection and no recursion: a hook starts once per tool call, where building
-// encoding/json's type tables is a visible share of the run, and a stack overflow would block the call.
+// Call [Parse] first. The package uses no recursion, because a stack overflow in a hook would block the user's call.
 package rawjson
 
 import (
@@ -57,6 +56,9 @@ func (v Value) Text() string {
 		return ""
 	}
 	rest := v[1 : len(v)-1]
+	if bytes.IndexByte(rest, '\\') < 0 {
+		return string(rest)
+	}
 	var text strings.Builder
 	text.Grow(len(rest))
 	for {
@@ -66,37 +68,35 @@ func (v Value) Text() string {
 			return text.String()
 		}
 		text.Write(rest[:i])
-		r, size := escaped(rest[i:])
+		r, size := unescape(rest[i:])
 		text.WriteRune(r)
 		rest = rest[i+size:]
 	}
 }
 
-// escaped reads the escape at the start of a valid string's rest. Half a surrogate pair is not a character, and
-// is written as U+FFFD.
-func escaped(rest []byte) (r rune, size int) {
-	if i := strings.IndexByte("ntrbf", rest[1]); i >= 0 {
-		return rune("\n\t\r\b\f"[i]), 2
-	} else if rest[1] != 'u' {
-		return rune(rest[1]), 2
+// unescape returns the character for the valid escape at the start of text, and the escape's length. Half a
+// surrogate pair is not a character, and ends up as U+FFFD.
+func unescape(text []byte) (r rune, size int) {
+	if text[1] != 'u' {
+		const letters, meanings = `"\/ntrbf`, "\"\\/\n\t\r\b\f"
+		return rune(meanings[strings.IndexByte(letters, text[1])]), 2
 	}
-	unit := func(digits []byte) rune {
-		n, _ := strconv.ParseUint(string(digits), 16, 16)
-		return rune(n)
-	}
-	if r = unit(rest[2:6]); utf16.IsSurrogate(r) && bytes.HasPrefix(rest[6:], []byte(`\u`)) {
-		if pair := utf16.DecodeRune(r, unit(rest[8:12])); pair != utf8.RuneError {
+	r = hexRune(text[2:6])
+	if utf16.IsSurrogate(r) && bytes.HasPrefix(text[6:], []byte(`\u`)) {
+		if pair := utf16.DecodeRune(r, hexRune(text[8:12])); pair != utf8.RuneError {
 			return pair, 12
 		}
 	}
 	return r, 6
 }
 
+func hexRune(digits []byte) rune {
+	n, _ := strconv.ParseUint(string(digits), 16, 16)
+	return rune(n)
+}
+
 // Int returns the value of an integer, and 0 for any other value.
 func (v Value) Int() int64 {
-	if v.Absent() {
-		return 0
-	}
 	n, err := strconv.ParseInt(string(v), 10, 64)
 	if err != nil {
 		return 0
@@ -110,7 +110,8 @@ func (v Value) Elements() iter.Seq[Value] {
 		if !v.IsArray() {
 			return
 		}
-		for element, rest := next(v[1:]); element != nil && yield(element); {
+		element, rest := next(v[1:])
+		for element != nil && yield(element) {
 			element, rest = next(rest)
 		}
 	}
@@ -118,10 +119,14 @@ func (v Value) Elements() iter.Seq[Value] {
 
 // Object splits an object into its members. Any other value has none.
 func (v Value) Object() Object {
+	// The method is short enough to be inlined, so a caller that only looks at the members keeps them on its stack.
+	return v.appendMembers(make(Object, 0, 16))
+}
+
+func (v Value) appendMembers(members Object) Object {
 	if !v.IsObject() {
 		return nil
 	}
-	members := make(Object, 0, 16)
 	for key, rest := next(v[1:]); key != nil; key, rest = next(rest) {
 		var value Value
 		value, rest = next(rest)
@@ -186,6 +191,7 @@ func stringEnd(data []byte, start int) int {
 	}
 }
 
+// containerEnd returns the index after the object or array that opens data.
 func containerEnd(data []byte) int {
 	depth := 0
 	for i := 0; ; i++ {
@@ -195,7 +201,8 @@ func containerEnd(data []byte) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -10,7 +10,8 @@ import (
 )
 
 func TestEditsKeepOtherValuesByteForByte(t *testing.T) {
-	v, err := Parse([]byte("\ufeff" + ` { "big": 12345678901234567890123, "f":1.50E+3 , "s":"\ud800\\", "n": {"a": [ 1, "]}" ]}, "m\u006fdel": null } `))
+	const text = ` { "big": 12345678901234567890123, "f":1.50E+3 , "s":"\ud800\\", "n": {"a": [ 1, "]}" ]}, "m\u006fdel": null } `
+	v, err := Parse([]byte("\ufeff" + text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,14 +33,19 @@ func TestTheLastOfTwoKeysCounts(t *testing.T) {
 }
 
 func TestDeepNestingIsRefused(t *testing.T) {
-	if _, err := Parse([]byte(strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000))); err == nil || !strings.Contains(err.Error(), "10,000 levels") {
+	_, err := Parse([]byte(strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000)))
+	if err == nil || !strings.Contains(err.Error(), "10,000 levels") {
 		t.Errorf("got %v", err)
 	}
 }
 
 // FuzzParse compares the splitting of objects and arrays, and the coding of strings, with encoding/json.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{}`, `[]`, `{"a":"\\\"","b":[1,{"c":"}"}],"d":-1e9}`, ` [true , null,"\u00e9\n" ] `, "\"\x01", `"\\"`, `"\ud83d\ude00\ud83d\u0041\udc00\/\b\f\r\t"`} {
+	for _, seed := range []string{
+		`{}`, `[]`, `{"a":"\\\"","b":[1,{"c":"}"}],"d":-1e9}`, ` [true , null,"\u00e9\n" ] `,
+		"\"\x01", `"\\"`, `"\ud83d\ude00\ud83d\u0041\udc00\/\b\f\r\t"`,
+		`{"":1,"\u0061":2,"\\":3}`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -52,8 +58,10 @@ func FuzzParse(f *testing.F) {
 		}
 		var members map[string]json.RawMessage
 		var elements []json.RawMessage
-		_, _ = json.Unmarshal(v, &members), json.Unmarshal(v, &elements)
-		if text := ""; json.Unmarshal(v, &text) == nil && v.Text() != text {
+		_ = json.Unmarshal(v, &members) // each stays empty for a value of another type
+		_ = json.Unmarshal(v, &elements)
+		var text string
+		if json.Unmarshal(v, &text) == nil && v.Text() != text {
 			t.Fatalf("%s reads as %q, want %q", v, v.Text(), text)
 		}
 		for key, want := range members {
