@@ -46,26 +46,33 @@ var prices = [...]struct {
 	{"claude-fable-5", "", Price{10, 50, 1, 12.5, 20, 0, 0}},
 }
 
-// Usage is the tokens of some requests to one model that were all charged at one rate.
+// Usage is the tokens of some requests to one model that were all charged at one rate. Its tags are its keys in the
+// event log.
 type Usage struct {
-	Model string
-	// Long is set for prompts over LongPrompt, Fast for fast mode, and US for requests served only there.
-	Long, Fast, US bool
+	Model string `json:"model,omitempty"`
+	Long  bool   `json:"long,omitempty"` // the prompts were larger than LongPrompt
+	Fast  bool   `json:"fast,omitempty"` // the requests were made in fast mode
+	US    bool   `json:"us,omitempty"`   // the requests had to be served in the United States
 
-	Requests                                             int64
-	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h int64
-	Searches                                             int64
+	Requests     int64 `json:"requests,omitempty"`
+	Input        int64 `json:"input,omitempty"`
+	Output       int64 `json:"output,omitempty"`
+	CacheRead    int64 `json:"cache_read,omitempty"`
+	CacheWrite5m int64 `json:"cache_write_5m,omitempty"`
+	CacheWrite1h int64 `json:"cache_write_1h,omitempty"`
+	Searches     int64 `json:"searches,omitempty"`
 }
 
-// Price returns a model's price, by the user's word or the table's. Unlike a tier it is never guessed from the
-// family: a new version may cost anything.
+// Price returns a model's price, from the user's overrides or else the built-in table. Unlike a tier, a built-in
+// price is never guessed from the family: a new version may cost anything.
 func (c Catalog) Price(model string) (Price, bool) {
 	model = Canonical(model)
 	id := plainID(model)
 	var listed *Price
 	for i := range prices {
 		if p := &prices[i]; p.model == id || p.alias == id && id != "" {
-			id, listed = p.model, &p.price
+			id = p.model // an override of the full id also covers the alias
+			listed = &p.price
 		}
 	}
 	for _, key := range []string{model, id, Family(model)} {
@@ -79,7 +86,8 @@ func (c Catalog) Price(model string) (Price, bool) {
 	return *listed, true
 }
 
-// plainID strips a provider's wrapping and a date: "us.anthropic.claude-opus-4-5-20251101-v1:0".
+// plainID strips a provider's prefix and suffix, and a date, from an id such as
+// "us.anthropic.claude-opus-4-5-20251101-v1:0".
 func plainID(model string) string {
 	model = model[max(0, strings.Index(model, "claude-")):]
 	for _, suffix := range []string{"@", "-v1", "-20"} {
@@ -104,8 +112,8 @@ func (p Price) Cost(u Usage) float64 {
 	return cost + float64(u.Searches)*searchCost
 }
 
-// Cost returns what the usages cost, or with a model named what they would have cost on that one. It is false
-// when a price is missing.
+// Cost returns what the usages cost. If onModel is not empty, it returns what they would have cost on that model.
+// Priced is false when a price is missing.
 func (c Catalog) Cost(usages []Usage, onModel string) (cost float64, priced bool) {
 	for _, u := range usages {
 		price, ok := c.Price(cmp.Or(onModel, u.Model))

@@ -51,7 +51,7 @@ func ParseEffort(name string) (Effort, bool) {
 	return Effort(i), i > 0
 }
 
-// indexFold finds name in names, whose first entry stands for "none".
+// indexFold returns the index of name in any letter case, or 0, which stands for "none" in every list of names.
 func indexFold(names []string, name string) int {
 	name = strings.TrimSpace(name)
 	for i, n := range names {

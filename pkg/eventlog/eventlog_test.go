@@ -19,6 +19,15 @@ func TestEncode(t *testing.T) {
 	}
 }
 
+func TestAppendRefusesATypeThatIsNoKind(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("DOWNSHIFT_STATE_DIR", dir)
+	err := Append(&struct{ Header }{})
+	if files, _ := os.ReadDir(dir); err == nil || len(files) > 0 {
+		t.Errorf("got %v and the files %v", err, files)
+	}
+}
+
 func TestAppendIsPrivateAndCreatesNoHome(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "home")
 	t.Setenv("HOME", home)

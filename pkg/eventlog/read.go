@@ -5,120 +5,105 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
 	"downshift/pkg/lines"
-	"downshift/pkg/rawjson"
 	"downshift/pkg/smallfile"
 )
 
-// lineLimit is far above any record's length.
-const lineLimit = 64 << 10
-
-// The reasons for which a line gives no record.
-var (
-	ErrDamaged = errors.New("not a record")
-	ErrUnknown = errors.New("a record of another kind or version")
+const (
+	// lineLimit is far above any record's length.
+	lineLimit = 64 << 10
+	// batchSize is about how many bytes of lines one goroutine decodes.
+	batchSize = 128 << 10
 )
-
-// Decode reads one line.
-func Decode(line []byte) (Record, error) {
-	r, _, err := new(codec).decode(line)
-	return r, err
-}
-
-func (c *codec) decode(line []byte) (r Record, at time.Time, err error) {
-	if r = c.scan(line); r == nil {
-		if r, err = c.parse(line); err != nil {
-			return nil, at, err
-		}
-	}
-	if at = r.header().At(); at.IsZero() {
-		return nil, at, ErrDamaged
-	}
-	return r, at, nil
-}
-
-// scan reads a line as this release writes it, and gives nil for any other.
-func (c *codec) scan(line []byte) Record {
-	*c = codec{scanning: true, rest: string(line)}
-	if !c.take(`{"v":`) || c.takeNumber() != Version || !c.takeKey("kind") {
-		return nil
-	}
-	r := newRecord(c.takeText())
-	if r == nil {
-		return nil
-	}
-	r.header().fields(c)
-	r.fields(c)
-	if c.wrong || c.rest != "}" {
-		return nil
-	}
-	return r
-}
-
-// parse reads any JSON.
-func (c *codec) parse(line []byte) (Record, error) {
-	value, _ := rawjson.Parse(line)
-	*c = codec{reading: true, object: value.Object()}
-	version, kind := c.object.Get("v").Int(), c.object.Get("kind").Text()
-	if version < 1 || kind == "" {
-		return nil, ErrDamaged
-	}
-	r := newRecord(kind)
-	if r == nil || version != Version {
-		return nil, ErrUnknown
-	}
-	r.header().fields(c)
-	r.fields(c)
-	if c.wrong {
-		return nil, ErrDamaged
-	}
-	return r, nil
-}
-
-// At returns the record's time, or the zero time.
-func (h *Header) At() time.Time {
-	t, _ := time.Parse(time.RFC3339, h.Time)
-	return t
-}
 
 // Skipped counts the lines that gave no record.
 type Skipped struct{ Damaged, Unknown int64 }
 
 // Read calls visit for each record in a state directory from the given time on, in the order of writing.
+// All calls are made on the caller's goroutine.
 func Read(dir string, since time.Time, visit func(Record)) (Skipped, error) {
-	var skipped Skipped
-	var c codec
 	entries, err := os.ReadDir(dir)
 	if smallfile.Missing(err) {
-		return skipped, nil
+		return Skipped{}, nil
 	}
-	first := "events-" + since.UTC().Format("2006-01") + ".jsonl"
+	r := reader{since: since, visit: visit}
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "events-") && strings.HasSuffix(name, ".jsonl") && name >= first {
-			err = errors.Join(err, lines.Each(filepath.Join(dir, name), lineLimit, func(line []byte) {
-				if r, at := skipped.decode(&c, line); r != nil && !at.Before(since) {
-					visit(r)
-				}
-			}))
+		name := entry.Name()
+		if strings.HasPrefix(name, "events-") && strings.HasSuffix(name, ".jsonl") && name >= fileName(since) {
+			err = errors.Join(err, lines.Each(filepath.Join(dir, name), lineLimit, r.add))
 		}
 	}
-	return skipped, err
+	r.startBatch()
+	r.deliverAllBut(0)
+	return r.skipped, err
 }
 
-func (s *Skipped) decode(c *codec, line []byte) (Record, time.Time) {
-	r, at, err := c.decode(line)
-	switch {
-	case errors.Is(err, ErrUnknown):
-		s.Unknown++
-	case err != nil:
-		s.Damaged++
-		// A write that a full disk cut short has no newline, so the next record follows on the same line.
-		if i := bytes.LastIndex(line, []byte(`{"v":`)); i > 0 {
-			r, at, _ = c.decode(line[i:])
+// A reader decodes batches of lines on all cores, and delivers their records in order.
+type reader struct {
+	since   time.Time
+	visit   func(Record)
+	skipped Skipped
+
+	lines   [][]byte       // the next batch
+	size    int            // its size in bytes
+	started []chan decoded // the batches that are not delivered yet, oldest first
+}
+
+// decoded is what a batch of lines gave.
+type decoded struct {
+	records []Record
+	skipped Skipped
+}
+
+func (r *reader) add(line []byte) {
+	r.lines = append(r.lines, bytes.Clone(line))
+	r.size += len(line)
+	if r.size >= batchSize {
+		r.startBatch()
+		r.deliverAllBut(2 * runtime.GOMAXPROCS(0)) // enough to keep every core busy
+	}
+}
+
+func (r *reader) startBatch() {
+	batch, result := r.lines, make(chan decoded, 1)
+	go func() { result <- decodeBatch(batch, r.since) }()
+	r.started = append(r.started, result)
+	r.lines, r.size = nil, 0
+}
+
+// deliverAllBut waits for the oldest batches and visits their records, until at most n batches are left.
+func (r *reader) deliverAllBut(n int) {
+	for len(r.started) > n {
+		oldest := <-r.started[0]
+		r.started = r.started[1:]
+		r.skipped.Damaged += oldest.skipped.Damaged
+		r.skipped.Unknown += oldest.skipped.Unknown
+		for _, record := range oldest.records {
+			r.visit(record)
 		}
 	}
-	return r, at
+}
+
+func decodeBatch(batch [][]byte, since time.Time) decoded {
+	var d decoded
+	for _, line := range batch {
+		record, err := Decode(line)
+		if errors.Is(err, ErrUnknown) {
+			d.skipped.Unknown++
+		} else if err != nil {
+			d.skipped.Damaged++
+			// A write that a full disk cut short has no newline, so the next record follows on the same line.
+			if i := bytes.LastIndex(line, []byte(`{"v":`)); i > 0 {
+				record, _ = Decode(line[i:])
+			}
+		}
+		if record != nil && !record.header().At().Before(since) {
+			d.records = append(d.records, record)
+		}
+	}
+	return d
 }

@@ -2,28 +2,24 @@ package eventlog
 
 import "downshift/pkg/catalog"
 
-func newRecord(kind string) Record {
-	switch kind {
-	case "decision":
-		return new(Decision)
-	case "launch":
-		return new(Launch)
-	case "usage":
-		return new(Usage)
-	case "session":
-		return new(SessionUsage)
-	case "compaction":
-		return new(Compaction)
-	case "redaction":
-		return new(Redaction)
-	case "stash":
-		return new(Stash)
-	case "guard":
-		return new(Guard)
-	case "fault":
-		return new(Fault)
-	}
-	return nil
+// A kind is a type of record, and its name in the log.
+type kind struct {
+	name   string
+	record Record // only its type is used
+}
+
+// kinds lists every type of record. A record is a struct that embeds Header. Each of its other fields has a json tag
+// with omitempty, and is a string, a bool, an int64 that is never negative, or a list of strings or of such structs.
+var kinds = []kind{
+	{"decision", &Decision{}},
+	{"launch", &Launch{}},
+	{"usage", &Usage{}},
+	{"session", &SessionUsage{}},
+	{"compaction", &Compaction{}},
+	{"redaction", &Redaction{}},
+	{"stash", &Stash{}},
+	{"guard", &Guard{}},
+	{"fault", &Fault{}},
 }
 
 // The verdicts of a Decision.
@@ -36,98 +32,54 @@ const (
 // Decision is what ds-route made of one spawn.
 type Decision struct {
 	Header
-	Spawn string // Hash(session, call)
-	Agent string // a built-in agent's name, or "custom"
+	Spawn string `json:"spawn,omitempty"` // Hash(session, call)
+	Agent string `json:"agent,omitempty"` // a built-in agent's name, or "custom"
 	// Bridged is set when the plugin inside the client carried the decision, and not a command hook.
-	Bridged bool
-	// Rechecked is set when a command hook moved the spawn in a reviewed mode, which cost an extra request.
-	Rechecked bool
+	Bridged bool `json:"bridged,omitempty"`
+	// Rechecked is set when the move cost an extra request, as a command hook's does in Claude Code's auto and plan modes.
+	Rechecked bool `json:"rechecked,omitempty"`
 
-	Class      string
-	Confidence int64 // percent
-	Risks      []string
-	Rules      []string // guardrails hit, R1 to R9
+	Class      string   `json:"class,omitempty"`
+	Confidence int64    `json:"confidence,omitempty"` // percent
+	Risks      []string `json:"risks,omitempty"`
+	Rules      []string `json:"rules,omitempty"` // guardrails hit, R1 to R9
 
-	Verdict string
+	Verdict string `json:"verdict,omitempty"`
 	// Control is set when the spawn passed untouched. Verdict, To and Effort are then what it would have got.
-	Control  bool
-	From, To string
-	Effort   string
-}
-
-func (*Decision) kind() string { return "decision" }
-
-func (d *Decision) fields(c *codec) {
-	c.text("spawn", &d.Spawn)
-	c.text("agent", &d.Agent)
-	c.flag("bridged", &d.Bridged)
-	c.flag("rechecked", &d.Rechecked)
-	c.text("class", &d.Class)
-	c.number("confidence", &d.Confidence)
-	c.list("risks", &d.Risks)
-	c.list("rules", &d.Rules)
-	c.text("verdict", &d.Verdict)
-	c.flag("control", &d.Control)
-	c.text("from", &d.From)
-	c.text("to", &d.To)
-	c.text("effort", &d.Effort)
+	Control bool   `json:"control,omitempty"`
+	From    string `json:"from,omitempty"`
+	To      string `json:"to,omitempty"`
+	Effort  string `json:"effort,omitempty"`
 }
 
 // Launch says which subagent a spawn started. It comes before the Usage of a background child, and after that of
 // a foreground one.
 type Launch struct {
 	Header
-	Spawn string
-	Child string // Hash(agent id), without the session: a background child can outlive its session's id
-	Model string // as the harness resolved it
+	Spawn string `json:"spawn,omitempty"`
+	Child string `json:"child,omitempty"` // Hash(agent id), without the session: a background child can outlive its session's id
+	Model string `json:"model,omitempty"` // as the harness resolved it
 }
 
-func (*Launch) kind() string { return "launch" }
-
-func (l *Launch) fields(c *codec) {
-	c.text("spawn", &l.Spawn)
-	c.text("child", &l.Child)
-	c.text("model", &l.Model)
-}
-
-// Usage is all that a subagent has used so far. One that is resumed stops again, and only its last record counts.
+// Usage is all that a subagent has used so far. A resumed subagent stops again, so only its last record counts.
 type Usage struct {
 	Header
-	Spawn  string // empty when only a Launch can tell
-	Child  string
-	Models []catalog.Usage // in the order of first use
-}
-
-func (*Usage) kind() string { return "usage" }
-
-func (u *Usage) fields(c *codec) {
-	c.text("spawn", &u.Spawn)
-	c.text("child", &u.Child)
-	c.usages("models", &u.Models)
+	Spawn  string          `json:"spawn,omitempty"` // empty when the client does not say; the child's Launch then has it
+	Child  string          `json:"child,omitempty"`
+	Models []catalog.Usage `json:"models,omitempty"` // in the order of first use
 }
 
 // SessionUsage is all that a session's main agent has used so far. Only a session's last record counts.
 type SessionUsage struct {
 	Header
-	Models []catalog.Usage
+	Models []catalog.Usage `json:"models,omitempty"`
 }
-
-func (*SessionUsage) kind() string { return "session" }
-
-func (s *SessionUsage) fields(c *codec) { c.usages("models", &s.Models) }
 
 // Fault is a call that a tool let pass because its settings could not be read.
 type Fault struct {
 	Header
-	Tool string
-	Code string
-}
-
-func (*Fault) kind() string { return "fault" }
-
-func (f *Fault) fields(c *codec) {
-	c.text("tool", &f.Tool)
-	c.text("code", &f.Code)
+	Tool string `json:"tool,omitempty"`
+	Code string `json:"code,omitempty"`
 }
 
 // The ways in which ds-compact gets at a command's output.
@@ -139,24 +91,12 @@ const (
 // Compaction is one run of a known command. Its sizes are of what the reader would really have been shown.
 type Compaction struct {
 	Header
-	Call   string // Hash(session, call), for a filtered result
-	Family string
-	How    string // Wrapped or Filtered
-	Exit   int64
-	// Before and After are bytes without and with ds-compact.
-	Before, After int64
+	Call   string `json:"call,omitempty"` // Hash(session, call), for a filtered result
+	Family string `json:"family,omitempty"`
+	How    string `json:"how,omitempty"` // Wrapped or Filtered
+	Exit   int64  `json:"exit,omitempty"`
+	Before int64  `json:"before,omitempty"` // bytes without ds-compact
+	After  int64  `json:"after,omitempty"`  // bytes with it
 	// Unmeasured is set, and both sizes are 0, when the output went through a program that we could not identify.
-	Unmeasured bool
-}
-
-func (*Compaction) kind() string { return "compaction" }
-
-func (r *Compaction) fields(c *codec) {
-	c.text("call", &r.Call)
-	c.text("family", &r.Family)
-	c.text("how", &r.How)
-	c.number("exit", &r.Exit)
-	c.number("before", &r.Before)
-	c.number("after", &r.After)
-	c.flag("unmeasured", &r.Unmeasured)
+	Unmeasured bool `json:"unmeasured,omitempty"`
 }
