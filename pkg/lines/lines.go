@@ -12,8 +12,9 @@ import (
 )
 
 // Each calls visit with every line of a regular file that is not blank, without its line ending. The slice is
-// reused. A line of more than limit bytes is given as nil.
+// reused. A line of more than limit bytes, its ending included, is given as nil.
 func Each(path string, limit int, visit func(line []byte)) error {
+	// O_NONBLOCK keeps the call from waiting for a writer if the path is a named pipe.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
@@ -23,26 +24,25 @@ func Each(path string, limit int, visit func(line []byte)) error {
 		return &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
 	}
 	r := bufio.NewReaderSize(f, 64<<10)
-	var long []byte
+	var line []byte
 	for {
-		line, err := r.ReadSlice('\n')
+		part, err := r.ReadSlice('\n')
+		if len(line) <= limit {
+			line = append(line, part...)
+		}
 		if errors.Is(err, bufio.ErrBufferFull) {
-			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
-				if line, err = r.ReadSlice('\n'); len(long) <= limit {
-					long = append(long, line...)
-				}
-			}
-			line = long
+			continue // the line goes on
 		}
 		if len(line) > limit {
 			visit(nil)
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
-			visit(line)
+		} else if text := bytes.TrimSpace(line); len(text) > 0 {
+			visit(text)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		line = line[:0]
 	}
 }
