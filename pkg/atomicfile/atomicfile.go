@@ -12,25 +12,31 @@ import (
 	"strconv"
 )
 
+// maxLinks ends a loop of symbolic links. It is also the limit of Linux.
+const maxLinks = 40
+
 // Resolve follows symbolic links, a dangling one included, to the file that holds or will hold the text.
 func Resolve(path string) string {
-	for range 40 {
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(dir, filepath.Base(path))
+	path = filepath.Clean(path)
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		if realDir, err := filepath.EvalSymlinks(dir); err == nil {
+			path = filepath.Join(realDir, name)
 		}
 		target, err := os.Readlink(path)
 		if err != nil {
 			break
 		}
 		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
+			// filepath.Join would shorten "a/../b" to "b", which is another file when a is itself a link.
+			target = filepath.Dir(path) + string(filepath.Separator) + target
 		}
 		path = target
 	}
-	return path
+	return filepath.Clean(path)
 }
 
-// Write replaces a file in one step, keeping its mode, its owner and any link to it. Nil text removes it.
+// Write replaces a file in one step, keeping its mode, its owner and any symbolic link to it. Nil text removes it.
 // A new file gets newMode, or the usual mode if that is 0.
 func Write(path string, text []byte, newMode fs.FileMode) error {
 	path = Resolve(path)
@@ -56,7 +62,8 @@ func Write(path string, text []byte, newMode fs.FileMode) error {
 	if statErr == nil {
 		keepOwner(f, old)
 	}
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+	err = errors.Join(err, f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {

@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-// keepOwner matters under sudo, and is not permitted otherwise.
+// keepOwner gives f the old file's owner, so that a run under sudo does not leave the user's file to root. Only root
+// may give a file away, so a failure is ignored.
 func keepOwner(f *os.File, old fs.FileInfo) {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
 		_ = f.Chown(int(stat.Uid), int(stat.Gid))
