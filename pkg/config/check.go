@@ -6,6 +6,20 @@ import (
 	"github.com/xrash/smetrics"
 )
 
+// A section is the top-level keys that one tool reads.
+type section struct{ inConfig, inPolicy []setting }
+
+// sections has a row for each tool. A tool's settings are in a file of their own, with the function that loads them.
+func sections() []section {
+	return []section{
+		{new(Route).settings(), new(Floors).settings()},
+		{new(Redact).settings(), new(Redact).policySettings()},
+		{new(Stash).settings(), nil},
+		{new(Guard).settings(), new(Guard).policySettings()},
+		{execSettings(new(bool)), execSettings(new(bool))},
+	}
+}
+
 // UnknownKey is a key that no tool of this release reads.
 type UnknownKey struct {
 	Where error // names the file, the line and the key
@@ -16,9 +30,10 @@ type UnknownKey struct {
 
 func (n node) unknownKey(key string, known []setting) UnknownKey {
 	u := UnknownKey{Where: n.fault("is not a known setting"), Key: key}
-	best := min(3, (len(key)+1)/2)
+	best := min(3, (len(key)+1)/2) // a slip changes at most two letters, and less than half of the key
+	typed := foldKey(key[:min(len(key), 64)])
 	for _, s := range known {
-		if distance := smetrics.WagnerFischer(foldKey(key[:min(len(key), 64)]), foldKey(s.key), 1, 1, 1); distance < best {
+		if distance := smetrics.WagnerFischer(typed, foldKey(s.key), 1, 1, 1); distance < best {
 			u.Like, best = s.key, distance
 		}
 	}
@@ -28,19 +43,22 @@ func (n node) unknownKey(key string, known []setting) UnknownKey {
 // Check decodes every tool's settings. It returns each key that no tool of this release knows, and
 // the first value that cannot be read.
 func (c Config) Check() (unknown []UnknownKey, err error) {
-	return c.check(slices.Concat(new(Route).settings(), new(Redact).settings(), new(Stash).settings(), new(Guard).settings(), execSettings(new(bool))))
-}
-
-// Check is as [Config.Check].
-func (p Policy) Check() (unknown []UnknownKey, err error) {
-	version := setting{"version", func(node) error { return nil }}
-	return p.check(slices.Concat(new(Floors).settings(), new(Redact).policySettings(), new(Guard).policySettings(), execSettings(new(bool)), []setting{version}))
-}
-
-func (f *File) check(settings []setting) (unknown []UnknownKey, err error) {
-	if f.root.Value != nil {
-		err = object(settings...)(node{file: f, value: f.root, unknown: &unknown})
+	var known []setting
+	for _, s := range sections() {
+		known = append(known, s.inConfig...)
 	}
+	err = c.walk(known, &unknown)
+	return unknown, err
+}
+
+// Check decodes all that a policy can set. Its results are those of [Config.Check].
+func (p Policy) Check() (unknown []UnknownKey, err error) {
+	var known []setting
+	for _, s := range sections() {
+		known = append(known, s.inPolicy...)
+	}
+	known = append(known, setting{"version", func(node) error { return nil }}) // allowed, and read by no tool
+	err = p.walk(known, &unknown)
 	return unknown, err
 }
 

@@ -15,26 +15,22 @@ func execSettings(on *bool) []setting {
 	return []setting{{"exec", scalar(on, parseSwitch)}}
 }
 
-// Compaction says what has turned compaction off for commands run in dir, or "" when it is on. Settings that
-// cannot be read may do so too.
+// Compaction returns the variable or the file that has turned compaction off for commands run in dir, or "" when it
+// is on. Settings that cannot be read turn it off too.
 func Compaction(dir string) (offBy string, err error) {
-	user, env := true, true
-	if err := fromEnv(ExecVariable, &env, parseSwitch); !env || err != nil {
+	on := true
+	if err := fromEnv(ExecVariable, &on, parseSwitch); !on || err != nil {
 		return ExecVariable, err
 	}
 	c, err := Load()
-	if err == nil {
-		err = cmp.Or(c.decode(execSettings(&user)...), fromEnv(ExecVariable, &user, parseSwitch))
-	}
-	if !user || err != nil {
+	// The variable is applied again, because its 1 wins over the user's file. It does not win over the policy.
+	err = cmp.Or(err, c.decode(execSettings(&on)...), fromEnv(ExecVariable, &on, parseSwitch))
+	if !on || err != nil {
 		return c.Path, err
 	}
-	project := true
 	p, err := FindPolicy(dir)
-	if err == nil {
-		err = p.decode(execSettings(&project)...)
-	}
-	if !project || err != nil {
+	err = cmp.Or(err, p.decode(execSettings(&on)...))
+	if !on || err != nil {
 		return cmp.Or(p.Path, dir), err
 	}
 	return "", nil

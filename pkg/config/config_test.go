@@ -41,7 +41,8 @@ func TestPolicyAsPeopleWriteIt(t *testing.T) {
 		"twice":        `{"min_tier": "mid", "min_tier": "small", "min_tier_by_risk": {"auth": "frontier"}}`,
 	} {
 		f, err := floorsOf(t, text)
-		if err != nil || f.For(catalog.ClassTrivial, nil) != catalog.Mid || f.For(catalog.NoClass, []catalog.Risk{catalog.RiskAuth}) != catalog.Frontier {
+		forAll, forAuth := f.For(catalog.ClassTrivial, nil), f.For(catalog.NoClass, []catalog.Risk{catalog.RiskAuth})
+		if err != nil || forAll != catalog.Mid || forAuth != catalog.Frontier {
 			t.Errorf("%s: %+v, %v", name, f, err)
 		}
 	}
@@ -84,13 +85,20 @@ func TestRouteSettings(t *testing.T) {
 	}{
 		"defaults": {want: Route{Enabled: true, ControlShare: 0.1}},
 		"file": {
-			file: `{"route": {"enabled": false, "control_share": 0, "lower_chosen": true, "upshift": "Yes"}, "models": {"GLM-5": {"tier": "mid"}}, "guard": 3}`,
+			file: `{"route": {"enabled": false, "control_share": 0, "lower_chosen": true, "upshift": "Yes"},
+				"models": {"GLM-5": {"tier": "mid"}}, "guard": 3}`,
 			want: Route{LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
 		},
-		"environment first": {file: `{"route": {"enabled": false, "control_share": 0}}`, noRoute: "0", share: "0.5", want: Route{Enabled: true, ControlShare: 0.5}},
-		"turned off":        {noRoute: "1", want: Route{ControlShare: 0.1}},
-		"a percentage":      {file: `{"route": {"control_share": 10}}`, problem: `config.json:1: "route.control_share" must be a number from 0 to 1`},
-		"not a number":      {share: "NaN", problem: "DOWNSHIFT_CONTROL_SHARE must be a number"},
+		"environment first": {
+			file: `{"route": {"enabled": false, "control_share": 0}}`, noRoute: "0", share: "0.5",
+			want: Route{Enabled: true, ControlShare: 0.5},
+		},
+		"turned off": {noRoute: "1", want: Route{ControlShare: 0.1}},
+		"a percentage": {
+			file:    `{"route": {"control_share": 10}}`,
+			problem: `config.json:1: "route.control_share" must be a number from 0 to 1`,
+		},
+		"not a number": {share: "NaN", problem: "DOWNSHIFT_CONTROL_SHARE must be a number"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -113,6 +121,60 @@ func TestRouteSettings(t *testing.T) {
 				t.Errorf("got %+v, %v", got, err)
 			}
 		})
+	}
+}
+
+func TestWhatTurnsCompactionOff(t *testing.T) {
+	const off = `{"exec": false}`
+	for name, c := range map[string]struct {
+		variable, config, policy string
+		offBy                    string
+		fails                    bool
+	}{
+		"nothing":                      {},
+		"the variable":                 {variable: "0", config: "{", offBy: ExecVariable},
+		"the user":                     {config: off, policy: `{"exec": true}`, offBy: "config.json"},
+		"the variable over the user":   {variable: "1", config: off},
+		"the policy over the variable": {variable: "1", policy: off, offBy: "policy.json"},
+		"a wrong variable":             {variable: "maybe", offBy: ExecVariable, fails: true},
+		"a broken config":              {variable: "1", config: "{", offBy: "config.json", fails: true},
+		"a wrong policy":               {policy: `{"exec": 7}`, offBy: "policy.json", fails: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			state, project := t.TempDir(), t.TempDir()
+			t.Setenv("DOWNSHIFT_STATE_DIR", state)
+			t.Setenv(ExecVariable, c.variable)
+			write(t, filepath.Join(state, "config.json"), c.config)
+			write(t, filepath.Join(project, ".downshift", "policy.json"), c.policy)
+			offBy, err := Compaction(project)
+			if _, name := filepath.Split(offBy); name != c.offBy || (err != nil) != c.fails {
+				t.Errorf("got %q, %v", offBy, err)
+			}
+		})
+	}
+}
+
+func TestCheckKnowsEveryToolsKeys(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), ".downshift")
+	t.Setenv("DOWNSHIFT_STATE_DIR", dir)
+	const text = `{"exec": true, "route": {}, "models": {}, "redact": {}, "stash": {},
+		"guard": {"rulez": []}, "min_tier": "mid", "version": 1}`
+	write(t, filepath.Join(dir, "config.json"), text)
+	write(t, filepath.Join(dir, "policy.json"), text)
+	c, _ := Load()
+	p, _ := FindPolicy(filepath.Dir(dir))
+	for want, check := range map[string]func() ([]UnknownKey, error){
+		"rulez:rules min_tier: version:":    c.Check,
+		"route: models: stash: rulez:rules": p.Check,
+	} {
+		unknown, err := check()
+		var got []string
+		for _, u := range unknown {
+			got = append(got, u.Key+":"+u.Like)
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("got %q, %v; want %s", got, err, want)
+		}
 	}
 }
 
@@ -142,7 +204,8 @@ func FuzzPolicy(f *testing.F) {
 // FuzzConfig checks that any text gives settings in their ranges, or an error that names the file.
 func FuzzConfig(f *testing.F) {
 	f.Add(`{"exec": "off", "route": {"control_share": 0.5, "min_tier": "mid"}, "models": {"m": {"tier": "small", "price": {"input": 1}}}}`)
-	f.Add(`{"redact": {"allow": ["a"], "minEntropy": 3}, "stash": {"threshold": 1}, "guard": {"rules": [{"command": "a", "verdict": "deny"}], "on_failure": "pass"}}`)
+	f.Add(`{"redact": {"allow": ["a"], "minEntropy": 3}, "stash": {"threshold": 1},
+		"guard": {"rules": [{"command": "a", "verdict": "deny"}], "on_failure": "pass"}}`)
 	dir := f.TempDir()
 	f.Setenv("DOWNSHIFT_STATE_DIR", dir)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -158,7 +221,8 @@ func FuzzConfig(f *testing.F) {
 		}
 		guard, _ := LoadGuard()
 		route, _ := c.Route()
-		if inRange := route.ControlShare >= 0 && route.ControlShare <= 1; !inRange || !slices.Contains([]string{"ask", "pass", "deny"}, guard.OnFailure) {
+		inRange := route.ControlShare >= 0 && route.ControlShare <= 1
+		if !inRange || !slices.Contains([]string{"ask", "pass", "deny"}, guard.OnFailure) {
 			t.Errorf("got %+v and %+v", route, guard)
 		}
 	})

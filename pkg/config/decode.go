@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"downshift/pkg/catalog"
-	"downshift/pkg/jsonc"
+	"downshift/pkg/jsonc/syntax"
 )
 
 // A setting is one key of a file, and how to take its value.
@@ -26,19 +27,23 @@ type node struct {
 	file  *File
 	name  string
 	value hujson.Value
-	// unknown, when set, collects the keys that no setting claims.
+	// unknown, when set, collects the keys that are not among the settings.
 	unknown *[]UnknownKey
 }
 
-func (f *File) decode(settings ...setting) error {
+// decode gives each of the settings its value, if the file has one.
+func (f *File) decode(settings ...setting) error { return f.walk(settings, nil) }
+
+// walk is decode, and also adds the keys that are not among the settings to unknown, unless that is nil.
+func (f *File) walk(settings []setting, unknown *[]UnknownKey) error {
 	if f.root.Value == nil {
 		return nil
 	}
-	return object(settings...)(node{file: f, value: f.root})
+	return object(settings...)(node{file: f, value: f.root, unknown: unknown})
 }
 
 func (n node) fault(problem string) error {
-	return jsonc.ErrorAt(n.file.Path, n.file.text, n.value.StartOffset, fmt.Errorf("%.80q %s", n.name, problem))
+	return syntax.ErrorAt(n.file.Path, n.file.text, n.value.StartOffset, fmt.Errorf("%.80q %s", n.name, problem))
 }
 
 // members calls visit for each key of an object. A null counts as a key that is not there.
@@ -47,13 +52,15 @@ func (n node) members(visit func(key string, member node) error) error {
 	if !ok {
 		return n.fault("must be an object, {...}")
 	}
-	var first error // the other keys are still read: one of them may say what to do about a fault
+	// The keys after a faulty one are still read, because one of them may be on_failure.
+	var first error
 	for _, m := range o.Members {
 		if m.Value.Value.Kind() == 'n' {
 			continue
 		}
 		key := strings.TrimSpace(node{value: m.Name}.text())
-		first = cmp.Or(first, visit(key, node{n.file, strings.TrimPrefix(n.name+"."+key, "."), m.Value, n.unknown}))
+		member := node{file: n.file, name: strings.TrimPrefix(n.name+"."+key, "."), value: m.Value, unknown: n.unknown}
+		first = cmp.Or(first, visit(key, member))
 	}
 	return first
 }
@@ -64,6 +71,7 @@ func (n node) text() string {
 	return literal.String()
 }
 
+// object takes an object whose keys are the settings.
 func object(settings ...setting) func(node) error {
 	return func(n node) error {
 		return n.members(func(key string, member node) error {
@@ -102,6 +110,20 @@ func scalar[T any](into *T, parse func(string) (T, error)) func(node) error {
 	}
 }
 
+// fromEnv takes a variable's value unless it is unset or empty.
+func fromEnv[T any](name string, into *T, parse func(string) (T, error)) error {
+	text := os.Getenv(name)
+	if text == "" {
+		return nil
+	}
+	value, err := parse(text)
+	if err != nil {
+		return fmt.Errorf("%s %w", name, err)
+	}
+	*into = value
+	return nil
+}
+
 // texts takes a list of strings, or one string.
 func texts(into *[]string) func(node) error {
 	return func(n node) error {
@@ -110,7 +132,8 @@ func texts(into *[]string) func(node) error {
 			items = list.Elements
 		}
 		for _, item := range items {
-			if n.value = item; item.Value.Kind() != '"' || n.text() == "" {
+			n.value = item // so that a fault names the item's line
+			if item.Value.Kind() != '"' || n.text() == "" {
 				return n.fault(`must be a list of strings that are not empty, such as ["a", "b"]`)
 			}
 			*into = append(*into, n.text())
@@ -119,25 +142,14 @@ func texts(into *[]string) func(node) error {
 	}
 }
 
-// pattern reads text that is to match words. Pasted from a page it may have no-break spaces or invisible characters,
-// with which it would silently match nothing.
-func pattern(text string) (string, error) {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
-			return -1
-		}
-		return r
-	}, text)
-	return anyText(strings.Join(strings.Fields(visible), " "))
-}
-
+// patterns takes a list of patterns, or one.
 func patterns(into *[]string) func(node) error {
 	return func(n node) error {
 		var written []string
 		err := texts(&written)(n)
 		for _, text := range written {
-			text, empty := pattern(text)
-			if empty != nil {
+			text, blankErr := pattern(text)
+			if blankErr != nil {
 				return n.fault("must not have a blank entry")
 			}
 			*into = append(*into, text)
@@ -147,7 +159,8 @@ func patterns(into *[]string) func(node) error {
 }
 
 func anyText(text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return "", errors.New("must be a string that is not empty")
 	}
 	return text, nil
@@ -163,14 +176,20 @@ func oneOf(words ...string) func(string) (string, error) {
 	}
 }
 
+// parseNumber reads a number within bounds that a T can hold exactly, and otherwise returns the problem as an error.
+func parseNumber[T int | float64](text string, low, high T, problem string) (T, error) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	inRange := number >= float64(low) && number <= float64(high) // false for NaN
+	if err != nil || !inRange || float64(T(number)) != number {
+		return 0, errors.New(problem)
+	}
+	return T(number), nil
+}
+
 // between returns a parser for a number within bounds.
-func between[T int | int64 | float64](low, high T) func(string) (T, error) {
+func between[T int | float64](low, high T) func(string) (T, error) {
 	return func(text string) (T, error) {
-		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if inRange := number >= float64(low) && number <= float64(high); err != nil || !inRange || float64(T(number)) != number {
-			return 0, fmt.Errorf("must be a number from %v to %v", low, high)
-		}
-		return T(number), nil
+		return parseNumber(text, low, high, fmt.Sprintf("must be a number from %v to %v", low, high))
 	}
 }
 
@@ -185,11 +204,7 @@ func parseSwitch(text string) (bool, error) {
 }
 
 func parseShare(text string) (float64, error) {
-	share, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if inRange := share >= 0 && share <= 1; err != nil || !inRange {
-		return 0, errors.New("must be a number from 0 to 1, such as 0.1")
-	}
-	return share, nil
+	return parseNumber(text, 0.0, 1, "must be a number from 0 to 1, such as 0.1")
 }
 
 func parseTier(text string) (catalog.Tier, error) {
@@ -198,4 +213,16 @@ func parseTier(text string) (catalog.Tier, error) {
 		return tier, errors.New(`must be "small", "mid" or "frontier"`)
 	}
 	return tier, nil
+}
+
+// pattern reads text that is to match words. Pasted from a page it may have no-break spaces or invisible characters,
+// with which it would silently match nothing.
+func pattern(text string) (string, error) {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) || unicode.IsControl(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, text)
+	return anyText(strings.Join(strings.Fields(visible), " "))
 }

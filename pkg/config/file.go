@@ -15,7 +15,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"downshift/pkg/jsonc"
+	"downshift/pkg/jsonc/syntax"
 	"downshift/pkg/smallfile"
 )
 
@@ -70,13 +70,16 @@ func Load() (Config, error) {
 // FindPolicy reads the nearest .downshift/policy.json in or above dir.
 func FindPolicy(dir string) (Policy, error) {
 	dir, err := filepath.Abs(dir)
-	for ; err == nil; dir = filepath.Dir(dir) {
-		var f File
-		if f, err = read(filepath.Join(dir, ".downshift", "policy.json")); f.Path != "" || dir == filepath.Dir(dir) {
+	if err != nil {
+		return Policy{}, err
+	}
+	for {
+		f, err := read(filepath.Join(dir, ".downshift", "policy.json"))
+		if f.Path != "" || dir == filepath.Dir(dir) {
 			return Policy{f}, err
 		}
+		dir = filepath.Dir(dir)
 	}
-	return Policy{}, err
 }
 
 // decodePolicies reads the policy that is nearest to each directory.
@@ -93,6 +96,7 @@ func decodePolicies(dirs []string, settings func() []setting) error {
 	return nil
 }
 
+// read parses a file. The File has a Path whenever the file exists, also with an error.
 func read(path string) (File, error) {
 	text, err := smallfile.Read(path, SizeLimit)
 	if smallfile.Missing(err) {
@@ -102,8 +106,8 @@ func read(path string) (File, error) {
 	if err != nil {
 		return f, err
 	}
-	jsonc.LowerLiterals(f.text)
-	root, err := jsonc.ParseObject(path, f.text)
+	syntax.LowerLiterals(f.text)
+	root, err := syntax.ParseObject(path, f.text)
 	if err == nil {
 		f.root = root
 	}

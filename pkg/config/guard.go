@@ -62,7 +62,8 @@ func (g *Guard) rules(n node) error {
 	if !ok {
 		return n.fault(shape)
 	}
-	for _, n.value = range list.Elements {
+	for _, item := range list.Elements {
+		n.value = item // so that a fault names the item's line
 		rule := GuardRule{Verdict: "review"}
 		err := object(
 			setting{"command", scalar(&rule.Command, pattern)},
@@ -77,8 +78,8 @@ func (g *Guard) rules(n node) error {
 	return nil
 }
 
-// LoadGuard returns ds-guard's settings for calls made in the directories. With an error, those that could not be
-// read have their defaults.
+// LoadGuard returns ds-guard's settings for calls made in the directories. With an error, the settings that could
+// not be read have their defaults.
 func LoadGuard(dirs ...string) (Guard, error) {
 	g := Guard{OnFailure: "ask", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
 	c, err := Load()

@@ -1,12 +1,6 @@
 package config
 
-import (
-	"errors"
-	"strconv"
-	"strings"
-
-	"downshift/pkg/catalog"
-)
+import "downshift/pkg/catalog"
 
 // Catalog returns the user's overrides of tiers and prices.
 func (c Config) Catalog() (catalog.Catalog, error) {
@@ -21,15 +15,15 @@ func models(into *catalog.Catalog) setting {
 		return n.members(func(name string, model node) error {
 			var o catalog.Override
 			err := object(setting{"tier", scalar(&o.Tier, parseTier)}, setting{"price", price(&o.Price)})(model)
-			if name = catalog.Canonical(name); name != "" {
-				(*into)[name] = o
+			if key := catalog.Canonical(name); key != "" {
+				(*into)[key] = o
 			}
 			return err
 		})
 	}}
 }
 
-// price wants all five amounts: one that was left out would pass for free.
+// price takes a price. It must have all five amounts, because the tokens of a missing one would count as free.
 func price(into **catalog.Price) func(node) error {
 	return func(n node) error {
 		p := catalog.Price{Input: -1, Output: -1, CacheRead: -1, CacheWrite5m: -1, CacheWrite1h: -1}
@@ -51,9 +45,5 @@ func price(into **catalog.Price) func(node) error {
 }
 
 func parseAmount(text string) (float64, error) {
-	amount, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if inRange := amount >= 0 && amount <= 1e6; err != nil || !inRange {
-		return 0, errors.New("must be a number that is not negative, such as 2.5")
-	}
-	return amount, nil
+	return parseNumber(text, 0, 1e6, "must be a number that is not negative, such as 2.5")
 }

@@ -24,7 +24,9 @@ type Redact struct {
 }
 
 func (r *Redact) settings() []setting {
-	emails, ips := setting{"emails", scalar(&r.Emails, parseSwitch)}, setting{"ips", scalar(&r.IPs, parseSwitch)}
+	emails := setting{"emails", scalar(&r.Emails, parseSwitch)}
+	ips := setting{"ips", scalar(&r.IPs, parseSwitch)}
+	// "pii" is an object with those two keys, or one switch for both.
 	pii := func(n node) error {
 		if n.value.Value.Kind() == '{' {
 			return object(emails, ips)(n)

@@ -2,8 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 
 	"downshift/pkg/catalog"
 )
@@ -50,20 +48,6 @@ func (c Config) Route() (Route, error) {
 	return r, err
 }
 
-// fromEnv takes a variable's value unless it is unset or empty.
-func fromEnv[T any](name string, into *T, parse func(string) (T, error)) error {
-	text := os.Getenv(name)
-	if text == "" {
-		return nil
-	}
-	value, err := parse(text)
-	if err != nil {
-		return fmt.Errorf("%s %w", name, err)
-	}
-	*into = value
-	return nil
-}
-
 // Floors are the lowest tiers on which a project lets subagents run.
 type Floors struct {
 	All     catalog.Tier
@@ -86,10 +70,12 @@ func (f *Floors) settings() []setting {
 	}
 	var classes, risks []setting
 	for class := catalog.ClassTrivial; class <= catalog.ClassComplex; class++ {
-		classes = append(classes, setting{class.String(), floor(func(t catalog.Tier) { f.ByClass[class] = max(f.ByClass[class], t) })})
+		raise := func(t catalog.Tier) { f.ByClass[class] = max(f.ByClass[class], t) }
+		classes = append(classes, setting{class.String(), floor(raise)})
 	}
 	for _, risk := range catalog.Risks() {
-		risks = append(risks, setting{string(risk), floor(func(t catalog.Tier) { f.ByRisk[risk] = max(f.ByRisk[risk], t) })})
+		raise := func(t catalog.Tier) { f.ByRisk[risk] = max(f.ByRisk[risk], t) }
+		risks = append(risks, setting{string(risk), floor(raise)})
 	}
 	return []setting{
 		{"min_tier", floor(func(t catalog.Tier) { f.All = max(f.All, t) })},
@@ -98,6 +84,7 @@ func (f *Floors) settings() []setting {
 	}
 }
 
+// floor takes a tier and passes it to raise. A floor only ever rises, also when a key or a policy comes twice.
 func floor(raise func(catalog.Tier)) func(node) error {
 	return func(n node) error {
 		var tier catalog.Tier

@@ -1,3 +1,5 @@
+// Package jsonc edits the JSON that people write, with comments and trailing commas, and keeps their layout.
+// Call [Open] first.
 package jsonc
 
 import (
@@ -7,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"downshift/pkg/jsonc/syntax"
 )
 
 // Document is someone else's file, open for edits that leave the rest of its bytes alone.
@@ -25,13 +29,13 @@ func Open(path string, text []byte) (*Document, error) {
 		d.newline = "\r\n"
 	}
 	var err error
-	if d.Root, err = ParseObject(path, text); err != nil {
+	if d.Root, err = syntax.ParseObject(path, text); err != nil {
 		return nil, err
 	}
 	if items := itemsOf(&d.Root); len(items) > 0 {
-		var lines bool
-		if d.indent, lines = indentOf(items[0].first.BeforeExtra); !lines {
-			d.indent = ""
+		d.indent = ""
+		if indent, startsLine := indentOf(items[0].first.BeforeExtra); startsLine {
+			d.indent = indent
 		}
 	}
 	return d, nil
@@ -80,25 +84,28 @@ func HasComments(container *hujson.Value) bool { return !closingOf(container).Is
 // that container.
 func (d *Document) Append(container *hujson.Value, depth int, key string, compact []byte) *hujson.Value {
 	items, closing := itemsOf(container), closingOf(container)
-	indent, lines := strings.Repeat(d.indent, depth+1), d.indent != ""
+	indent := strings.Repeat(d.indent, depth+1)
+	ownLine := d.indent != "" // whether the new item starts a line
 	var before, after hujson.Extra
 	if len(items) > 0 {
 		last := items[len(items)-1]
-		if indent, lines = indentOf(last.first.BeforeExtra); !lines && len(items) > 1 {
-			before = hujson.Extra(indent)
+		indent, ownLine = indentOf(last.first.BeforeExtra)
+		if !ownLine && len(items) > 1 {
+			before = hujson.Extra(indent) // the space that the file has after a comma
 		}
 		if last.last.AfterExtra != nil {
 			after = hujson.Extra{} // keeps the file's trailing comma
 		}
 	}
 	text := bytes.NewBuffer(bytes.Clone(compact))
-	if lines {
+	if ownLine {
 		// A comment after the last item stays with that item, in front of the new one.
 		comments, rest := splitLastLine(*closing)
 		if len(items) == 0 && !bytes.Contains(rest, []byte("\n")) {
 			rest = hujson.Extra(d.newline + strings.Repeat(d.indent, depth))
 		}
-		before, *closing = slices.Concat(comments, []byte(d.newline+indent)), rest
+		before = slices.Concat(comments, []byte(d.newline+indent))
+		*closing = rest
 		text.Reset()
 		_ = json.Indent(text, compact, indent, d.indent)
 	}
@@ -109,7 +116,7 @@ func (d *Document) Append(container *hujson.Value, depth int, key string, compac
 	value.AfterExtra = after
 	switch c := container.Value.(type) {
 	case *hujson.Object:
-		if lines {
+		if ownLine {
 			value.BeforeExtra = hujson.Extra(" ")
 		}
 		name := hujson.Value{BeforeExtra: before, Value: hujson.String(key)}
@@ -125,19 +132,27 @@ func (d *Document) Append(container *hujson.Value, depth int, key string, compac
 func Remove(container *hujson.Value, i int) {
 	items, closing := itemsOf(container), closingOf(container)
 	comments, space := splitLastLine(items[i].first.BeforeExtra)
-	following := closing
+	if beforeComma := items[i].last.AfterExtra; !beforeComma.IsStandard() {
+		kept, rest := splitLastLine(beforeComma)
+		comments, space = slices.Concat(comments, space, bytes.TrimLeft(kept, " \t")), rest
+	}
+	following := closing // the space and comments that come after the item
+	// hujson writes a trailing comma exactly when the last item's AfterExtra is not nil.
 	switch {
 	case i+1 < len(items):
 		following = &items[i+1].first.BeforeExtra
 	case i > 0 && items[i].last.AfterExtra == nil:
 		comments = slices.Concat(items[i-1].last.AfterExtra, comments)
-		items[i-1].last.AfterExtra = nil // or it would be packed with a trailing comma
+		items[i-1].last.AfterExtra = nil
 	case i > 0 && items[i-1].last.AfterExtra == nil:
 		items[i-1].last.AfterExtra = hujson.Extra{}
 	}
-	// What follows must start a new line if a line comment now comes before it.
-	if _, lines := indentOf(*following); !lines && (bytes.Contains(comments, []byte("//")) || i == 0 && i+1 < len(items)) {
-		comments, *following = slices.Concat(comments, space), bytes.TrimLeft(*following, " \t")
+	// What follows on the same line takes the item's place if it becomes the first, or if a line comment would swallow it.
+	_, startsLine := indentOf(*following)
+	becomesFirst := i == 0 && len(items) > 1
+	if !startsLine && (becomesFirst || bytes.Contains(comments, []byte("//"))) {
+		comments = slices.Concat(comments, space)
+		*following = bytes.TrimLeft(*following, " \t")
 	}
 	*following = slices.Concat(comments, *following)
 	if len(items) == 1 && len(bytes.TrimSpace(*closing)) == 0 {

@@ -1,5 +1,6 @@
-// Package jsonc parses the JSON that people write, with comments and trailing commas, and says where it is wrong.
-package jsonc
+// Package syntax parses the JSON that people write, with comments and trailing commas, and says where it is wrong.
+// Call [ParseObject]. A program that only reads such files needs nothing from package jsonc, which edits them.
+package syntax
 
 import (
 	"bytes"
@@ -37,8 +38,8 @@ func ParseObject(path string, text []byte) (hujson.Value, error) {
 	}
 	value, err := hujson.Parse(bytes.Clone(text))
 	if err != nil {
-		// hujson also wants a line comment at the very end to be closed by a newline.
-		for _, ending := range []string{"{}\n", "\n{}\n", "\n"} {
+		// These endings complete a text that ends in a line comment, which hujson wants closed, or that has no object.
+		for _, ending := range []string{"\n", "{}\n", "\n{}\n"} {
 			if v, e := hujson.Parse(append(bytes.Clone(text), ending...)); e == nil && v.Value.Kind() == '{' {
 				return v, nil
 			}
@@ -62,10 +63,11 @@ func syntaxError(path string, err error) error {
 // tooDeep returns the offset at which nesting passes the limit, or -1.
 func tooDeep(text []byte) int {
 	depth := 0
-	for i := range bare(text) {
+	for i := range outsideStringsAndComments(text) {
 		switch text[i] {
 		case '{', '[':
-			if depth++; depth > DepthLimit {
+			depth++
+			if depth > DepthLimit {
 				return i
 			}
 		case '}', ']':
@@ -77,15 +79,16 @@ func tooDeep(text []byte) int {
 
 // LowerLiterals changes True, FALSE and the like to lower case, in place.
 func LowerLiterals(text []byte) {
-	for i := range bare(text) {
+	for i := range outsideStringsAndComments(text) {
 		if 'A' <= text[i] && text[i] <= 'Z' {
 			text[i] += 'a' - 'A'
 		}
 	}
 }
 
-// bare yields the offset of each byte that is outside strings and comments.
-func bare(text []byte) iter.Seq[int] {
+// outsideStringsAndComments yields the offset of each byte that is outside strings and comments.
+func outsideStringsAndComments(text []byte) iter.Seq[int] {
+	// skipTo returns the offset of the last byte of the next end.
 	skipTo := func(from int, end string) int {
 		if n := bytes.Index(text[from:], []byte(end)); n >= 0 {
 			return from + n + len(end) - 1
