@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	_ "embed" // for the scripts
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,29 +18,16 @@ type Choices struct {
 	Values []string
 }
 
-// A grammar is the words that a binary takes. The scripts are made from it and never call the binary: urfave/cli's
-// own completion does, and after a "--" that runs the half-typed command.
-type grammar struct {
-	program string
-	// commands starts with the binary itself, which has no name.
-	commands []wordsOf
-	choices  []Choices
-}
-
-type wordsOf struct {
-	name, usage string
-	words       []string // its flags
-	operands    []string
-}
-
-var shells = [...]struct {
-	name, file string // under a "share" directory
-	script     func(grammar) string
-}{
-	{"bash", "bash-completion/completions/%s", bashScript},
-	{"zsh", "zsh/site-functions/_%s", zshScript},
-	{"fish", "fish/vendor_completions.d/%s.fish", fishScript},
-}
+// The scripts hold all the words that a binary takes, and never call it. urfave/cli's own completion does call it,
+// and after a "--" that runs the half-typed command.
+var (
+	//go:embed scripts/completion.bash
+	bashScript string
+	//go:embed scripts/completion.zsh
+	zshScript string
+	//go:embed scripts/completion.fish
+	fishScript string
+)
 
 func completionCommand(app *cli.App, choices []Choices) *cli.Command {
 	return &cli.Command{
@@ -48,128 +36,85 @@ func completionCommand(app *cli.App, choices []Choices) *cli.Command {
 		ArgsUsage: "SHELL",
 		Flags:     []cli.Flag{&cli.StringFlag{Name: "into", Usage: "instead write all three under `DIR`, such as ~/.local/share"}},
 		Action: func(c *cli.Context) error {
-			g, dir := grammarOf(app, choices), c.String("into")
-			for _, shell := range &shells {
-				if dir != "" && !c.Args().Present() {
-					path := filepath.Join(dir, fmt.Sprintf(shell.file, app.Name))
-					if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(shell.script(g)), 0o644)); err != nil {
-						return fmt.Errorf("cannot install the completion scripts: %w", err)
-					}
-				} else if dir == "" && c.NArg() == 1 && c.Args().First() == shell.name {
-					_, err := fmt.Print(shell.script(g))
-					return err
-				}
+			dir := c.String("into")
+			script := map[string]string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}[c.Args().First()]
+			switch {
+			case dir != "" && c.NArg() == 0:
+				return installScripts(dir, app, choices)
+			case dir == "" && c.NArg() == 1 && script != "":
+				_, err := fmt.Print(fillIn(script, app, choices))
+				return err
 			}
-			if dir == "" || c.Args().Present() {
-				return Usage(c, "name one of bash, zsh and fish, or give --into")
-			}
-			return nil
+			return Usage(c, "name one of bash, zsh and fish, or give --into")
 		},
 	}
 }
 
-func grammarOf(app *cli.App, choices []Choices) grammar {
-	g := grammar{program: app.Name, commands: []wordsOf{{words: flagWords(app.Flags)}}, choices: slices.Clone(choices)}
-	for _, command := range app.Commands {
-		var operands []string
-		if command.Name == "completion" {
-			operands = []string{"bash", "zsh", "fish"}
-		}
-		if !command.Hidden {
-			g.commands = append(g.commands, wordsOf{command.Name, command.Usage, flagWords(command.Flags), operands})
-		}
-	}
-	// Any other flag that takes a value gets the shell's file names.
-	for _, f := range allFlags(app) {
-		if name := f.Names()[0]; takesValue([]cli.Flag{f}, name) && !slices.ContainsFunc(g.choices, func(c Choices) bool { return c.Flag == name }) {
-			g.choices = append(g.choices, Choices{Flag: name})
+// installScripts writes each script where its shell looks for it under a "share" directory.
+func installScripts(dir string, app *cli.App, choices []Choices) error {
+	for _, file := range []struct{ path, script string }{
+		{"bash-completion/completions/" + app.Name, bashScript},
+		{"zsh/site-functions/_" + app.Name, zshScript},
+		{"fish/vendor_completions.d/" + app.Name + ".fish", fishScript},
+	} {
+		path, text := filepath.Join(dir, file.path), fillIn(file.script, app, choices)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			return fmt.Errorf("cannot install the completion scripts: %w", err)
 		}
 	}
-	return g
+	return nil
 }
 
-func flagWords(flags []cli.Flag) []string {
-	words := []string{"--help"}
+// fillIn replaces the @NAMES@ in a script. A line that has @COMMAND@ is repeated for each command, and one that has
+// @FLAG@ for each flag that takes a value.
+func fillIn(script string, app *cli.App, choices []Choices) string {
+	var text string
+	for line := range strings.Lines(script) {
+		switch {
+		case strings.Contains(line, "@COMMAND@"):
+			for _, c := range app.VisibleCommands() {
+				usage := replace(c.Usage, `\`, `\\`, `'`, `\'`) // only fish shows it, in single quotes
+				text += replace(line, "@COMMAND@", c.Name, "@COMMAND_FLAGS@", flagWords(c.Flags), "@COMMAND_USAGE@", usage)
+			}
+		case strings.Contains(line, "@FLAG@"):
+			for _, c := range allChoices(app, choices) {
+				text += replace(line, "@FLAG@", c.Flag, "@FLAG_VALUES@", strings.Join(c.Values, " "))
+			}
+		default:
+			text += line
+		}
+	}
+	var commands []string
+	for _, c := range app.VisibleCommands() {
+		commands = append(commands, c.Name)
+	}
+	text = replace(text, "@PROGRAM@", app.Name, "@FUNCTION@", strings.ReplaceAll(app.Name, "-", "_"))
+	return replace(text, "@FLAGS@", flagWords(app.Flags), "@COMMANDS@", strings.Join(commands, " "))
+}
+
+func replace(text string, oldAndNew ...string) string {
+	return strings.NewReplacer(oldAndNew...).Replace(text)
+}
+
+// allChoices adds an entry without values for every other flag that takes one. The shell offers file names for those.
+func allChoices(app *cli.App, given []Choices) []Choices {
+	choices := slices.Clone(given)
+	for _, f := range allFlags(app) {
+		name := f.Names()[0]
+		if takesValue(f) && !slices.ContainsFunc(choices, func(c Choices) bool { return c.Flag == name }) {
+			choices = append(choices, Choices{Flag: name})
+		}
+	}
+	return choices
+}
+
+// flagWords lists the flags as they are typed, with --help first.
+func flagWords(flags []cli.Flag) string {
+	words := "--help"
 	for _, f := range flags {
 		if name := f.Names()[0]; name != "help" {
-			words = append(words, "--"+name)
+			words += " --" + name
 		}
 	}
 	return words
-}
-
-// cases returns the shell code that sets $offer, by the $first word, the $word so far and the $previous one.
-// After the first word, flags wait for a dash, or they would keep the shell from offering file names.
-func (g grammar) cases() string {
-	first := slices.Clone(g.commands[0].words)
-	var byCommand, byFlag string
-	for _, c := range g.commands[1:] {
-		first = append(first, c.name)
-		byCommand += fmt.Sprintf("\t%s:-*) offer='%s' ;;\n", c.name, strings.Join(c.words, " "))
-		if c.operands != nil {
-			byCommand += fmt.Sprintf("\t%s:*) offer='%s' ;;\n", c.name, strings.Join(c.operands, " "))
-		}
-	}
-	byCommand += fmt.Sprintf("\t--:*) ;;\n\t--*:-*) offer='%s' ;;\n\t:*) offer='%s' ;;\n", strings.Join(g.commands[0].words, " "), strings.Join(first, " "))
-	for _, c := range g.choices {
-		byFlag += fmt.Sprintf("\t--%s) offer='%s' ;;\n", c.Flag, strings.Join(c.Values, " "))
-	}
-	return "\tcase $first:$word in\n" + byCommand + "\tesac\n\tcase $previous in\n" + byFlag + "\tesac"
-}
-
-// Bash makes a word of the "=" in "--flag=value". In all three shells, a list is completed after its last comma.
-func bashScript(g grammar) string {
-	return fmt.Sprintf(`_%[1]s() {
-	local offer= first= word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]}
-	((COMP_CWORD > 1)) && first=${COMP_WORDS[1]}
-	[[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD-2]}
-	[[ $word == = ]] && word=
-%[3]s
-	COMPREPLY=($(compgen -P "${word%%"${word##*,}"}" -W "$offer" -- "${word##*,}"))
-}
-complete -o default -F _%[1]s %[2]s
-`, strings.ReplaceAll(g.program, "-", "_"), g.program, g.cases())
-}
-
-func zshScript(g grammar) string {
-	return fmt.Sprintf(`#compdef %[1]s
-_%[1]s() {
-	local offer= first= word=$words[CURRENT] previous=$words[CURRENT-1]
-	((CURRENT > 2)) && first=$words[2]
-	[[ $word == --*=* ]] && previous=${word%%%%=*} && compset -P 1 '*='
-%[2]s
-	[[ -n $offer ]] && compset -P '*,'
-	compadd -- ${=offer} || _files
-}
-if [[ $funcstack[1] == _%[1]s ]]; then _%[1]s "$@"; else compdef _%[1]s %[1]s; fi
-`, g.program, g.cases())
-}
-
-func fishScript(g grammar) (script string) {
-	for i, c := range g.commands {
-		when := "'__fish_seen_subcommand_from " + c.name + "'"
-		switch {
-		case i > 0:
-			usage := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(c.usage)
-			script += fmt.Sprintf("complete -c %s -f -n 'test (count (commandline -opc)) = 1' -a %s -d '%s'\n", g.program, c.name, usage)
-		case len(g.commands) == 2: // "completion" is its only command, so a flag's value is not one
-			when = "'not __fish_seen_subcommand_from completion'"
-		default:
-			when = "__fish_use_subcommand"
-		}
-		for _, word := range c.words {
-			flag := strings.TrimPrefix(word, "--")
-			options := "-l " + flag
-			if at := slices.IndexFunc(g.choices, func(c Choices) bool { return c.Flag == flag }); at >= 0 && g.choices[at].Values == nil {
-				options += " -r"
-			} else if at >= 0 {
-				options += fmt.Sprintf(" -x -a '(__fish_append , %s)'", strings.Join(g.choices[at].Values, " "))
-			}
-			script += fmt.Sprintf("complete -c %s -n %s %s\n", g.program, when, options)
-		}
-		if c.operands != nil {
-			script += fmt.Sprintf("complete -c %s -n %s -f -a '%s'\n", g.program, when, strings.Join(c.operands, " "))
-		}
-	}
-	return script
 }

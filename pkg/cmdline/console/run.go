@@ -37,7 +37,7 @@ func Run(app *cli.App, args []string, choices ...Choices) (code int) {
 	app.Version = Version()
 	app.DisableSliceFlagSeparator = app.Command("hook") != nil // a path after --then may have a comma
 	app.Commands = append(app.Commands, completionCommand(app, choices))
-	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.ExitErrHandler = func(*cli.Context, error) {} // or urfave/cli would end the process itself
 	usage := func(c *cli.Context, err error, _ bool) error { return Usage(c, "%w", err) }
 	if app.OnUsageError == nil {
 		app.OnUsageError = usage
@@ -68,7 +68,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 	flags, operands, complete := split(allFlags(app), args[1:])
 	head := []string{args[0]}
 	if len(operands) > 0 && app.Command(operands[0]) != nil {
-		head, operands = append(head, operands[0]), operands[1:]
+		head = append(head, operands[0])
+		operands = operands[1:]
 	}
 	if len(operands) == 0 || !complete { // the parser reports a flag that lacks its value only when it comes last
 		return append(head, flags...)
@@ -84,16 +85,18 @@ func allFlags(app *cli.App) []cli.Flag {
 	return flags
 }
 
+// split separates flags and their values from operands. The flags are not complete when the last one lacks its value.
 func split(known []cli.Flag, args []string) (flags, operands []string, complete bool) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		wantsValue := func(f cli.Flag) bool { return slices.Contains(f.Names(), name) && takesValue(f) }
 		switch {
 		case arg == "--":
 			return flags, append(operands, args[i+1:]...), true
 		case !strings.HasPrefix(arg, "-") || name == "" || strings.ContainsAny(name, " \n"): // "- a list item" is text
 			operands = append(operands, arg)
-		case !hasValue && takesValue(known, name):
+		case !hasValue && slices.ContainsFunc(known, wantsValue):
 			if i+1 == len(args) {
 				return append(flags, arg), operands, false
 			}
@@ -106,9 +109,7 @@ func split(known []cli.Flag, args []string) (flags, operands []string, complete 
 	return flags, operands, true
 }
 
-func takesValue(known []cli.Flag, name string) bool {
-	return slices.ContainsFunc(known, func(f cli.Flag) bool {
-		doc, ok := f.(cli.DocGenerationFlag)
-		return ok && doc.TakesValue() && slices.Contains(f.Names(), name)
-	})
+func takesValue(f cli.Flag) bool {
+	doc, ok := f.(cli.DocGenerationFlag)
+	return ok && doc.TakesValue()
 }

@@ -15,9 +15,11 @@ func Grouped(digits string) string {
 	return digits
 }
 
-// USD shows cents, and two digits of a smaller amount, so that a real cost never reads as nothing.
+// USD formats an amount in cents, or with two significant digits if it is under ten cents,
+// so that a real cost never reads as nothing.
 func USD(amount float64) string {
-	size, places := math.Abs(amount), 2
+	size := math.Abs(amount)
+	places := 2
 	switch {
 	case size < 5e-7:
 		return "$0.00"
