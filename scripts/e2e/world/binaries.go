@@ -34,7 +34,7 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// build makes binDir and builds every binary into it, with the flags of "make build" but no version.
+// build makes binDir and builds every binary into it, as "make build" does but with no version.
 func build() error {
 	err := os.MkdirAll(lastBuild, 0o755)
 	if err != nil {
@@ -44,17 +44,15 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-tags", "urfave_cli_no_docs", "-ldflags", "-s -w", "-o", binDir}
 	for _, name := range Binaries() {
 		// Sharing a file by a hard link is safe, because "go build" replaces a binary and never writes into it.
 		_ = os.Link(filepath.Join(lastBuild, name), filepath.Join(binDir, name))
-		args = append(args, "./cmd/"+name)
-	}
-	cmd := exec.Command("go", args...)
-	cmd.Dir = repo
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK="+InRepo("go.work"))
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, out)
+		cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", binDir)
+		cmd.Dir = InRepo("cmd/" + name)
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", name, err, out)
+		}
 	}
 	return nil
 }
