@@ -9,6 +9,9 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
+// pluginFolder is where the repository has the plugin.
+const pluginFolder = "pkg/harness/claude/setup/plugin"
+
 // withPlugin installs our plugin from a clone of the work tree, as the README says.
 func withPlugin(t *testing.T) *World {
 	t.Helper()
@@ -25,20 +28,65 @@ func TestPluginIsValid(t *testing.T) {
 	w := New(t)
 	clone := w.Clone()
 	w.command("plugin", "validate", "--strict", clone)
-	w.command("plugin", "validate", "--strict", clone+"/pkg/harness/claude/setup/plugin")
+	w.command("plugin", "validate", "--strict", clone+"/"+pluginFolder)
 }
 
 func TestPluginFollowsTheClone(t *testing.T) {
 	t.Parallel()
 	w := withPlugin(t)
-	w.Replace("~/downshift/pkg/harness/claude/setup/plugin/.claude-plugin/plugin.json", "1.0.0+", "1.0.0+0") // another hash
-	w.Sh("cd ~/downshift && echo '// newer' >> pkg/harness/claude/setup/plugin/route.js && git -c user.name=test -c user.email=test@example.com commit -qam newer")
+	w.Replace("~/downshift/"+pluginFolder+"/.claude-plugin/plugin.json", "1.0.0+", "1.0.0+0") // another hash
+	w.Sh("cd ~/downshift && echo '// newer' >> " + pluginFolder + "/route.js && " + world.GitCommit + " -am newer")
 	w.command("plugin", "update", "downshift@downshift")
 	w.Sh("grep -rq '// newer' ~/.claude/plugins/cache")
 	if _, stderr, _ := w.Exec("", nil, w.Built("ds-setup"), "--uninstall"); !strings.Contains(stderr, "claude plugin uninstall downshift@downshift") {
 		t.Errorf("ds-setup --uninstall said: %s", stderr)
 	}
 	w.command("plugin", "uninstall", "downshift@downshift")
+}
+
+// Release 09d3d25 has the plugin in pkg/install/mods, and its users' clients have noted that place.
+func TestPluginSurvivesTheMoveOfItsFolder(t *testing.T) {
+	const oldFolder, marketplace = "pkg/install/mods", "~/downshift/.claude-plugin/marketplace.json"
+	for name, newVersion := range map[string]bool{"with a new version": true, "with the same version": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := New(t)
+			w.FakeGo()
+			w.Write(UserSettings, Permissions("allow", goTest))
+			w.Install("~/bin", "ds-route", "ds-compact")
+
+			clone := w.Clone()
+			w.Sh("cd ~/downshift && git checkout -q -b released && git mv " + pluginFolder + " " + oldFolder)
+			w.Replace(marketplace, pluginFolder, oldFolder)
+			if newVersion {
+				w.Replace("~/downshift/"+oldFolder+"/.claude-plugin/plugin.json", "1.0.0+", "1.0.0+0")
+			}
+			w.Sh("cd ~/downshift && " + world.GitCommit + " -am released")
+			w.command("plugin", "marketplace", "add", clone)
+			w.command("plugin", "install", "downshift@downshift")
+			w.wantPluginWorks("the installation")
+
+			w.Sh("cd ~/downshift && git checkout -q main && test ! -e " + oldFolder)
+			w.wantPluginWorks("the update of the clone")
+			w.command("plugin", "marketplace", "update", "downshift")
+			w.wantPluginWorks("the update of the marketplace")
+			w.command("plugin", "update", "downshift@downshift")
+			w.wantPluginWorks("the update of the plugin")
+		})
+	}
+}
+
+// wantPluginWorks runs a session, and checks that the plugin's mod routed its spawn and that its test runs were shortened.
+func (w *World) wantPluginWorks(after string) {
+	w.T.Helper()
+	earlier := len(w.Decisions())
+	s := w.Run(Work())
+	if decided := w.Decisions()[earlier:]; len(decided) != 1 || !decided[0].Bridged {
+		w.T.Fatalf("after %s: logged %+v, want one decision by the mod", after, decided)
+	}
+	s.WantChild(world.Lookup, "haiku", "low")
+	s.WantShort(0, "want 100")
+	s.WantShort(1, "PASS")
 }
 
 func TestPluginHandlesEachEventOnce(t *testing.T) {
