@@ -96,6 +96,15 @@ func TestRelease(t *testing.T) {
 			t.Errorf("first:\n%ssecond:\n%s", sums, again)
 		}
 	})
+	t.Run("links the versions that each go.mod names", func(t *testing.T) {
+		w := newWorld(t)
+		w.mustInstall("--from", dist)
+		w.mustMake(clone, "install")
+		for _, name := range world.Binaries() {
+			wantVersionsOfGoMod(t, w.Path("~/bin/"+name))
+			wantVersionsOfGoMod(t, w.Path("~/.local/bin/"+name))
+		}
+	})
 	t.Run("make install takes some tools or all", func(t *testing.T) {
 		w := newWorld(t)
 		if out, code := w.make(clone, "install", "PREFIX=~", "TOOLS=route,rout"); code == 0 || !strings.Contains(out, "TOOLS must name") {
