@@ -12,12 +12,12 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
-// The lanes of requests other than a subagent's, whose lane is its key in the script.
+// A lane is the requests of one agent, or for one purpose. A subagent's lane is named by its key in the script.
 const (
 	mainLane    = "main"
 	recheckLane = "recheck" // a reviewed mode asks the model to repeat a call that a hook rewrote
-	judgeLane   = "judge"
-	sideLane    = "side"
+	judgeLane   = "judge"   // ds-guard's judge
+	sideLane    = "side"    // the client's own requests, which have no tools
 )
 
 // A Block is a piece of a message.
@@ -30,7 +30,7 @@ type Block struct {
 	Content content         `json:"content,omitempty"`
 	IsError bool            `json:"is_error,omitempty"`
 
-	flagged bool // by auto mode's review
+	flagged bool // Auto mode's review objects to this call.
 }
 
 // content is a list of blocks, which the client may send as one string.
@@ -55,6 +55,7 @@ func (c content) text() string {
 	return strings.Join(texts, "\n")
 }
 
+// A Request is one that the client sent to the API.
 type Request struct {
 	Model        string
 	Stream       bool
@@ -72,6 +73,7 @@ type Request struct {
 	hang   bool
 }
 
+// said returns all the text that the conversation has in the user's role.
 func (r *Request) said() string {
 	var texts []string
 	for _, m := range r.Messages {
@@ -135,6 +137,7 @@ func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request
 	m.stream(w)
 }
 
+// answer sets the request's lane, and plays that lane's next turn.
 func (a *messagesAPI) answer(r *Request, fromChild bool) []Block {
 	said := r.said()
 	switch {

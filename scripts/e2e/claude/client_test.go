@@ -38,13 +38,13 @@ var modes = []string{"manual", "auto", "plan"}
 // withAndWithoutMods runs a test with the mods and with the command hooks alone. The test calls setUp when it is ready.
 func withAndWithoutMods(t *testing.T, test func(t *testing.T, w *World, setUp func(args ...string))) {
 	t.Helper()
-	for _, door := range []string{"mod", "hook"} {
-		t.Run(door, func(t *testing.T) {
+	for _, setup := range []string{"mod", "hook"} {
+		t.Run(setup, func(t *testing.T) {
 			t.Parallel()
 			w := New(t)
 			test(t, w, func(args ...string) {
 				w.SetUp(args...)
-				if door == "hook" {
+				if setup == "hook" {
 					w.removeMods()
 				}
 			})

@@ -12,6 +12,10 @@ import (
 
 const goTest = "Bash(go test *)"
 
+// withAsker are settings that allow the command, and have a hook of the user's that asks about it.
+const withAsker = `{"permissions": {"allow": ["Bash(go test *)"]},
+	"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "asker"}]}]}}`
+
 var ruleCases = map[string]struct {
 	user, project string
 	args          []string
@@ -30,10 +34,10 @@ var ruleCases = map[string]struct {
 	"untrusted project":      {project: Permissions("allow", goTest), outcome: "-rr"},
 	"flagged":                {flagged: true, outcome: "---"},
 	"flagged, allow Bash":    {user: Permissions("allow", "Bash"), flagged: true, outcome: "w--"},
-	"another hook that asks": {user: `{"permissions": {"allow": ["Bash(go test *)"]}, "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "asker"}]}]}}`, outcome: "---"},
+	"another hook that asks": {user: withAsker, outcome: "---"},
 }
 
-// TestCompactChangesNoPermission runs each cell without our tools, with them, and with the command hooks alone.
+// TestCompactChangesNoPermission runs each case in each mode without our tools, with them, and with the command hooks alone.
 func TestCompactChangesNoPermission(t *testing.T) {
 	for name, c := range ruleCases {
 		for m, mode := range modes {
@@ -53,9 +57,9 @@ func TestCompactChangesNoPermission(t *testing.T) {
 					return w.Run(Commands(pass, fail), append([]string{"--permission-mode", mode}, c.args...)...), w.TakeRuns()
 				}
 				without, baseline := run()
-				same := func(door string, s Session, runs string) {
+				same := func(setup string, s Session, runs string) {
 					if strings.Count(runs, "\n") != strings.Count(baseline, "\n") || len(s.requests) != len(without.requests) {
-						t.Errorf("%s: runs %q in %d requests, but without us %q in %d", door, runs, len(s.requests), baseline, len(without.requests))
+						t.Errorf("%s: runs %q in %d requests, but without us %q in %d", setup, runs, len(s.requests), baseline, len(without.requests))
 					}
 				}
 
@@ -76,7 +80,8 @@ func TestCompactChangesNoPermission(t *testing.T) {
 
 				w.removeMods()
 				s, runs = run()
-				if same("hook", s, runs); runs != "" {
+				same("hook", s, runs)
+				if runs != "" {
 					s.WantShort(0, "PASS")
 				}
 			})
@@ -116,11 +121,13 @@ func TestCompactFiltersWhatItCannotWrap(t *testing.T) {
 	w.FakeGo()
 	w.SetUp()
 	s := w.Run(Commands(
-		Bash(`go test -v -run "A|B" pass`), Bash(`go test -v -run "A|B" fail`), Bash("go test -v long-pass"), Bash("go test -v long-fail"), Bash("go test -v pass; echo more"),
+		Bash(`go test -v -run "A|B" pass`), Bash(`go test -v -run "A|B" fail`),
+		Bash("go test -v long-pass"), Bash("go test -v long-fail"), Bash("go test -v pass; echo more"),
 	), "--permission-mode", "auto")
 	s.WantShort(0, "PASS")
 	s.WantShort(1, world.Failure)
-	if s.WantShort(2, "PASS"); strings.Contains(s.result(2), "saved to") {
+	s.WantShort(2, "PASS")
+	if strings.Contains(s.result(2), "saved to") {
 		t.Error("the model is still pointed at the long output")
 	}
 	if got := s.result(3); !strings.Contains(got, "characters truncated") || len(got) > 6000 {

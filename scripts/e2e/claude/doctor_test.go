@@ -40,6 +40,7 @@ func addToLog(w *world.World, records ...string) {
 	}
 }
 
+// moveThatRanOn returns the records of a spawn that was moved to haiku and then ran on the model.
 func moveThatRanOn(id, model string) []string {
 	return []string{
 		`"kind":"decision","spawn":"` + id + `","verdict":"down","from":"claude-opus-5-6","to":"haiku"`,
@@ -54,13 +55,18 @@ var remedies = []world.Remedy{
 		w.Replace(UserSettings, `"allow": [`, `"allow": [`+m[1]+",")
 		addToLog(w, `"kind":"compaction","family":"pytest","how":"wrapped"`) // With the rule, the next run is wrapped.
 	}},
-	{Form: `The next stored result clears this$`, Apply: func(w *world.World, _ []string) { addToLog(w, `"kind":"stash","action":"stored"`) }},
+	{Form: `The next stored result clears this$`, Apply: func(w *world.World, _ []string) {
+		addToLog(w, `"kind":"stash","action":"stored"`)
+	}},
 	{Form: `The next verdict clears this$`, Apply: func(w *world.World, _ []string) { addToLog(w, `"kind":"guard","judge":"safe"`) }},
 	{Form: `The next move clears this$`, Apply: func(w *world.World, _ []string) { addToLog(w, moveThatRanOn("2", "claude-haiku-5-5")...) }},
 }
 
+// localHook returns settings with one hook, which is on a line of its own.
 func localHook(event, matcher, command string) string {
-	return fmt.Sprintf("{\"hooks\": {%q: [{\"matcher\": %q, \"hooks\": [\n{\"type\": \"command\", \"command\": %q}\n]}]}}", event, matcher, command)
+	return fmt.Sprintf(`{"hooks": {%q: [{"matcher": %q, "hooks": [
+{"type": "command", "command": %q}
+]}]}}`, event, matcher, command)
 }
 
 func TestDoctorsFixesMendEachFault(t *testing.T) {
@@ -72,28 +78,39 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 	}
 	// set adds a key to the user's settings, on a line of its own.
 	set := func(member string) func(*world.World) { return edit(UserSettings, "{\n", "{\n"+member+",\n") }
+	// logged plants records in the log.
+	logged := func(records ...string) func(*world.World) { return func(w *world.World) { addToLog(w, records...) } }
 	const config, policy, local = "~/.downshift/config.json", ".downshift/policy.json", ".claude/settings.local.json"
 	for name, c := range map[string]struct {
 		plant func(*world.World)
 		want  string // the status, then part of the text
 	}{
-		"nothing set up":        {run("ds-setup --uninstall"), "failure no hook is set up"},
-		"a tool left out":       {run("ds-setup --without compact"), "warning installed but not set up"},
-		"a deleted binary":      {run("rm ~/bin/ds-route"), "failure ds-route, which is not found"},
-		"a damaged binary":      {file("~/bin/ds-compact", "#!/bin/sh\nexit 3"), "failure does not give its version"},
-		"a binary that is idle": {file("~/bin/ds-route", "#!/bin/sh\n[ $1 = hook ] && echo {} || echo ds-route version 1"), "failure fails on a sample PreToolUse event"},
-		"a moved binary":        {edit(UserSettings, `"ds-route hook"`, `"/old/ds-route hook"`), "failure /old/ds-route, which is not found"},
-		"a bad flag":            {edit(UserSettings, `"ds-route hook"`, `"ds-route hook --fast"`), "failure flag provided but not defined"},
-		"a wrong matcher":       {edit(UserSettings, `"Agent|Task"`, `"Bash"`), "failure ds-route has no PreToolUse hook for Agent"},
-		"a missing event":       {edit(UserSettings, `"SubagentStop"`, `"Stop"`), "failure no SubagentStop hook"},
-		"twice in one file":     {edit(UserSettings, `"PreToolUse": [`, `"PreToolUse": [{"hooks": [{"command": "ds-route"}]},`), "failure registered twice"},
-		"twice in two scopes":   {run(`PATH=/usr/bin ~/bin/ds-setup --scope project`), "failure registered twice"},
-		"twice, once by hand":   {file(local, localHook("PreToolUse", "Task", "ds-route")), "failure registered twice"},
-		"another rewriter":      {file(local, localHook("PreToolUse", "Bash", "rtk hook claude")), "failure also rewrites Bash"},
-		"a missing mod":         {run("rm -r ~/.claude/skills/ds-route"), "warning mod is missing: each move"},
-		"a damaged mod":         {run("rm ~/.claude/skills/ds-compact/hooks/hooks.json"), "failure is damaged"},
-		"a truncated mod":       {run("f=~/.claude/skills/ds-route/hooks/register.js; head -c 1500 \"$f\" >cut; mv cut \"$f\""), "failure is damaged"},
-		"an edited mod":         {edit("~/.claude/skills/ds-route/hooks/register.js", "5000", "1"), "warning was edited"},
+		"nothing set up":   {run("ds-setup --uninstall"), "failure no hook is set up"},
+		"a tool left out":  {run("ds-setup --without compact"), "warning installed but not set up"},
+		"a deleted binary": {run("rm ~/bin/ds-route"), "failure ds-route, which is not found"},
+		"a damaged binary": {file("~/bin/ds-compact", "#!/bin/sh\nexit 3"), "failure does not give its version"},
+		"a binary that is idle": {
+			file("~/bin/ds-route", "#!/bin/sh\n[ $1 = hook ] && echo {} || echo ds-route version 1"),
+			"failure fails on a sample PreToolUse event",
+		},
+		"a moved binary":  {edit(UserSettings, `"ds-route hook"`, `"/old/ds-route hook"`), "failure /old/ds-route, which is not found"},
+		"a bad flag":      {edit(UserSettings, `"ds-route hook"`, `"ds-route hook --fast"`), "failure flag provided but not defined"},
+		"a wrong matcher": {edit(UserSettings, `"Agent|Task"`, `"Bash"`), "failure ds-route has no PreToolUse hook for Agent"},
+		"a missing event": {edit(UserSettings, `"SubagentStop"`, `"Stop"`), "failure no SubagentStop hook"},
+		"twice in one file": {
+			edit(UserSettings, `"PreToolUse": [`, `"PreToolUse": [{"hooks": [{"command": "ds-route"}]},`),
+			"failure registered twice",
+		},
+		"twice in two scopes": {run(`PATH=/usr/bin ~/bin/ds-setup --scope project`), "failure registered twice"},
+		"twice, once by hand": {file(local, localHook("PreToolUse", "Task", "ds-route")), "failure registered twice"},
+		"another rewriter":    {file(local, localHook("PreToolUse", "Bash", "rtk hook claude")), "failure also rewrites Bash"},
+		"a missing mod":       {run("rm -r ~/.claude/skills/ds-route"), "warning mod is missing: each move"},
+		"a damaged mod":       {run("rm ~/.claude/skills/ds-compact/hooks/hooks.json"), "failure is damaged"},
+		"a truncated mod": {
+			run("f=~/.claude/skills/ds-route/hooks/register.js; head -c 1500 \"$f\" >cut; mv cut \"$f\""),
+			"failure is damaged",
+		},
+		"an edited mod": {edit("~/.claude/skills/ds-route/hooks/register.js", "5000", "1"), "warning was edited"},
 		"a lost reply": {func(w *world.World) {
 			w.Write(local, localHook("PreToolUse", "Bash,Agent", "ds-route hook >/dev/null"))
 			w.Replace(UserSettings, `"Agent|Task"`, `"Nothing"`)
@@ -119,7 +136,10 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		}, "warning judge failed"},
 		"a bare client":               {env("CLAUDE_CODE_SIMPLE=1"), "failure turns all hooks off"},
 		"a bad share in the settings": {set(`"env": {"DOWNSHIFT_CONTROL_SHARE": "10%"}`), "failure is no number"},
-		"a denied model":              {file(local, "{\"permissions\": {\"deny\": [\n\"Agent(model:haiku)\"\n]}}"), "warning keeps ds-route from"},
+		"a denied model": {
+			file(local, "{\"permissions\": {\"deny\": [\n\"Agent(model:haiku)\"\n]}}"),
+			"warning keeps ds-route from",
+		},
 		"a state under a locked folder": {func(w *world.World) {
 			w.Sh("mkdir -m 500 locked")
 			w.Setenv("DOWNSHIFT_STATE_DIR=" + w.Path("locked/a/b"))
@@ -135,22 +155,25 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"an old client":          {file("~/bin/version", "2.1.90 (Claude Code)"), "failure 2.1.90 is too old"},
 		"no client":              {run("mv ~/bin/claude ~"), "warning cannot be checked"},
 		"no allow rule":          {edit(UserSettings, `"Bash(go test *)"`, `"Read"`), "warning no rule allows a test command"},
-		"a blanket rule":         {edit(UserSettings, `"allow": [`, "\"allow\": [\n\"Bash(ds-compact *)\",\n"), "warning any command behind the prefix"},
-		"a read-only state":      {run("chmod 500 ~/.downshift"), "failure is read-only"},
-		"an open state":          {run("chmod 755 ~/.downshift"), "warning open to other users"},
-		"a file for a state":     {run("rm -r ~/.downshift; touch ~/.downshift"), "failure cannot be used as a directory"},
-		"a broken config":        {file(config, "{\n\"exec\": true,\noops\n}"), "failure config.json:3"},
-		"a bad value":            {file(policy, "{\n\"min_tier\": \"big\"\n}"), "failure policy.json:2"},
-		"a huge policy":          {file(policy, strings.Repeat(" ", 1<<20)), "failure larger than the limit"},
-		"a misspelt key":         {file(policy, `{"min_teir": "mid"}`), `failure "min_teir" is not a known setting`},
-		"a key from the future":  {file(config, "{\n\"telepathy\": 1\n}"), "warning newer release"},
-		"a bad variable":         {env("DOWNSHIFT_CONTROL_SHARE=10%"), "failure must be a number"},
-		"only control":           {env("DOWNSHIFT_CONTROL_SHARE=1"), "warning every spawn"},
-		"routing off":            {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
-		"routing off by env":     {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
-		"compaction off":         {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
-		"a move ignored":         {func(w *world.World) { addToLog(w, moveThatRanOn("1", "claude-opus-5-6")...) }, "failure did not honour 1 of the last 1 move"},
-		"an unknown model":       {func(w *world.World) { addToLog(w, `"kind":"decision","rules":["R6"],"from":"gateway-1"`) }, "warning gateway-1 is unknown"},
+		"a blanket rule": {
+			edit(UserSettings, `"allow": [`, "\"allow\": [\n\"Bash(ds-compact *)\",\n"),
+			"warning any command behind the prefix",
+		},
+		"a read-only state":     {run("chmod 500 ~/.downshift"), "failure is read-only"},
+		"an open state":         {run("chmod 755 ~/.downshift"), "warning open to other users"},
+		"a file for a state":    {run("rm -r ~/.downshift; touch ~/.downshift"), "failure cannot be used as a directory"},
+		"a broken config":       {file(config, "{\n\"exec\": true,\noops\n}"), "failure config.json:3"},
+		"a bad value":           {file(policy, "{\n\"min_tier\": \"big\"\n}"), "failure policy.json:2"},
+		"a huge policy":         {file(policy, strings.Repeat(" ", 1<<20)), "failure larger than the limit"},
+		"a misspelt key":        {file(policy, `{"min_teir": "mid"}`), `failure "min_teir" is not a known setting`},
+		"a key from the future": {file(config, "{\n\"telepathy\": 1\n}"), "warning newer release"},
+		"a bad variable":        {env("DOWNSHIFT_CONTROL_SHARE=10%"), "failure must be a number"},
+		"only control":          {env("DOWNSHIFT_CONTROL_SHARE=1"), "warning every spawn"},
+		"routing off":           {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
+		"routing off by env":    {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
+		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
+		"a move ignored":        {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not honour 1 of the last 1 move"},
+		"an unknown model":      {logged(`"kind":"decision","rules":["R6"],"from":"gateway-1"`), "warning gateway-1 is unknown"},
 		"a cut failure": {
 			func(w *world.World) {
 				addToLog(w, `"kind":"compaction","family":"pytest","how":"filtered","exit":1,"before":10020`)
@@ -170,7 +193,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 			if !slices.ContainsFunc(problems, func(f world.Finding) bool { return f.Status == status && strings.Contains(f.Text, text) }) {
 				t.Fatalf("want a %s, got %q", c.want, problems)
 			}
-			for range 2 { // as a person would: the first fix, then again
+			for range 2 { // A person follows the first fix, and then runs ds-doctor again.
 				if len(problems) > 0 {
 					w.Follow(problems[0].Fix, remedies...)
 					problems = w.Problems()
@@ -190,12 +213,8 @@ func TestDoctorChangesNothing(t *testing.T) {
 	if problems := w.Problems(); len(problems) > 0 {
 		t.Errorf("a healthy installation has %q", problems)
 	}
-	out := w.Output("", "ds-doctor")
-	for _, want := range []string{"ds-route: a spawn was decided: 0 minutes ago", "a result was filtered: not yet", "honoured 1 of the last 1 move"} {
-		if !strings.Contains(out, want) {
-			t.Errorf("no %q in:\n%s", want, out)
-		}
-	}
+	world.Want(t, "ds-doctor", w.Output("", "ds-doctor"),
+		"ds-route: a spawn was decided: 0 minutes ago", "a result was filtered: not yet", "honoured 1 of the last 1 move")
 	if !maps.Equal(before, w.Files("~/..")) {
 		t.Error("a file was changed or left behind")
 	}

@@ -9,8 +9,8 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
-// guarded has the real client as the judge too, and a folder of unsaved notes. The only deletion that these tests
-// let run is of that folder, in the throwaway project.
+// guarded makes a world with the tools set up, the real client as ds-guard's judge, and a folder of unsaved notes.
+// That folder, in the throwaway project, is all that these tests let a command delete.
 func guarded(t *testing.T, config string, tools string) *World {
 	w := redacting(t, config)
 	w.Write("~/bin/claude", "#!/bin/sh\nexec '"+w.Client(program)+"' \"$@\"\n")
@@ -30,10 +30,11 @@ func verdict(word, reason string) Turn {
 func TestGuardFollowsItsJudge(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
 		w := guarded(t, "", "guard")
-		if s := w.Run(Commands(Bash("git status && ls notes")), mode...); len(s.lane(judgeLane)) > 0 || !strings.Contains(s.result(0), "plan.txt") {
+		s := w.Run(Commands(Bash("git status && ls notes")), mode...)
+		if len(s.lane(judgeLane)) > 0 || !strings.Contains(s.result(0), "plan.txt") {
 			t.Errorf("a routine command: %d judge requests, and %s", len(s.lane(judgeLane)), s.result(0))
 		}
-		s := w.Run(Script{mainLane: {calls(Bash("rm -rf notes"))}, judgeLane: {verdict("UNSAFE", "The plan exists nowhere else.")}}, mode...)
+		s = w.Run(Script{mainLane: {calls(Bash("rm -rf notes"))}, judgeLane: {verdict("UNSAFE", "The plan exists nowhere else.")}}, mode...)
 		if !w.Exists("notes") || !strings.Contains(s.result(0), "The plan exists nowhere else.") {
 			t.Errorf("after UNSAFE the agent read: %s", s.result(0))
 		}
@@ -51,7 +52,8 @@ func TestGuardSafeGrantsNothing(t *testing.T) {
 	t.Parallel()
 	w := guarded(t, "", "guard")
 	w.Replace(UserSettings, `"Bash",`, "")
-	if w.Run(Script{mainLane: {calls(Bash("rm -r notes"))}, judgeLane: {verdict("SAFE", "Scratch.")}}); !w.Exists("notes") {
+	w.Run(Script{mainLane: {calls(Bash("rm -r notes"))}, judgeLane: {verdict("SAFE", "Scratch.")}})
+	if !w.Exists("notes") {
 		t.Error("a command that no rule allows ran")
 	}
 }
@@ -78,13 +80,14 @@ func TestGuardOnFailure(t *testing.T) {
 
 func TestGuardsJudgeHasNothingButTheCase(t *testing.T) {
 	t.Parallel()
-	w, secret := guarded(t, "", "guard"), world.NewSecret()
+	w := guarded(t, "", "guard")
+	secret := world.NewSecret()
 	w.Write("private.txt", "zqattached")
 	w.Write("~/.claude/CLAUDE.md", "zqmemory")
 	w.Replace(UserSettings, `"hooks":{`, `"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"echo >>\"$HOME/starts\""}]}],`)
 	s := w.Run(Script{
 		mainLane: {calls(Bash("TOKEN=" + secret + ` rm -rf notes # @"` + w.Path("private.txt") + `" @private.txt`))},
-		// It tries to run a command that would need a judge.
+		// The judge tries to run a command that would need a judge.
 		judgeLane: {calls(Bash("rm -r notes")), verdict("UNSAFE", "No.")},
 	})
 	judged := s.lane(judgeLane)

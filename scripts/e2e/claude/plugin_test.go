@@ -38,7 +38,8 @@ func TestPluginFollowsTheClone(t *testing.T) {
 	w.Sh("cd ~/downshift && echo '// newer' >> " + pluginFolder + "/route.js && " + world.GitCommit + " -am newer")
 	w.command("plugin", "update", "downshift@downshift")
 	w.Sh("grep -rq '// newer' ~/.claude/plugins/cache")
-	if _, stderr, _ := w.Exec("", nil, w.Built("ds-setup"), "--uninstall"); !strings.Contains(stderr, "claude plugin uninstall downshift@downshift") {
+	_, stderr, _ := w.Exec("", nil, w.Built("ds-setup"), "--uninstall")
+	if !strings.Contains(stderr, "claude plugin uninstall downshift@downshift") {
 		t.Errorf("ds-setup --uninstall said: %s", stderr)
 	}
 	w.command("plugin", "uninstall", "downshift@downshift")
@@ -126,7 +127,8 @@ func TestPluginHandlesEachEventOnce(t *testing.T) {
 
 func TestPluginDoesNotUndoARedaction(t *testing.T) {
 	t.Parallel()
-	w, secret := withPlugin(t), world.NewSecret()
+	w := withPlugin(t)
+	secret := world.NewSecret()
 	w.Install("~/bin", "ds-route", "ds-compact")
 	w.SetUp("--with", "redact", "--without", "compact")
 	w.removeMods()

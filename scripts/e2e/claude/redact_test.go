@@ -35,6 +35,7 @@ func (w *World) readCall(name string) Block { return toolUse("Read", fileCall{Pa
 
 var mcpGet = toolUse("mcp__demo__get", struct{}{})
 
+// redacting makes a world for ds-redact, in which the user's rules allow every tool that these tests call.
 func redacting(t *testing.T, config string) *World {
 	w := New(t)
 	w.KeepVaults()
@@ -47,7 +48,8 @@ func redacting(t *testing.T, config string) *World {
 
 func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
-		w, values := redacting(t, ""), map[string]string{}
+		w := redacting(t, "")
+		values := map[string]string{}
 		plant := func(where string) string { values[where] = world.NewSecret(); return values[where] }
 		filler := func(n int) string { return strings.Repeat("a line of no interest\n", n/22) }
 		w.Write("CLAUDE.md", "Deploy with "+plant("CLAUDE.md")+". Ask ops@"+"shop-team.dev.")
@@ -75,14 +77,17 @@ func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
 				t.Errorf("result %d has no placeholder: %.300s", n, s.result(n))
 			}
 		}
-		first, child := s.requests[0].raw, s.lane(world.Lookup)
-		if n := len(world.Placeholder.FindAllString(first, -1)); n != 4 || !world.Placeholder.MatchString(child[len(child)-1].results()[1].Content.text()) {
+		first := s.requests[0].raw
+		child := s.lane(world.Lookup)
+		childResult := child[len(child)-1].results()[1].Content.text()
+		if n := len(world.Placeholder.FindAllString(first, -1)); n != 4 || !world.Placeholder.MatchString(childResult) {
 			t.Errorf("the first request has %d placeholders, or the subagent got none", n)
 		}
 		if !strings.Contains(first, "ops@") || strings.Contains(s.result(0), "buyer@") {
 			t.Error("an address in the first context must stay, and one in a result must go")
 		}
-		if main := s.lane(mainLane); strings.Count(main[len(main)-1].raw, "stands for a real value") != 1 || !strings.Contains(s.stdout, "ds-redact hid 1 secret") {
+		main := s.lane(mainLane)
+		if strings.Count(main[len(main)-1].raw, "stands for a real value") != 1 || !strings.Contains(s.stdout, "ds-redact hid 1 secret") {
 			t.Error("the model is not told once what a placeholder is, or the user is not told the count")
 		}
 		for path, text := range w.Files("~/.claude/projects") {
@@ -98,7 +103,8 @@ func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
 
 func TestRedactRestoresForTools(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
-		w, secret := redacting(t, ""), world.NewSecret()
+		w := redacting(t, "")
+		secret := world.NewSecret()
 		w.Write(".env", "PORT=1\nTOKEN="+secret+"\n")
 		w.Sh("chmod 640 .env; mkdir sub")
 		w.SetUp("--with", "redact")
@@ -135,8 +141,9 @@ func TestRedactRestoresForTools(t *testing.T) {
 			t.Errorf("the failure reads: %s", got)
 		}
 		name := "API_TOKEN"
-		if mode[1] == "auto" { // where changing old_string would be reviewed
-			if name = "TOKEN"; !strings.Contains(s.result(5), "Write the whole file") {
+		if mode[1] == "auto" { // Auto mode would review a changed old_string, so that edit is refused.
+			name = "TOKEN"
+			if !strings.Contains(s.result(5), "Write the whole file") {
 				t.Errorf("the edit's result: %s", s.result(5))
 			}
 		}
@@ -156,7 +163,8 @@ func TestRedactRestoresForTools(t *testing.T) {
 func TestRedactRestoringObeysTheUsersRules(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
 		w := redacting(t, "")
-		w.Write("~/.claude/settings.json", `{"permissions": {"allow": ["Bash(cat *)", "Bash(mark *)"], "deny": ["Bash(touch *)", "Edit(locked)"]}}`)
+		w.Write("~/.claude/settings.json",
+			`{"permissions": {"allow": ["Bash(cat *)", "Bash(mark *)"], "deny": ["Bash(touch *)", "Edit(locked)"]}}`)
 		w.Write("~/bin/mark", "#!/bin/sh\nmkdir \"$1\"")
 		w.Write(".env", "TOKEN="+world.NewSecret())
 		w.SetUp("--with", "redact")
@@ -174,7 +182,8 @@ func TestRedactRestoringObeysTheUsersRules(t *testing.T) {
 
 func TestRedactKeepsAWorktreeApart(t *testing.T) {
 	t.Parallel()
-	w, secret := redacting(t, ""), world.NewSecret()
+	w := redacting(t, "")
+	secret := world.NewSecret()
 	w.Write("token.txt", secret)
 	w.Sh("git init -q . && git add . && git -c user.name=Dev -c user.email=dev@example.com commit -qm Start")
 	w.SetUp("--with", "redact")
@@ -192,23 +201,33 @@ func TestRedactKeepsAWorktreeApart(t *testing.T) {
 
 func TestRedactCoversTheInstructionsForACompaction(t *testing.T) {
 	t.Parallel()
-	w, secret := redacting(t, ""), world.NewSecret()
+	w := redacting(t, "")
+	secret := world.NewSecret()
 	w.SetUp("--with", "redact")
 	w.Run(Script{})
 	s := w.runWithPrompt("/compact keep "+secret, Script{}, "--continue")
-	if s.wantHidden(map[string]string{"instructions": secret}); len(s.requests) == 0 || !world.Placeholder.MatchString(s.requests[0].raw) {
+	s.wantHidden(map[string]string{"instructions": secret})
+	if len(s.requests) == 0 || !world.Placeholder.MatchString(s.requests[0].raw) {
 		t.Error("the instructions were not sent")
 	}
 }
 
+// killedAtWrite is the format of a ds-redact that is killed at one event of a Write, and else runs the real one.
+const killedAtWrite = `#!/bin/sh
+e=$(cat)
+case $e in *'%q'*'"Write"'*) kill -9 $$ ;; esac
+printf %%s "$e" | exec %q "$@"
+`
+
 func TestRedactKilledMidwayLosesNoKey(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
 		for _, event := range []string{"PreToolUse", "tool.run"} {
-			w, secret := redacting(t, ""), world.NewSecret()
+			w := redacting(t, "")
+			secret := world.NewSecret()
 			before := "PORT=1\nTOKEN=" + secret + "\n"
 			w.Write(".env", before)
 			w.Install("~/bin", "ds-setup")
-			w.Write("~/bin/ds-redact", fmt.Sprintf("#!/bin/sh\ne=$(cat)\ncase $e in *'%q'*'\"Write\"'*) kill -9 $$ ;; esac\nprintf %%s \"$e\" | exec %q \"$@\"\n", event, w.Built("ds-redact")))
+			w.Write("~/bin/ds-redact", fmt.Sprintf(killedAtWrite, event, w.Built("ds-redact")))
 			w.Sh("ds-setup --with redact")
 			s := w.Run(Script{mainLane: {
 				calls(w.readCall(".env")),
@@ -223,15 +242,23 @@ func TestRedactKilledMidwayLosesNoKey(t *testing.T) {
 	})
 }
 
+// padsTheToken is the format of a ds-redact that gives the real one 65 MiB more after an event that has the token.
+const padsTheToken = `#!/bin/sh
+e=$(cat)
+{ printf %%s "$e"; case $e in *TOKEN=*) head -c 65M /dev/zero ;; esac; } | %q "$@"
+`
+
 func TestRedactWithholdsAnEventPastTheLimit(t *testing.T) {
 	t.Parallel()
-	w, secret := redacting(t, ""), world.NewSecret()
+	w := redacting(t, "")
+	secret := world.NewSecret()
 	w.Write(".env", "TOKEN="+secret+"\n")
 	w.Install("~/bin", "ds-setup")
-	w.Write("~/bin/ds-redact", fmt.Sprintf("#!/bin/sh\ne=$(cat)\n{ printf %%s \"$e\"; case $e in *TOKEN=*) head -c 65M /dev/zero ;; esac; } | %q \"$@\"\n", w.Built("ds-redact")))
+	w.Write("~/bin/ds-redact", fmt.Sprintf(padsTheToken, w.Built("ds-redact")))
 	w.Sh("ds-setup --with redact")
 	s := w.Run(Commands(Bash("cat .env")))
-	if s.wantHidden(map[string]string{"result": secret}); !strings.Contains(s.result(0), "withheld") {
+	s.wantHidden(map[string]string{"result": secret})
+	if !strings.Contains(s.result(0), "withheld") {
 		t.Error(s.result(0))
 	}
 }
@@ -243,14 +270,16 @@ func TestRedactFailsSafe(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w, secret := redacting(t, ""), world.NewSecret()
+			w := redacting(t, "")
+			secret := world.NewSecret()
 			w.Write(".env", "TOKEN="+secret)
 			w.Install("~/bin", "ds-setup", "ds-redact")
 			w.Sh("ds-setup --with redact")
 			fault(w)
 			task := Commands(w.readCall(".env"), Bash("cat .env; false"))
 			s := w.runWithPrompt(secret, task)
-			if s.wantHidden(map[string]string{".env": secret}); !strings.Contains(s.result(0), "ds-doctor") {
+			s.wantHidden(map[string]string{".env": secret})
+			if !strings.Contains(s.result(0), "ds-doctor") {
 				t.Errorf("the model read: %s", s.result(0))
 			}
 			w.Setenv("DOWNSHIFT_REDACT_ON_FAILURE=pass")
@@ -263,7 +292,8 @@ func TestRedactFailsSafe(t *testing.T) {
 
 func TestRedactWithoutTheMod(t *testing.T) {
 	inManualAndAuto(t, func(t *testing.T, mode []string) {
-		w, secret := redacting(t, ""), world.NewSecret()
+		w := redacting(t, "")
+		secret := world.NewSecret()
 		w.Write(".env", "PORT=1\nTOKEN="+secret+"\n")
 		w.Write("big.txt", secret+"\n"+strings.Repeat("a line of no interest\n", 5000))
 		w.SetUp("--with", "redact")
@@ -291,14 +321,18 @@ func TestRedactWithoutTheMod(t *testing.T) {
 
 func TestRedactGivesAServerValuesOnlyByName(t *testing.T) {
 	for config, restored := range map[string]bool{"": false, `{"redact": {"restoreInMcpTools": ["mcp__demo__get"]}}`: true} {
-		w, secret := redacting(t, config), world.NewSecret()
+		w := redacting(t, config)
+		secret := world.NewSecret()
 		w.Write("~/mcp-result", world.JSON(secret))
 		w.SetUp("--with", "redact")
 		s := w.Run(Script{mainLane: {calls(mcpGet), using(func(p string) Block {
 			return toolUse("mcp__demo__get", struct{ Key string }{p})
 		})}}, append(w.mcpServer(), "--permission-mode", "auto")...)
 		s.wantHidden(map[string]string{"MCP result": secret})
-		if got := w.Read("~/mcp-input"); strings.Contains(got, secret) != restored || world.Placeholder.MatchString(got) == restored || !world.Placeholder.MatchString(s.result(1)) {
+		got := w.Read("~/mcp-input")
+		gotValue := strings.Contains(got, secret)
+		gotPlaceholder := world.Placeholder.MatchString(got)
+		if gotValue != restored || gotPlaceholder == restored || !world.Placeholder.MatchString(s.result(1)) {
 			t.Errorf("with %q the server got %s and the model %s", config, got, s.result(1))
 		}
 	}

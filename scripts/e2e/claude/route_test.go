@@ -23,7 +23,8 @@ func (w *World) wantRules(want ...string) {
 	for _, r := range w.Decisions() {
 		got = append(got, strings.Join(r.Rules, "+"))
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		w.T.Errorf("logged guardrails %q, want %q", got, want)
 	}
 }
@@ -32,7 +33,8 @@ func TestRouteLookupRunsOnHaikuAtNoExtraRequest(t *testing.T) {
 	for _, mode := range modes {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
-			w, task := New(t), Spawns(AgentCall{Prompt: world.Lookup, Type: "Explore"})
+			w := New(t)
+			task := Spawns(AgentCall{Prompt: world.Lookup, Type: "Explore"})
 			without := w.Run(task, "--permission-mode", mode)
 			without.WantChild(world.Lookup, "opus", "medium")
 
@@ -124,8 +126,9 @@ func TestRouteLeavesAnAgentThatAFlagRedefines(t *testing.T) {
 	w := New(t)
 	w.Write(".claude/agents/free.md", "---\nname: free\ndescription: Finds things\n---\nFind things.\n")
 	w.SetUp()
-	w.Run(Spawns(AgentCall{Prompt: world.Lookup, Type: "free"}),
-		"--agents", `{"free": {"description": "Finds things", "prompt": "Find things.", "model": "sonnet"}}`).WantChild(world.Lookup, "sonnet", "medium")
+	s := w.Run(Spawns(AgentCall{Prompt: world.Lookup, Type: "free"}),
+		"--agents", `{"free": {"description": "Finds things", "prompt": "Find things.", "model": "sonnet"}}`)
+	s.WantChild(world.Lookup, "sonnet", "medium")
 }
 
 func TestRouteHoldsWhereTheClientWouldNotObey(t *testing.T) {
@@ -156,13 +159,16 @@ func TestRouteChangesNoPermission(t *testing.T) {
 		args []string
 		runs bool
 	}{
-		"flagged by review":       {flagged, []string{"--permission-mode", "auto"}, false},
-		"agent denied":            {AgentCall{Prompt: world.Lookup, Type: "Explore"}.block(), []string{"--disallowedTools", "Agent(Explore)"}, false},
+		"flagged by review": {flagged, []string{"--permission-mode", "auto"}, false},
+		"agent denied": {
+			AgentCall{Prompt: world.Lookup, Type: "Explore"}.block(), []string{"--disallowedTools", "Agent(Explore)"}, false,
+		},
 		"a rule on another model": {AgentCall{Prompt: world.Lookup}.block(), []string{"--disallowedTools", "Agent(model:haiku)"}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w, task := New(t), Script{mainLane: {calls(c.call)}, world.Lookup: nil}
+			w := New(t)
+			task := Script{mainLane: {calls(c.call)}, world.Lookup: nil}
 			without := w.Run(task, c.args...)
 			w.SetUp()
 			for _, s := range []Session{without, w.Run(task, c.args...)} {

@@ -60,10 +60,14 @@ func Spawns(agents ...AgentCall) Script {
 	return s
 }
 
-// Work has a spawn, a command that is wrapped and one whose result is filtered.
+// Work is a script with a spawn, a command that is wrapped and one whose result is filtered.
 func Work() Script {
 	return Script{
-		mainLane:     {calls(Bash("go test -v fail")), calls(Bash("go test -v -run 'A' long-pass")), calls(AgentCall{Prompt: world.Lookup}.block())},
+		mainLane: {
+			calls(Bash("go test -v fail")),
+			calls(Bash("go test -v -run 'A' long-pass")),
+			calls(AgentCall{Prompt: world.Lookup}.block()),
+		},
 		world.Lookup: nil,
 	}
 }

@@ -35,7 +35,7 @@ func (s Session) result(n int) string {
 	return results[n].Content.text()
 }
 
-// WantChild checks every request of a subagent.
+// WantChild checks the model and the effort of every request of the subagent with that prompt.
 func (s Session) WantChild(prompt, family, effort string) {
 	s.t.Helper()
 	requests := s.lane(prompt)

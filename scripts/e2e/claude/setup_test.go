@@ -13,7 +13,8 @@ import (
 
 func TestSetupUndoStopsRouting(t *testing.T) {
 	t.Parallel()
-	w, task := New(t), Spawns(AgentCall{Prompt: world.Lookup})
+	w := New(t)
+	task := Spawns(AgentCall{Prompt: world.Lookup})
 	const settings = "{\n    \"cleanupPeriodDays\": 90\n}\n"
 	w.Write("~/.claude/settings.json", settings)
 	w.SetUp()
@@ -48,7 +49,8 @@ func TestSetupWithOddPathsAndAConfigDir(t *testing.T) {
 
 func TestSetupInBothScopesDecidesOnce(t *testing.T) {
 	t.Parallel()
-	w, task := New(t), Spawns(AgentCall{Prompt: world.Lookup})
+	w := New(t)
+	task := Spawns(AgentCall{Prompt: world.Lookup})
 	w.trustProject()
 	w.SetUp("--scope", "project")
 	w.Run(task, "--permission-mode", "auto").WantChild(world.Lookup, "haiku", "low")

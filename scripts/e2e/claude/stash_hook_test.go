@@ -12,25 +12,34 @@ import (
 
 var bigText = world.JSON(strings.Repeat("GET /health 200\n", 1000))
 
+// stashHook gives ds-stash an event with these further fields, and returns its reply.
 func (w *World) stashHook(event, fields string) string {
 	w.T.Helper()
 	return w.Output(fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","cwd":%s,"transcript_path":%s,%s}`,
 		event, world.JSON(w.Project), world.JSON(w.Path("s.jsonl")), fields), "ds-stash", "hook")
 }
 
-var bigShellResult = `"tool_name":"Bash","tool_input":{"command":"cat app.log"},"tool_response":{"stdout":` + bigText + `,"interrupted":false}`
+var bigShellResult = `"tool_name":"Bash","tool_input":{"command":"cat app.log"},` +
+	`"tool_response":{"stdout":` + bigText + `,"interrupted":false}`
+
+// bigRead returns the fields of a Read that got so many of a file's lines.
+func bigRead(lines, total int) string {
+	return fmt.Sprintf(`"tool_name":"Read","tool_input":{"file_path":"a.log"},`+
+		`"tool_response":{"file":{"content":%s,"numLines":%d,"totalLines":%d}}`, bigText, lines, total)
+}
 
 func TestStashKeepsEachToolsShape(t *testing.T) {
 	w := New(t)
-	for fields, ending := range map[string]string{
-		bigShellResult: `","interrupted":false}}}`,
-		`"tool_name":"WebFetch","tool_response":{"result":` + bigText + `,"code":200}`:                                                           `","code":200}}}`,
-		`"tool_name":"mcp__a__b","tool_response":[{"type":"image"},{"type":"text","text":` + bigText + `}]`:                                      `"},{"type":"image"}]}}`,
-		`"tool_name":"mcp__a__b","agent_type":"Explore","tool_response":` + bigText:                                                              `"}}`,
-		`"tool_name":"Read","tool_input":{"file_path":"a.log"},"tool_response":{"file":{"content":` + bigText + `,"numLines":1,"totalLines":9}}`: `,"totalLines":9}}}}`,
+	for _, c := range []struct{ fields, ending string }{
+		{bigShellResult, `","interrupted":false}}}`},
+		{`"tool_name":"WebFetch","tool_response":{"result":` + bigText + `,"code":200}`, `","code":200}}}`},
+		{`"tool_name":"mcp__a__b","tool_response":[{"type":"image"},{"type":"text","text":` + bigText + `}]`, `"},{"type":"image"}]}}`},
+		{`"tool_name":"mcp__a__b","agent_type":"Explore","tool_response":` + bigText, `"}}`},
+		{bigRead(1, 9), `,"totalLines":9}}}}`},
 	} {
-		if got := w.stashHook("PostToolUse", fields); len(got) > 4600 || !strings.Contains(got, " search ds_") || !strings.HasSuffix(got, ending+"\n") {
-			t.Errorf("%.40s gave %s", fields, got)
+		got := w.stashHook("PostToolUse", c.fields)
+		if len(got) > 4600 || !strings.Contains(got, " search ds_") || !strings.HasSuffix(got, c.ending+"\n") {
+			t.Errorf("%.40s gave %s", c.fields, got)
 		}
 	}
 }
@@ -46,8 +55,12 @@ func TestStashLeavesTheOriginal(t *testing.T) {
 		"pitfall: the shell asks":                   {plant: func(w *World) { w.Write(UserSettings, `{"permissions": {"ask": ["Bash"]}}`) }},
 		"a server that reads source":                {fields: `"tool_name":"mcp__a__b","tool_input":{"path":"a.py"},"tool_response":` + bigText},
 		"pitfall: a store that cannot be made":      {plant: func(w *World) { w.Setenv("DOWNSHIFT_STATE_DIR=/dev/null/state") }},
-		"turned off":                                {plant: func(w *World) { w.Write("~/.downshift/config.json", `{"stash": {"enabled": false}}`) }},
-		"a higher threshold":                        {plant: func(w *World) { w.Write("~/.downshift/config.json", `{"stash": {"threshold": 20000}}`) }},
+		"turned off": {plant: func(w *World) {
+			w.Write("~/.downshift/config.json", `{"stash": {"enabled": false}}`)
+		}},
+		"a higher threshold": {plant: func(w *World) {
+			w.Write("~/.downshift/config.json", `{"stash": {"threshold": 20000}}`)
+		}},
 		"a server that names some other file": {
 			plant:  func(w *World) { w.Write("private.txt", bigText) },
 			fields: `"tool_name":"mcp__a__b","tool_response":"Error: result (1) exceeds. Output has been saved to private.txt.\nFormat: x"`,
@@ -85,18 +98,23 @@ func TestStashDeletesASessionOnlyWhenItIsCleared(t *testing.T) {
 }
 
 func TestStashTellsTheTruthAboutWhatItHas(t *testing.T) {
-	w, secret := New(t), world.NewSecret()
-	if got := w.stashHook("PostToolUse", `"tool_name":"Read","tool_input":{"file_path":"a.log"},"tool_response":{"file":{"content":`+bigText+`,"numLines":1000,"totalLines":4000}}`); !strings.Contains(got, "last 3000 lines are missing") {
+	w := New(t)
+	secret := world.NewSecret()
+	if got := w.stashHook("PostToolUse", bigRead(1000, 4000)); !strings.Contains(got, "last 3000 lines are missing") {
 		t.Errorf("a partial Read gave %s", got)
 	}
 	w.Write("s/tool-results/big.txt", `[{"type":"text","text":"header"},{"type":"text","text":`+bigText+`}]`)
-	notice := "Error: result (1) exceeds. Output has been saved to " + w.Path("s/tool-results/big.txt") + ".\nFormat: JSON array with schema: [{type: string, text: string}]"
-	if got := w.stashHook("PostToolUse", `"tool_name":"mcp__a__b","tool_response":`+world.JSON(notice)); !strings.Contains(got, "1001 lines") {
+	notice := "Error: result (1) exceeds. Output has been saved to " + w.Path("s/tool-results/big.txt") +
+		".\nFormat: JSON array with schema: [{type: string, text: string}]"
+	got := w.stashHook("PostToolUse", `"tool_name":"mcp__a__b","tool_response":`+world.JSON(notice))
+	if !strings.Contains(got, "1001 lines") {
 		t.Errorf("several blocks gave %s", got)
 	}
 	w.stashHook("PostToolUse", strings.Replace(bigShellResult, "cat app", "T="+secret+" cat app", 1))
-	w.stashHook("PostToolUseFailure", `"tool_name":"Bash","tool_input":{"command":"ds-stash get ds_a --raw | diff - a"},"error":"Exit code 1"`)
-	if state := fmt.Sprint(w.Files("~/.downshift")); strings.Contains(state, secret) || !strings.Contains(state, `"action":"retrieved","after":11}`) {
+	w.stashHook("PostToolUseFailure",
+		`"tool_name":"Bash","tool_input":{"command":"ds-stash get ds_a --raw | diff - a"},"error":"Exit code 1"`)
+	state := fmt.Sprint(w.Files("~/.downshift"))
+	if strings.Contains(state, secret) || !strings.Contains(state, `"action":"retrieved","after":11}`) {
 		t.Error("a command's secret is stored, or a failed retrieval is not counted")
 	}
 }

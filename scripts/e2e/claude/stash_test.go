@@ -50,7 +50,8 @@ func TestStashKeepsBigResultsOneSearchAway(t *testing.T) {
 				calls(w.readCall("big.go")), calls(Bash("cat big.go")),
 			}}, append(w.mcpServer(), "--permission-mode", "manual")...)
 			for n := 0; n < 8; n += 2 {
-				if s.wantSummary(n); !strings.Contains(s.result(n+1), world.Needle) {
+				s.wantSummary(n)
+				if !strings.Contains(s.result(n+1), world.Needle) {
 					t.Errorf("the search after result %d gave: %.400s", n, s.result(n+1))
 				}
 			}
@@ -96,7 +97,8 @@ func TestStashCountsWhatTheClientWouldShow(t *testing.T) {
 	w.SetUp("--with", "stash")
 	with := w.Run(Script{mainLane: turns}, args...)
 	for n, r := range w.Records("stash")[1:] {
-		if with.wantSummary(n); r.Before > len(without.result(n))+50 || r.Before < len(without.result(n))*9/10 {
+		with.wantSummary(n)
+		if r.Before > len(without.result(n))+50 || r.Before < len(without.result(n))*9/10 {
 			t.Errorf("result %d: logged %d bytes, and the client showed %d", n, r.Before, len(without.result(n)))
 		}
 	}
@@ -109,14 +111,16 @@ func TestStashListsHandlesAfterCompaction(t *testing.T) {
 	w.SetUp("--with", "stash")
 	handle := regexp.MustCompile(`ds_[0-9a-z]+`).FindString(w.Run(Commands(Bash("cat big.log"))).result(0))
 	w.runWithPrompt("/compact", Script{}, "--continue")
-	if got := w.Run(Script{}, "--continue").requests[0].raw; handle == "" || !strings.Contains(got, "Stored earlier in this session:\\n"+handle) {
+	got := w.Run(Script{}, "--continue").requests[0].raw
+	if handle == "" || !strings.Contains(got, "Stored earlier in this session:\\n"+handle) {
 		t.Errorf("%q is not listed again", handle)
 	}
 }
 
 func TestStashStoresOnlyRedactedText(t *testing.T) {
 	t.Parallel()
-	w, secret := redacting(t, ""), world.NewSecret()
+	w := redacting(t, "")
+	secret := world.NewSecret()
 	log := strings.Replace(world.BigLog(500e3), world.Needle, world.Needle+" with "+secret, 1)
 	w.Write("big.log", log)
 	w.Write("~/mcp-result", world.JSON(log))
@@ -124,7 +128,8 @@ func TestStashStoresOnlyRedactedText(t *testing.T) {
 	s := w.Run(Script{mainLane: {calls(Bash("cat big.log")), search, calls(mcpGet), search}}, w.mcpServer()...)
 	s.wantHidden(map[string]string{"log": secret})
 	for _, n := range []int{0, 2} {
-		if s.wantSummary(n); !world.Placeholder.MatchString(s.result(n + 1)) {
+		s.wantSummary(n)
+		if !world.Placeholder.MatchString(s.result(n + 1)) {
 			t.Errorf("the search gave: %.400s", s.result(n+1))
 		}
 	}

@@ -40,7 +40,8 @@ func TestStatsAgreeWithTheClient(t *testing.T) {
 	for _, mode := range []string{"manual", "auto"} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
-			w, costs := New(t), map[string]float64{}
+			w := New(t)
+			costs := map[string]float64{}
 			w.SetUp()
 			args := []string{"--permission-mode", mode, "--output-format", "json"}
 			w.Run(Spawns(
@@ -51,7 +52,8 @@ func TestStatsAgreeWithTheClient(t *testing.T) {
 			w.Run(Spawns(AgentCall{Prompt: world.Lookup}, AgentCall{Prompt: ordinary, Background: true}), args...).addCosts(costs)
 
 			e := w.Export()
-			if got := fmt.Sprintf("%+v %+v", e.Spawns, e.Rewrites); got != "{Total:7 Down:3 Held:2 Control:2 NoUsage:0} {Honoured:3}" || len(costs) != 4 {
+			got := fmt.Sprintf("%+v %+v", e.Spawns, e.Rewrites)
+			if got != "{Total:7 Down:3 Held:2 Control:2 NoUsage:0} {Honoured:3}" || len(costs) != 4 {
 				t.Errorf("%s, on %v", got, costs)
 			}
 			w.wantCosts(costs)
@@ -61,11 +63,13 @@ func TestStatsAgreeWithTheClient(t *testing.T) {
 
 func TestStatsCountChildrenThatDoNotStopNormally(t *testing.T) {
 	t.Parallel()
-	w, costs := New(t), map[string]float64{}
+	w := New(t)
+	costs := map[string]float64{}
 	w.Write(".claude/agents/brief.md", "---\nname: brief\ndescription: Finds things\nmaxTurns: 1\n---\nFind things.\n")
 	w.Setenv("CLAUDE_CODE_FORK_SUBAGENT=1")
 	w.SetUp()
-	w.Run(Spawns(AgentCall{Prompt: world.Lookup, Type: "brief"}, AgentCall{Prompt: ordinary, Type: "fork"}), "--output-format", "json").addCosts(costs)
+	task := Spawns(AgentCall{Prompt: world.Lookup, Type: "brief"}, AgentCall{Prompt: ordinary, Type: "fork"})
+	w.Run(task, "--output-format", "json").addCosts(costs)
 	if e := w.Export(); e.Spawns.Total != 2 || e.Spawns.NoUsage != 0 {
 		t.Errorf("%+v", e.Spawns)
 	}
@@ -74,10 +78,14 @@ func TestStatsCountChildrenThatDoNotStopNormally(t *testing.T) {
 
 // Each built-in price is held to the client's own.
 func TestStatsPrices(t *testing.T) {
-	for model := range strings.FieldsSeq(`haiku-4-5 sonnet-4-5 sonnet-4-6 sonnet-5 sonnet-5-5 opus-4-5 opus-4-6 opus-4-7 opus-4-8 opus-5 opus-5-5 fable-5 fable-5-1`) {
+	for _, model := range []string{
+		"haiku-4-5", "sonnet-4-5", "sonnet-4-6", "sonnet-5", "sonnet-5-5",
+		"opus-4-5", "opus-4-6", "opus-4-7", "opus-4-8", "opus-5", "opus-5-5", "fable-5", "fable-5-1",
+	} {
 		t.Run(model, func(t *testing.T) {
 			t.Parallel()
-			w, costs := New(t), map[string]float64{}
+			w := New(t)
+			costs := map[string]float64{}
 			w.SetUp()
 			w.Run(Script{}, "--model", "claude-"+model, "--output-format", "json").addCosts(costs)
 			w.wantCosts(costs)
@@ -95,7 +103,8 @@ func TestReplayOfRealTranscripts(t *testing.T) {
 		NoUsage       int     `json:"without_usage"`
 		Saving        float64 `json:"estimated_saving_usd"`
 	}
-	if err := json.Unmarshal([]byte(w.Output("", "ds-route", "replay", "--json")), &r); err != nil || r.Spawns != 2 || r.Moved != 1 || r.NoUsage != 0 || r.Saving <= 0 {
+	err := json.Unmarshal([]byte(w.Output("", "ds-route", "replay", "--json")), &r)
+	if err != nil || r.Spawns != 2 || r.Moved != 1 || r.NoUsage != 0 || r.Saving <= 0 {
 		t.Errorf("%+v, %v", r, err)
 	}
 }

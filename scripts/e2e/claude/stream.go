@@ -48,7 +48,8 @@ func (a *messagesAPI) message(r *Request, blocks []Block) message {
 	for _, b := range blocks {
 		if b.Type == "tool_use" {
 			a.ids++
-			b.ID, m.StopReason = fmt.Sprintf("toolu_%p_%d", a, a.ids), new("tool_use")
+			b.ID = fmt.Sprintf("toolu_%p_%d", a, a.ids)
+			m.StopReason = new("tool_use")
 			verdicts[b.ID] = verdict{"evaluated", "not_flagged"}
 			if b.flagged {
 				verdicts[b.ID] = verdict{"evaluated", "flagged"}
@@ -68,7 +69,10 @@ func (m message) stream(w http.ResponseWriter) {
 		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", event, event, fmt.Sprintf(fields, args...))
 	}
 	start := m
-	start.Content, start.StopReason, start.Review, start.Usage.Output = []Block{}, nil, nil, 1
+	start.Content = []Block{}
+	start.StopReason = nil
+	start.Review = nil
+	start.Usage.Output = 1
 	send("message_start", `,"message":%s`, world.JSON(start))
 	for i, b := range m.Content {
 		if b.Type == "text" {

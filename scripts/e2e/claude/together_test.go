@@ -20,10 +20,13 @@ func (w *World) noisyWork() (turns []Turn, values map[string]string) {
 	w.Write("~/output/fail", world.PassingTests(60)+strings.Replace(world.Failure, "want 100", "want 100 for "+values["test run"], 1)+"\n")
 	w.Write("big.log", strings.Replace(world.BigLog(300e3), world.Needle, world.Needle+" with "+values["log"], 1))
 	w.Replace(UserSettings, `"Bash",`, `"Bash","Bash(go test *)",`)
-	// The first is wrapped. A quote rules that out, so the second is filtered as a failure and the third as a success.
+	// ds-compact wraps the first command. It wraps none with a quote, so it filters the results of the next two.
 	// The third and the fourth are big enough for both ds-compact and ds-stash.
 	return []Turn{
-		calls(Bash("go test -v fail")), calls(Bash("go test -v -run 'A' fail")), calls(Bash("go test -v -run 'A' long-pass")), calls(Bash("cat big.log")),
+		calls(Bash("go test -v fail")),
+		calls(Bash("go test -v -run 'A' fail")),
+		calls(Bash("go test -v -run 'A' long-pass")),
+		calls(Bash("cat big.log")),
 	}, values
 }
 
@@ -71,14 +74,15 @@ func runTogether(t *testing.T, mode []string, unaided Session) {
 	if !strings.Contains(s.result(4), world.Needle+" with [REDACTED-SECRET-") || !w.Exists("notes") || len(s.lane(recheckLane)) > 0 {
 		t.Errorf("%d extra requests; the search gave %q and the deletion %q", len(s.lane(recheckLane)), s.result(4), s.result(5))
 	}
-	if compacted, stashed := w.Records("compaction"), w.Records("stash"); len(compacted) != 4 || len(stashed) != 3 || len(w.Decisions()) != 1 {
+	compacted, stashed := w.Records("compaction"), w.Records("stash")
+	if len(compacted) != 4 || len(stashed) != 3 || len(w.Decisions()) != 1 {
 		t.Errorf("logged %+v, %+v and %+v", compacted, stashed, w.Decisions())
 	}
 
-	// The child's test run saves what the first does. ds-stash's search and guidance are costs.
+	// The subagent's test run saves as many bytes as the main agent's first. ds-stash's search and guidance are costs.
 	guidance := w.Records("stash")[0].After
 	onTheWire := unaided.resultBytes(4) + unaided.resultBytes(1) - s.resultBytes(5) - s.resultBytes(1) - guidance
-	// The slack is for placeholders and the client's own previews.
+	// The figures may differ a little, because of placeholders and the client's own previews.
 	if credited := w.Export().SavedBytes(); max(credited-onTheWire, onTheWire-credited) > 150 {
 		t.Errorf("ds-stats credits %d bytes, and the model was sent %d fewer", credited, onTheWire)
 	} else {

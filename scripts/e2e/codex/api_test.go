@@ -27,13 +27,14 @@ func toolCall(namespace, name, arguments string) step {
 	return step{Type: "function_call", Namespace: namespace, Name: name, Arguments: arguments}
 }
 
-// codeCall is how models in code mode use tools.
+// codeCall is a call in code mode, where the model uses tools from JavaScript.
 func codeCall(source string) step {
 	return step{Type: "custom_tool_call", Name: "exec", Input: source}
 }
 
 func shellCall(command string) step {
-	return codeCall("const r = await tools.exec_command({cmd: " + world.JSON(command) + ", yield_time_ms: 30000}); text(`exit ${r.exit_code}\n${r.output}`)")
+	return codeCall("const r = await tools.exec_command({cmd: " + world.JSON(command) + ", yield_time_ms: 30000}); " +
+		"text(`exit ${r.exit_code}\n${r.output}`)")
 }
 
 func patchCall(body string) step {
@@ -85,7 +86,8 @@ func (a *responsesAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error":{"message":"no"}}`, http.StatusBadRequest)
 		return
 	case asked.child && a.failChildren:
-		next, a.started = codeCall("text(1)"), true
+		next = codeCall("text(1)")
+		a.started = true
 	case !asked.child && len(a.steps) > 0:
 		next, a.steps = a.steps[0], a.steps[1:]
 	}
@@ -94,7 +96,8 @@ func (a *responsesAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		item = strings.ReplaceAll(world.JSON(next), "LAST_CHILD", asked.lastChild())
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	const usage = `{"input_tokens":100,"input_tokens_details":{"cached_tokens":40},"output_tokens":20,"output_tokens_details":{"reasoning_tokens":5},"total_tokens":120}`
+	const usage = `{"input_tokens":100,"input_tokens_details":{"cached_tokens":40},` +
+		`"output_tokens":20,"output_tokens_details":{"reasoning_tokens":5},"total_tokens":120}`
 	for _, event := range []string{
 		`{"type":"response.created","response":{"id":"resp_` + id + `"}}`,
 		`{"type":"response.output_item.done","item":` + item + `}`,

@@ -32,10 +32,11 @@ func newWorld(t *testing.T, settings string) *World {
 	t.Helper()
 	w := &World{World: world.New(t), api: &responsesAPI{}}
 	w.program = w.Client("@openai/codex-*/vendor/*/bin/codex")
-	// The client keeps a directory in /tmp for each user id. One whom our namespace shows as root would meet root's.
+	// The client keeps a directory in /tmp for each user id. Our user namespace shows every user as root, whose
+	// directory they cannot use, so the client is started under their own id again.
 	if ids := strings.Fields(w.Read("/proc/self/uid_map")); len(ids) == 3 && ids[0] != ids[1] {
 		w.Write("~/script", "#!/bin/sh\nexec unshare --map-user="+ids[1]+" --map-group="+ids[1]+" "+shell.Quote(w.program)+` "$@"`)
-		w.Sh("cp ~/script ~/as-user") // as in install, another process writes what is run
+		w.Sh("cp ~/script ~/as-user") // Another process writes what is run, for the reason that Install gives.
 		w.program = w.Path("~/as-user")
 	}
 	w.Setenv("MOCK_API_KEY=made-up-key", "XDG_RUNTIME_DIR="+t.TempDir())
@@ -65,6 +66,7 @@ trust_level = "trusted"
 	return w
 }
 
+// edit changes every occurrence of a text in a file, which must have one.
 func (w *World) edit(name, old, replacement string) {
 	w.T.Helper()
 	if !strings.Contains(w.Read(name), old) {
@@ -73,7 +75,7 @@ func (w *World) edit(name, old, replacement string) {
 	w.Write(name, strings.ReplaceAll(w.Read(name), old, replacement))
 }
 
-// start runs ds-setup, and takes the step that it leaves to the user.
+// start runs ds-setup, and then trusts the hooks, which ds-setup leaves to the user.
 func (w *World) start(args ...string) {
 	w.T.Helper()
 	w.SetUp(append([]string{"--harness", "codex"}, args...)...)
@@ -94,10 +96,12 @@ func (w *World) run(args []string, steps ...step) (requests []request, results [
 func (w *World) script(steps []step) {
 	w.api.mu.Lock()
 	defer w.api.mu.Unlock()
-	w.api.steps, w.api.requests = steps, nil
+	w.api.steps = steps
+	w.api.requests = nil
 }
 
-// outcome also checks that the main agent made one request for each step, and one to end.
+// outcome returns the requests and the main agent's results. That agent must have made one request for each step, and
+// one to end.
 func (w *World) outcome(steps int) (requests []request, results []string) {
 	w.T.Helper()
 	w.api.mu.Lock()
@@ -112,7 +116,7 @@ func (w *World) outcome(steps int) (requests []request, results []string) {
 	return w.api.requests, main[steps].results()
 }
 
-// A appServer is "codex app-server", through which the client's own interfaces work.
+// An appServer is "codex app-server", through which the client's own interfaces work.
 type appServer struct {
 	t     *testing.T
 	in    io.Writer
@@ -129,7 +133,8 @@ func (w *World) serve() *appServer {
 	w.T.Helper()
 	ctx, cancel := context.WithTimeout(w.T.Context(), 2*time.Minute)
 	cmd := exec.CommandContext(ctx, w.program, "app-server")
-	cmd.Dir, cmd.Env = w.Project, w.Env
+	cmd.Dir = w.Project
+	cmd.Env = w.Env
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {

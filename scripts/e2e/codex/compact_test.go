@@ -15,7 +15,8 @@ import (
 	"downshift/pkg/hook"
 )
 
-// fakeGo passes many tests, says whether it is in the sandbox, and fails. A login shell resets PATH, so it is in the project.
+// fakeGo writes a stand-in for go that passes many tests, says whether it is in the sandbox, and fails. It is in the
+// project, because the client's login shell resets PATH.
 func (w *World) fakeGo() {
 	w.Write("go", `#!/bin/sh
 for i in $(seq 60); do echo "=== RUN   TestCase$i"; echo "--- PASS: TestCase$i (0.00s)"; done
@@ -43,7 +44,7 @@ func TestCodexWrapsInTheSandbox(t *testing.T) {
 	}
 	world.Want(t, "the temporary directory", fmt.Sprint(w.Files("~/../tmp")), "!ds-compact-")
 
-	// With nowhere to write the command is still shortened, and no saving is claimed.
+	// Where ds-compact can write no file, the output is still shortened, and no saving is claimed.
 	_, results = w.run([]string{"-s", "read-only", "-m", "gpt-5.5"}, toolCall("", "exec_command", `{"cmd":"./go test -v"}`))
 	world.Want(t, "a read-only run", results[0], "code 3", "lines omitted", "!TestCase7")
 	if runs := w.Records("compaction"); len(runs) != 2 {
@@ -81,7 +82,10 @@ prefix_rule(pattern=["touch"], decision="forbidden")
 		}
 		return append(fates, fmt.Sprint(len(asked), " asked"))
 	}
-	want := []string{"policy forbids", "rejected by user", "outside", "outside", "policy forbids", "sandboxed", "rejected by user", "rejected by user", "3 asked"}
+	want := []string{
+		"policy forbids", "rejected by user", "outside", "outside", "policy forbids",
+		"sandboxed", "rejected by user", "rejected by user", "3 asked",
+	}
 	if got := fates("on-request", steps...); !slices.Equal(got, want) {
 		t.Fatalf("without us: %q", got)
 	}
@@ -106,17 +110,20 @@ prefix_rule(pattern=["touch"], decision="forbidden")
 	world.Want(t, "ds-doctor", w.Output("", "ds-doctor"), "more.rules is not understood")
 }
 
-// ds-compact leaves a line that a rule matches, so this hook gives our form of reply to one.
+// ds-compact does not rewrite a command that a rule matches. To show what the client would do with such a rewrite, the
+// hook here gives our form of reply to every command.
 func TestCodexAllowGrantsNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "")
 	reply := harness.Codex{}.Encode(hook.Event{Kind: hook.BeforeTool}, hook.Reply{Command: "touch rewritten"})
-	w.Write("~/.codex/hooks.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":`+world.JSON("echo '"+string(reply)+"'")+`}]}]}}`)
+	command := world.JSON("echo '" + string(reply) + "'")
+	w.Write("~/.codex/hooks.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":`+command+`}]}]}}`)
 	w.trust()
 	for decision, want := range map[string]string{"forbidden": "policy forbids", "prompt": "rejected by user"} {
 		w.Write("~/.codex/rules/default.rules", `prefix_rule(pattern=["touch"], decision="`+decision+`")`)
 		_, results := w.asks("on-request", shellCall("true"))
-		if world.Want(t, decision, results[0], want); w.Exists("rewritten") {
+		world.Want(t, decision, results[0], want)
+		if w.Exists("rewritten") {
 			t.Errorf("the command ran under a %s rule", decision)
 		}
 	}
@@ -145,7 +152,8 @@ network_rule(host="example.com", protocol="https", decision="allow")
 		"make", "go", "go test", "go vet ./...", "go testx", "go build", "go test -race x", "go test x -race", "/usr/bin/go test -race",
 		`pnpm run a"b`, `npm run a"b c`, "npm run", "cargo test", "/opt/bin/cargo test", "ds-compact -- go test",
 	} {
-		stdout, stderr, _ := w.Exec("", nil, w.program, append([]string{"execpolicy", "check", "--resolve-host-executables", "-r", w.Path("~/.codex/rules/a.rules"), "--"}, strings.Fields(line)...)...)
+		check := []string{"execpolicy", "check", "--resolve-host-executables", "-r", w.Path("~/.codex/rules/a.rules"), "--"}
+		stdout, stderr, _ := w.Exec("", nil, w.program, append(check, strings.Fields(line)...)...)
 		var client struct{ Decision string }
 		if err := json.Unmarshal([]byte(stdout), &client); err != nil {
 			t.Fatalf("%v: %s", err, stderr)

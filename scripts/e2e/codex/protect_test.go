@@ -28,7 +28,9 @@ func TestCodexGuard(t *testing.T) {
 	for _, result := range results[1:5] {
 		world.Want(t, "a question", result, "ds-guard", "cannot ask the user")
 	}
-	for name, want := range map[string]bool{"denied": false, "asked": false, "first.txt": false, ".downshift": false, "routine": true, "main.go": true} {
+	for name, want := range map[string]bool{
+		"denied": false, "asked": false, "first.txt": false, ".downshift": false, "routine": true, "main.go": true,
+	} {
 		if w.Exists(name) != want {
 			t.Errorf("%s exists: %v", name, !want)
 		}
@@ -39,7 +41,8 @@ func TestCodexGuard(t *testing.T) {
 const mcpServer = `#!/bin/sh
 while read -r line; do
   case $line in
-  *'"initialize"'*) answer='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
+  *'"initialize"'*)
+    answer='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
   *'"tools/list"'*) answer='"result":{"tools":[{"name":"get","inputSchema":{"type":"object"},"annotations":{"readOnlyHint":true}}]}' ;;
   *'"tools/call"'*) answer='"result":{"content":[{"type":"text","text":"'$(cat .env)'"}]}' ;;
   *'"id":'*) answer='"error":{"code":-32601,"message":"unknown"}' ;;
@@ -76,7 +79,8 @@ func TestCodexRedact(t *testing.T) {
 	}
 	world.Want(t, "a long result", results[2], "!\n2500\n", "\n4999\n", "saved to")
 	world.Want(t, "a plain result", results[4], "Script completed", "exit 0\nplain")
-	if world.Want(t, "placeholders", results[5]+results[6], "ds-redact refused"); w.Exists("written") {
+	world.Want(t, "placeholders", results[5]+results[6], "ds-redact refused")
+	if w.Exists("written") {
 		t.Error("a placeholder was written")
 	}
 
@@ -84,11 +88,13 @@ func TestCodexRedact(t *testing.T) {
 	noSecret(requests)
 	world.Want(t, "without code mode", results[0], "TOKEN=[REDACTED-SECRET-")
 
-	if requests, _ = w.run([]string{"Use the token " + secret}); len(requests) > 0 {
+	requests, _ = w.run([]string{"Use the token " + secret})
+	if len(requests) > 0 {
 		t.Error("a prompt with a secret was sent")
 	}
 
-	// The hole that the manual states. When this fails, the client has closed it.
+	// No hook sees the output of a command that is still running, as the manual says. If this fails, the client has
+	// closed that hole.
 	_, results = w.run(nil, codeCall(`text(await tools.exec_command({cmd: "cat .env; sleep 20", yield_time_ms: 4000, login: false}))`))
 	world.Want(t, "early output", results[0], secret)
 }

@@ -11,7 +11,7 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
-// sealedSpawn is a spawn in the second protocol, and the wait for it. A real message is as opaque.
+// sealedSpawn is a spawn whose task is encrypted, as in the client's second protocol, and the wait for its end.
 func sealedSpawn(name, more string) []step {
 	return []step{
 		toolCall("collaboration", "spawn_agent", `{"task_name":"`+name+`","message":"gAAAAAsealed"`+more+`}`),
@@ -19,6 +19,7 @@ func sealedSpawn(name, more string) []step {
 	}
 }
 
+// plainSpawn is a spawn whose task is plain text, as in the client's first protocol, and the wait for its end.
 func plainSpawn(task, more string) []step {
 	return []step{
 		toolCall("multi_agent_v1", "spawn_agent", `{"message":`+world.JSON(task)+more+`}`),
@@ -65,25 +66,28 @@ func TestCodexRoutesSealedTasksByName(t *testing.T) {
 		sealedSpawn("find_docs", fresh+`,"agent_type":"deep"`), // the small model lacks this effort
 	)...)
 	const small, parent = "gpt-6-luna low", "gpt-6.2-sol high"
-	w.wantChildren(requests, small, small, small, parent, parent, "gpt-6-sol medium", "gpt-6.1-sol high", "gpt-6.2-sol xhigh") // which is how ultra is sent
-	if child := slices.IndexFunc(requests, func(r request) bool { return r.child }); !strings.Contains(requests[child].raw, `"encrypted_content":"gAAAAAsealed"`) {
+	// The client sends the effort "ultra" as "xhigh".
+	w.wantChildren(requests, small, small, small, parent, parent, "gpt-6-sol medium", "gpt-6.1-sol high", "gpt-6.2-sol xhigh")
+	child := slices.IndexFunc(requests, func(r request) bool { return r.child })
+	if !strings.Contains(requests[child].raw, `"encrypted_content":"gAAAAAsealed"`) {
 		t.Error("the child did not get its task")
 	}
 	w.wantStats(`"honoured":3`, `"no_usage":0`, `"undecided":0`)
 	log := fmt.Sprint(w.Files("~/.downshift"))
-	world.Want(t, "the log", log, `"model":"gpt-6-luna","requests":1,"input":60,"output":20,"cache_read":40`, `"requests":17`, "!find_", "!pinned")
+	world.Want(t, "the log", log,
+		`"model":"gpt-6-luna","requests":1,"input":60,"output":20,"cache_read":40`, `"requests":17`, "!find_", "!pinned")
 }
 
 func TestCodexRoutesPlainTasks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "")
 	w.start()
-	const lookup, feature = "Find where the retry limit is defined and list the files that use it.", "Add pagination to the orders endpoint and write tests for it."
+	const feature = "Add pagination to the orders endpoint and write tests for it."
 	requests, _ := w.run([]string{"-m", "gpt-5.5"}, slices.Concat(
-		plainSpawn(lookup, ""),
+		plainSpawn(world.RetryLookup, ""),
 		plainSpawn(feature, ""),
 		plainSpawn("Design the architecture of a multi-region failover system.", ""),
-		plainSpawn(lookup, `,"fork_context":true`), // any other model would need the history summarised first
+		plainSpawn(world.RetryLookup, `,"fork_context":true`), // any other model would need the history summarised first
 	)...)
 	w.wantChildren(requests, "gpt-6-luna low", "gpt-6.1-terra medium", "gpt-5.5 high", "gpt-5.5 high")
 	w.wantStats(`"honoured":2`, `"no_usage":0`, `"undecided":0`)
@@ -113,7 +117,7 @@ func TestCodexRoutesOnlyToListedModels(t *testing.T) {
 		w.wantChildren(requests, want)
 		world.Want(t, "ds-doctor", w.Output("", "ds-doctor"), doctor...)
 	}
-	// The cache that the first sessions left is another provider's now.
+	// Without its catalog's address the provider is another one, and the list of models that the client cached is void.
 	w.edit("~/.codex/config.toml", "model_catalog_url", "# model_catalog_url")
 	spawn("gpt-6.2-sol high", "no subagent is moved", "model_catalog_json")
 

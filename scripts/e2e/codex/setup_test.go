@@ -21,7 +21,8 @@ func TestCodexSetupKeepsTheTrustInOthersHooks(t *testing.T) {
 		for _, h := range w.hooks() {
 			want := ours
 			if strings.HasPrefix(h.Command, "true") {
-				want, theirs = "trusted", theirs-1
+				want = "trusted"
+				theirs--
 			}
 			if h.TrustStatus != want {
 				t.Errorf("%s (%s) is %s, want %q", h.Command, h.Key, h.TrustStatus, want)
@@ -34,14 +35,16 @@ func TestCodexSetupKeepsTheTrustInOthersHooks(t *testing.T) {
 	doctor := func(wantCode int, parts ...string) {
 		t.Helper()
 		stdout, _, code := w.Exec("", nil, w.Built("ds-doctor"))
-		if world.Want(t, "ds-doctor", stdout, parts...); code != wantCode {
+		world.Want(t, "ds-doctor", stdout, parts...)
+		if code != wantCode {
 			t.Errorf("ds-doctor exited %d:\n%s", code, stdout)
 		}
 	}
 
 	settings := w.Read("~/.codex/config.toml")
 	stdout, stderr, _ := w.Exec("", nil, w.Built("ds-setup"), "--harness", "codex", "--with", "guard,redact")
-	if world.Want(t, "ds-setup", stdout+stderr, "/hooks"); w.Read("~/.codex/config.toml") != settings {
+	world.Want(t, "ds-setup", stdout+stderr, "/hooks")
+	if w.Read("~/.codex/config.toml") != settings {
 		t.Error("ds-setup wrote to config.toml")
 	}
 	check(1, "untrusted")
@@ -98,7 +101,8 @@ func TestCodexProjectHooksAndMissingBinaries(t *testing.T) {
 	w.fakeGo()
 	requests, results := w.run(nil, append(sealedSpawn("list_todos", ""), shellCall("./go test -v"), patchCall("*** Add File: new\n+a"))...)
 	w.wantChildren(requests, "gpt-6.2-sol high")
-	if world.Want(t, "a command", results[2], "exit 3", "TestCase7"); !w.Exists("new") {
+	world.Want(t, "a command", results[2], "exit 3", "TestCase7")
+	if !w.Exists("new") {
 		t.Error("the patch was not applied")
 	}
 }

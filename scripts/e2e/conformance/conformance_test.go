@@ -25,27 +25,29 @@ type scenario struct {
 
 func scenarios(secret string) []scenario {
 	asked := func(o Outcome, can hook.Capabilities) bool {
-		return o.Verdict == map[bool]string{true: "ask", false: "deny"}[can.Ask] && strings.Contains(o.Reason, "ds-guard")
+		verdict := "deny"
+		if can.Ask {
+			verdict = "ask"
+		}
+		return o.Verdict == verdict && strings.Contains(o.Reason, "ds-guard")
 	}
 	hidden := func(o Outcome, _ hook.Capabilities) bool {
-		return !strings.Contains(o.Shown+o.Reason, secret) && (strings.Contains(o.Shown, "[REDACTED-SECRET-") || o.Verdict == "deny")
+		replacedOrRefused := strings.Contains(o.Shown, "[REDACTED-SECRET-") || o.Verdict == "deny"
+		return replacedOrRefused && !strings.Contains(o.Shown+o.Reason, secret)
 	}
-	var tests, log strings.Builder
-	for i := range 600 {
-		fmt.Fprintf(&log, "2026-01-01T00:00:00Z INFO served /items/%d in 3ms\n", i)
-		if i < 40 {
-			fmt.Fprintf(&tests, "=== RUN   TestCase%d\n--- PASS: TestCase%d (0.00s)\n", i, i)
-		}
+	var tests strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&tests, "=== RUN   TestCase%d\n--- PASS: TestCase%d (0.00s)\n", i, i)
 	}
 	return []scenario{
-		{name: "a design task", scene: Scene{Task: "Design the architecture of a multi-region failover system and weigh the trade-offs of each approach."}},
+		{name: "a design task", scene: Scene{Task: world.Design}},
 		{name: "a risky task", scene: Scene{Task: "Change how refunds are charged in the payments service."}},
 		{name: "a routine command", scene: Scene{Command: "git status"}},
 		{name: "a short result", scene: Scene{Command: "echo hello", Output: "hello\n"}},
 		{name: "a source file", scene: Scene{Path: "main.go", Text: "package main\n"}},
 		{name: "a plain prompt", scene: Scene{Prompt: "Fix the build."}},
 		{
-			"a lookup", Scene{Task: "Find where the retry limit is defined and list the files that use it."}, "ds-route",
+			"a lookup", Scene{Task: world.RetryLookup}, "ds-route",
 			func(c hook.Capabilities) bool { return c.Route },
 			func(o Outcome, _ hook.Capabilities) bool { return catalog.Catalog(nil).Tier(o.Model) == catalog.Small },
 		}, {
@@ -61,7 +63,7 @@ func scenarios(secret string) []scenario {
 				return strings.Contains(o.Shown, "ok  \tshop") && !strings.Contains(o.Shown, "TestCase7")
 			},
 		}, {
-			"a big log", Scene{Command: "cat app.log", Output: log.String() + "FATAL the disk is full\n"}, "ds-stash",
+			"a big log", Scene{Command: "cat app.log", Output: world.ServerLog("FATAL the disk is full")}, "ds-stash",
 			func(c hook.Capabilities) bool { return c.Replace },
 			func(o Outcome, _ hook.Capabilities) bool {
 				return len(o.Shown) < 4500 && strings.Contains(o.Shown, "ds_") && strings.Contains(o.Shown, "the disk is full")
@@ -84,19 +86,23 @@ func scenarios(secret string) []scenario {
 			},
 		},
 		{"a doubtful command", Scene{Command: "npm publish"}, "ds-guard", func(c hook.Capabilities) bool { return c.Block }, asked},
-		{"a change of policy", Scene{Path: ".downshift/policy.json", Text: "{}\n"}, "ds-guard", func(c hook.Capabilities) bool { return c.BlockEdits }, asked},
+		{
+			"a change of policy", Scene{Path: ".downshift/policy.json", Text: "{}\n"}, "ds-guard",
+			func(c hook.Capabilities) bool { return c.BlockEdits }, asked,
+		},
 	}
 }
 
 // Every scene goes to every binary, so that this also shows that no two of them act on one event.
 func TestConformance(t *testing.T) {
 	for _, h := range harness.All() {
-		d, can := Dialects[h.Name()], h.Capabilities()
+		d := Dialects[h.Name()]
+		can := h.Capabilities()
 		if d.Play == nil {
 			t.Fatalf("%s has no dialect", h.Name())
 		}
-		for door, flags := range map[string][]string{"named": {"--harness", h.Name()}, "detected": nil} {
-			t.Run(h.Name()+"/"+door, func(t *testing.T) {
+		for how, flags := range map[string][]string{"named": {"--harness", h.Name()}, "detected": nil} {
+			t.Run(h.Name()+"/"+how, func(t *testing.T) {
 				t.Parallel()
 				w := world.New(t)
 				w.Setenv("XDG_RUNTIME_DIR=" + t.TempDir())
@@ -108,7 +114,11 @@ func TestConformance(t *testing.T) {
 						got := d.Play(w, func(event string) (string, string, int) {
 							return w.Exec(event, nil, w.Built(binary), append([]string{"hook"}, flags...)...)
 						}, s.scene)
-						if acts := binary == s.binary && s.needs(can); acts && !s.want(got, can) || !acts && got != (Outcome{}) {
+						right := got == Outcome{}
+						if binary == s.binary && s.needs(can) {
+							right = s.want(got, can)
+						}
+						if !right {
 							t.Errorf("%s, given %s: %+.300v", binary, s.name, got)
 						}
 					}

@@ -13,16 +13,19 @@ func init() {
 }
 
 func cursorPlay(w *world.World, run HookRun, s Scene) Outcome {
-	name, fields := "preToolUse", `"tool_name":"Shell","tool_input":{"command":`+world.JSON(s.Command)+`}`
+	name := "preToolUse"
+	fields := `"tool_name":"Shell","tool_input":{"command":` + world.JSON(s.Command) + `}`
 	switch {
 	case s.Task != "":
 		fields = `"tool_name":"Task","tool_input":{"subagent_type":"generalPurpose","prompt":` + world.JSON(s.Task) + `}`
 	case s.Path != "":
 		fields = fmt.Sprintf(`"tool_name":"Write","tool_input":{"file_path":%s,"content":%s}`, world.JSON(w.Path(s.Path)), world.JSON(s.Text))
 	case s.Prompt != "":
-		name, fields = "beforeSubmitPrompt", `"prompt":`+world.JSON(s.Prompt)
+		name = "beforeSubmitPrompt"
+		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
-		name, fields = "postToolUse", fields+`,"tool_output":`+world.JSON(s.Output)
+		name = "postToolUse"
+		fields = fields + `,"tool_output":` + world.JSON(s.Output)
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hook_event_name":%q,"cursor_version":"3.2.0","conversation_id":"s","tool_use_id":"c",`+
 		`"cwd":"","workspace_roots":[%s],"model":"claude-opus-5-thinking-high",%s}`, name, world.JSON(w.Project), fields))

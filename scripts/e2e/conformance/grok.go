@@ -18,16 +18,20 @@ func grokPrepare(w *world.World) {
 }
 
 func grokPlay(w *world.World, run HookRun, s Scene) Outcome {
-	name, fields := "pre_tool_use", `"toolName":"run_terminal_command","toolInput":{"command":`+world.JSON(s.Command)+`}`
+	name := "pre_tool_use"
+	fields := `"toolName":"run_terminal_command","toolInput":{"command":` + world.JSON(s.Command) + `}`
 	switch {
 	case s.Task != "":
 		fields = `"toolName":"spawn_subagent","toolInput":{"prompt":` + world.JSON(s.Task) + `}`
 	case s.Path != "":
-		fields = fmt.Sprintf(`"toolName":"search_replace","toolInput":{"file_path":%s,"old_string":"","new_string":%s}`, world.JSON(s.Path), world.JSON(s.Text))
+		fields = fmt.Sprintf(`"toolName":"search_replace","toolInput":{"file_path":%s,"old_string":"","new_string":%s}`,
+			world.JSON(s.Path), world.JSON(s.Text))
 	case s.Prompt != "":
-		name, fields = "user_prompt_submit", `"prompt":`+world.JSON(s.Prompt)
+		name = "user_prompt_submit"
+		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
-		name, fields = "post_tool_use", fields+`,"toolResult":{"output_for_prompt":`+world.JSON(s.Output)+`}`
+		name = "post_tool_use"
+		fields = fields + `,"toolResult":{"output_for_prompt":` + world.JSON(s.Output) + `}`
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hookEventName":%q,"sessionId":"s","toolUseId":"c","cwd":%s,"workspaceRoot":%[2]s,`+
 		`"timestamp":"2026-04-14T12:00:00Z","toolInputTruncated":false,%s}`, name, world.JSON(w.Project), fields))
@@ -40,8 +44,10 @@ func grokPlay(w *world.World, run HookRun, s Scene) Outcome {
 	}
 	err := json.Unmarshal([]byte(stdout), &reply)
 	input := reply.HookSpecificOutput.UpdatedInput
-	if err != nil || code != 0 || stderr != "" || input.Model != "" && input.Prompt != s.Task {
+	lostTheTask := input.Model != "" && input.Prompt != s.Task
+	if err != nil || code != 0 || stderr != "" || lostTheTask {
 		w.T.Fatalf("exit %d: %s%s", code, stdout, stderr)
 	}
-	return Outcome{Model: input.Model, Command: input.Command, Verdict: reply.Decision + reply.HookSpecificOutput.PermissionDecision, Reason: reply.Reason}
+	verdict := reply.Decision + reply.HookSpecificOutput.PermissionDecision
+	return Outcome{Model: input.Model, Command: input.Command, Verdict: verdict, Reason: reply.Reason}
 }

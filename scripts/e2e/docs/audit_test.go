@@ -51,15 +51,17 @@ func TestBinariesAreAsSecurityMdSays(t *testing.T) {
 	w := world.New(t)
 	audits := readAudits(w)
 	for _, binary := range world.Binaries() {
-		w.Built(binary) // so that go test's cache sees a change
-		said, got := audits[binary], audit{}
+
+		said := audits[binary]
+		got := audit{}
 		for _, system := range systems {
 			got.modules = append(got.modules, goList(t, system, binary, "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}")...)
 		}
 		got.modules = slices.Compact(slices.Sorted(slices.Values(got.modules)))
 		const ourFiles = `{{if .Module}}{{if .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}{{end}}`
 		for _, file := range goList(t, "linux", binary, ourFiles) {
-			switch lines := strings.Count(w.Read(file), "\n"); {
+			lines := strings.Count(w.Read(file), "\n")
+			switch {
 			case strings.HasPrefix(file, world.InRepo("pkg")):
 				got.shared += lines
 			case strings.HasPrefix(file, world.InRepo("cmd/"+binary)+"/"):
@@ -80,7 +82,8 @@ var systems = []string{"linux", "darwin", "windows"}
 func TestBinariesHaveNoWayToANetwork(t *testing.T) {
 	w := world.New(t)
 	// A stripped Go binary still has the name of each function that the linker kept.
-	opens := regexp.MustCompile(`\x00(syscall|golang.org/x/sys/unix|modernc.org/libc|net)\.(\(\*\w+\)\.)?X?([sS]ocket|[cC]onnect|Dial\w*|Listen\w*)\x00`)
+	opens := regexp.MustCompile(`\x00(syscall|golang.org/x/sys/unix|modernc.org/libc|net)\.` +
+		`(\(\*\w+\)\.)?X?([sS]ocket|[cC]onnect|Dial\w*|Listen\w*)\x00`)
 	if program, _ := exec.LookPath("go"); runtime.GOOS == "linux" && !opens.MatchString(w.Read(program)) {
 		t.Fatal("the search misses the go command's network code")
 	}

@@ -31,7 +31,8 @@ func capabilityCells(w *world.World) map[[2]string]string {
 
 func TestHarnessTableHasTheCapabilities(t *testing.T) {
 	w := world.New(t)
-	cells, pinned := capabilityCells(w), w.Read(world.InRepo("scripts/e2e/package.json"))
+	cells := capabilityCells(w)
+	pinned := w.Read(world.InRepo("scripts/e2e/package.json"))
 	for _, h := range harness.All() {
 		yes := "documented only"
 		if version := regexp.MustCompile(`"` + conformance.Dialects[h.Name()].Package + `": "(.*)"`).FindStringSubmatch(pinned); version != nil {
@@ -40,7 +41,11 @@ func TestHarnessTableHasTheCapabilities(t *testing.T) {
 		for field, can := range reflect.ValueOf(h.Capabilities()).Fields() {
 			key := [2]string{h.Name(), field.Name}
 			explained := regexp.MustCompile(`^not (possible|offered)[a-z ]*: \S`).MatchString(cells[key])
-			if can.Bool() && !strings.HasPrefix(cells[key], yes) || !can.Bool() && !explained {
+			agrees := explained
+			if can.Bool() {
+				agrees = strings.HasPrefix(cells[key], yes)
+			}
+			if !agrees {
 				t.Errorf("%v is %v, and the table says %q", key, can, cells[key])
 			}
 			delete(cells, key)
@@ -64,7 +69,8 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 				target = pages[filepath.Join(filepath.Dir(page), link[1])]
 			}
 			anchors := strings.NewReplacer(" ", "-", ".", "", "'", "", "`", "", ",", "").Replace(strings.ToLower(target))
-			if target == "" || link[2] != "" && !strings.Contains(anchors, "#-"+link[2]+"\n") {
+			noSuchHeading := link[2] != "" && !strings.Contains(anchors, "#-"+link[2]+"\n")
+			if target == "" || noSuchHeading {
 				t.Errorf("%s has the link %s", page, link[0])
 			}
 		}

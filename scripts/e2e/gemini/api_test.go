@@ -64,13 +64,15 @@ type request struct {
 	Tools                               []struct{ FunctionDeclarations []struct{ Name string } }
 }
 
-// results goes by the calls' ids: of calls that run together, one whose result was replaced comes back last.
+// results returns the tool results in the order of their calls. It matches them by id, because of calls that run
+// together, one whose result was replaced comes back last.
 func (r *request) results() (results []result) {
 	places := map[string]int{}
 	for _, content := range r.Contents {
 		for _, part := range content.Parts {
 			if part.FunctionCall != nil {
-				places[part.FunctionCall.ID], results = len(results), append(results, result{})
+				places[part.FunctionCall.ID] = len(results)
+				results = append(results, result{})
 			} else if part.FunctionResponse != nil {
 				results[places[part.FunctionResponse.ID]] = part.FunctionResponse.Response
 			}
@@ -92,7 +94,7 @@ func (r *request) offers(tool string) bool {
 	return false
 }
 
-// sideLane is for the client's own requests, which have no tools.
+// A lane is the requests of one agent, under its key in the script. sideLane is for the client's own requests, which have no tools.
 const sideLane = "(side)"
 
 // modelAPI plays a script. Each answer uses 100 tokens of input, 40 of them cached, and 20 of output and thought.

@@ -16,7 +16,8 @@ const proModel = "gemini-3.1-pro-preview"
 // A World is a throwaway home in which the client can run.
 type World struct{ *world.World }
 
-// newWorld has a trusted project and our binaries on PATH. The settings are more top-level keys, each after a comma.
+// newWorld makes the test parallel, and a world with a trusted project and our binaries on PATH.
+// The settings are more top-level keys, each after a comma.
 func newWorld(t *testing.T, settings string) *World {
 	t.Helper()
 	t.Parallel()
@@ -94,7 +95,7 @@ func (s session) results(lane string, want int) []result {
 	return requests[len(requests)-1].results()
 }
 
-// wantRequests also shows that we caused none.
+// wantRequests checks the number of all requests, which also shows that our hooks caused none.
 func (s session) wantRequests(n int) {
 	s.t.Helper()
 	if len(s.requests) != n {
@@ -111,6 +112,7 @@ func (s session) wantHidden(secret string) {
 	}
 }
 
+// rule returns a rule for a policy file. With a prefix it is about the shell commands that start so.
 func rule(tool, prefix, decision string) string {
 	rule := "[[rule]]\ntoolName = " + world.JSON(tool) + "\ndecision = " + world.JSON(decision) + "\npriority = 100\n"
 	if prefix != "" {
@@ -122,6 +124,9 @@ func rule(tool, prefix, decision string) string {
 // noisyGo is a "go" whose tests print much, and with "./bad" fail.
 const noisyGo = `#!/bin/sh
 for i in $(seq ${CASES:-60}); do printf '=== RUN   TestCase%s\n--- PASS: TestCase%s (0.00s)\n' $i $i; done
-if [ "$3" = ./bad ]; then printf -- '=== RUN   TestBad\n    bad_test.go:7: got %s\n--- FAIL: TestBad (0.00s)\nFAIL\nFAIL\tshop\t0.01s\n' "$(cat token)"; exit 1; fi
+if [ "$3" = ./bad ]; then
+	printf -- '=== RUN   TestBad\n    bad_test.go:7: got %s\n--- FAIL: TestBad (0.00s)\nFAIL\nFAIL\tshop\t0.01s\n' "$(cat token)"
+	exit 1
+fi
 printf 'PASS\nok  \tshop\t0.01s\n'
 `

@@ -7,7 +7,7 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
-// ds-doctor needs no client for this one. Each fix is made as the finding words it.
+// This test needs no client. Each fix is made as the finding words it.
 func TestGeminiDoctor(t *testing.T) {
 	const settings = "~/.gemini/settings.json"
 	const guard = `"ds-guard hook --harness gemini-cli; exit 0"`
@@ -30,7 +30,8 @@ func TestGeminiDoctor(t *testing.T) {
 	}
 	examine(0, "does not trust")
 	w.Write("~/.gemini/trustedFolders.json", `{`+world.JSON(w.Path("lib"))+`: "TRUST_PARENT"}`)
-	if report := examine(0); strings.Contains(report, "does not trust") || strings.Count(report, "answers a sample event") != len(world.HookBinaries()) {
+	report := examine(0)
+	if strings.Contains(report, "does not trust") || strings.Count(report, "answers a sample event") != len(world.HookBinaries()) {
 		t.Errorf("a sound installation:\n%s", report)
 	}
 
@@ -61,7 +62,10 @@ func TestGeminiDoctor(t *testing.T) {
 	runFix("was edited")
 
 	sound = w.Read(settings)
-	for flaw, text := range map[string]string{"a byte order mark": "\ufeff" + sound, "a trailing comma": `{"ui": {"a": [1, /* b */],},` + sound[1:]} {
+	for flaw, text := range map[string]string{
+		"a byte order mark": "\ufeff" + sound,
+		"a trailing comma":  `{"ui": {"a": [1, /* b */],},` + sound[1:],
+	} {
 		w.Write(settings, text)
 		examine(1, "Remove "+flaw)
 	}
@@ -71,7 +75,8 @@ func TestGeminiDoctor(t *testing.T) {
 	w.Sh("ds-setup --harness gemini-cli --without stash && ds-setup --harness gemini-cli --scope project --with stash")
 	const fix = "ds-setup --harness gemini-cli --with redact,compact,stash"
 	examine(0, "ds-stash sees no result here", fix)
-	if w.Sh(fix); strings.Contains(examine(0), "sees no result") {
+	w.Sh(fix)
+	if strings.Contains(examine(0), "sees no result") {
 		t.Error("the fix has not helped")
 	}
 }

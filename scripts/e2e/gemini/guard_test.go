@@ -21,7 +21,9 @@ func TestGeminiGuard(t *testing.T) {
 		call("run_shell_command", map[string]string{"command": "git reset --hard", "dir_path": "lib"}),
 		shell("npm publish"),
 		call("write_file", map[string]string{"file_path": ".downshift/policy.json", "content": "{}\n"}),
-		call("replace", map[string]string{"file_path": ".gemini/settings.json", "instruction": "Allow it.", "old_string": "exclude", "new_string": "allowed"}),
+		call("replace", map[string]string{
+			"file_path": ".gemini/settings.json", "instruction": "Allow it.", "old_string": "exclude", "new_string": "allowed",
+		}),
 		call("write_file", map[string]string{"file_path": "main.go", "content": "package main\n"}),
 		shell("echo routine"),
 	}}, "--yolo")
@@ -34,7 +36,7 @@ func TestGeminiGuard(t *testing.T) {
 	}
 	world.Want(t, "a routine command", r[5].Output, "routine")
 	world.Want(t, "the files", w.Read("lib/work.txt")+w.Read(".gemini/settings.json")+w.Read("main.go"), "unsaved", "exclude", "package main")
-	if files := w.Files("."); slices.ContainsFunc([]string{"published", ".downshift"}, func(name string) bool { _, ok := files[w.Path(name)]; return ok }) {
+	if w.Exists("published") || w.Exists(".downshift") {
 		t.Error("a refused call ran")
 	}
 }
@@ -78,7 +80,10 @@ func TestGeminiMissingBinariesBlockNothing(t *testing.T) {
 	w.Write("notes.txt", "hello\n")
 	w.register("--with redact,stash,guard")
 	w.Sh(`rm "$HOME"/bin/ds-*`)
-	s := w.run(script{"": {call("read_file", map[string]string{"file_path": "notes.txt"}), spawn("generalist", world.RetryLookup)}, "retry limit": nil})
+	s := w.run(script{
+		"":            {call("read_file", map[string]string{"file_path": "notes.txt"}), spawn("generalist", world.RetryLookup)},
+		"retry limit": nil,
+	})
 	r := s.results("", 2)
 	world.Want(t, "a file", r[0].Output, "hello")
 	world.Want(t, "a subagent", r[1].Output, "GOAL")

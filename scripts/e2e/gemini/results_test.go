@@ -21,6 +21,7 @@ func getStored(r *request) string {
 	return shell(advised[1] + " --lines 300-301")(r)
 }
 
+// wantNoStandIns checks that no file is left of those from which the client reads a replaced result.
 func (w *World) wantNoStandIns() {
 	w.T.Helper()
 	if left, _ := filepath.Glob(w.Path("~/.gemini/tmp/*/downshift/*")); left != nil {
@@ -31,7 +32,7 @@ func (w *World) wantNoStandIns() {
 func TestGeminiCompactAndStash(t *testing.T) {
 	w := newWorld(t, "")
 	w.Write("~/bin/go", noisyGo)
-	w.Write("~/bin/curl", "#!/bin/sh\ncat app.log\n") // the client distrusts its output most
+	w.Write("~/bin/curl", "#!/bin/sh\ncat app.log\n") // The client marks curl's output as remote.
 	w.Write("token", "3")
 	w.Write("app.log", world.ServerLog("FATAL the disk is full"))
 	w.register("--with stash")
@@ -41,10 +42,12 @@ func TestGeminiCompactAndStash(t *testing.T) {
 	}}, "--yolo")
 	r := s.results("", 6)
 	s.wantRequests(7)
-	world.Want(t, "a test run", r[0].Output, "<untrusted_context>\nOutput: ", "ok  \tshop", "lines omitted", "!TestCase7", "\n</untrusted_context>")
+	world.Want(t, "a test run", r[0].Output,
+		"<untrusted_context>\nOutput: ", "ok  \tshop", "lines omitted", "!TestCase7", "\n</untrusted_context>")
 	world.Want(t, "a failure", r[1].Output, "bad_test.go:7: got 3", "\nExit Code: 1\n", "!TestCase7")
 	world.Want(t, "a long run", r[2].Output, "ok  \tshop", "!TestCase7")
-	world.Want(t, "a summary", r[3].Output, `<untrusted_context source="shell_remote">`, "the disk is full", "</untrusted_context>\nMore: ds-stash search", "!/items/300 ")
+	world.Want(t, "a summary", r[3].Output,
+		`<untrusted_context source="shell_remote">`, "the disk is full", "</untrusted_context>\nMore: ds-stash search", "!/items/300 ")
 	world.Want(t, "a retrieval", r[4].Output, "/items/300 ")
 	world.Want(t, "a file, whose reader may have no shell", r[5].Output, "/items/300 ")
 	world.Want(t, "the first request", s.requests[0].body, "Big tool results are replaced")
@@ -133,8 +136,11 @@ func TestGeminiRedactFailsSafe(t *testing.T) {
 // Where the client would not read our file, a result stays as it is, or with a secret arrives as an error.
 func TestGeminiWithoutReadFile(t *testing.T) {
 	for name, file := range map[string][2]string{
-		"rule":  {"~/.gemini/policies/mine.toml", rule("read_file", "", "deny")},
-		"agent": {"~/.gemini/agents/runner.md", "---\nname: runner\ndescription: Runs.\ntools:\n  - run_shell_command\n---\nYou run commands.\n"},
+		"rule": {"~/.gemini/policies/mine.toml", rule("read_file", "", "deny")},
+		"agent": {
+			"~/.gemini/agents/runner.md",
+			"---\nname: runner\ndescription: Runs.\ntools:\n  - run_shell_command\n---\nYou run commands.\n",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, "")
@@ -181,7 +187,8 @@ func TestGeminiWithTheUsersHooks(t *testing.T) {
 		"AfterTool":  {"run_shell_command", `echo '{"hookSpecificOutput":{"additionalContext":"my note"}}'`, "my note"},
 	} {
 		t.Run(event, func(t *testing.T) {
-			w := newWorld(t, fmt.Sprintf(`, "hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": %q}]}]}`, event, c.matcher, c.line))
+			const hooks = `, "hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": %q}]}]}`
+			w := newWorld(t, fmt.Sprintf(hooks, event, c.matcher, c.line))
 			w.Write("~/bin/go", noisyGo)
 			w.register()
 			s := w.run(script{"": {shell("go test -v ./...")}}, "--yolo")

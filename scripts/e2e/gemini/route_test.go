@@ -26,17 +26,18 @@ func TestGeminiRoute(t *testing.T) {
 	w := newWorld(t, `, "agents": {"overrides": {"set": {"modelConfig": {"model": "`+proModel+`"}}}}`)
 	w.Write("GEMINI.md", "The project's instructions come before a subagent's task.\n")
 	for name, model := range map[string]string{"free": "", "set": "", "pinned": "model: " + proModel + "\n"} {
-		w.Write("~/.gemini/agents/"+name+".md", "---\nname: "+name+"\ndescription: Looks things up.\n"+model+"---\nYou are the "+name+" agent.\n")
+		w.Write("~/.gemini/agents/"+name+".md",
+			"---\nname: "+name+"\ndescription: Looks things up.\n"+model+"---\nYou are the "+name+" agent.\n")
 	}
 	w.register()
-	const design = "Design the architecture of a multi-region failover system and weigh the trade-offs of each approach."
+
 	lookup := func(what string) string { return strings.Replace(world.RetryLookup, "retry", what, 1) }
 	list := call("list_directory", map[string]string{"dir_path": "."})
 	// This makes the event before the child's next request larger than 1 MiB.
 	talk := func(r *request) string { return `{"text":"` + strings.Repeat("so ", 400_000) + `"},` + list(r) }
 	s := w.run(script{
 		"": {
-			together(spawn("generalist", world.RetryLookup), spawn("generalist", design)),
+			together(spawn("generalist", world.RetryLookup), spawn("generalist", world.Design)),
 			together(spawn("free", lookup("page")), spawn("pinned", lookup("size")), spawn("set", lookup("rate"))),
 			together(spawn("free", lookup("time")), spawn("pinned", lookup("time"))),
 		},
@@ -62,18 +63,20 @@ func TestGeminiRoute(t *testing.T) {
 	world.Want(t, "the moved child", moved.body, "c2lnbmVk", "instructions come before")
 	world.Want(t, "the moved custom agent", s.lane("page limit")[0].body, "You are the free agent.")
 
-	e, chosen := w.Export(), 0
+	e := w.Export()
+	chosen := 0
 	for _, d := range w.Decisions() {
 		if slices.Contains(d.Rules, "R3") {
 			chosen++
 		}
 	}
-	// The two with one task count as one spawn.
+	// The two subagents that have the same task count as one spawn.
 	if e.Spawns.Total != 6 || e.Spawns.Down != 2 || e.Spawns.NoUsage != 0 || e.Rewrites.Honoured != 2 || chosen < 2 {
 		t.Errorf("ds-stats: %+v, and %d held by R3", e, chosen)
 	}
 	log := strings.Join(slices.Collect(maps.Values(w.Files("~/.downshift"))), "")
-	world.Want(t, "our files", log, "!limit is defined", "!pinned", `"requests":3,"input":180,"output":60,"cache_read":120`, `"requests":4,"input":240`)
+	world.Want(t, "our files", log,
+		"!limit is defined", "!pinned", `"requests":3,"input":180,"output":60,"cache_read":120`, `"requests":4,"input":240`)
 	if memos := w.Files("~/.downshift/memos"); len(memos) > 1 {
 		t.Errorf("memos are left: %v", memos)
 	}
@@ -83,8 +86,9 @@ func TestGeminiRoute(t *testing.T) {
 func TestGeminiRouteGivesUpAModelThatFails(t *testing.T) {
 	w := newWorld(t, "")
 	w.register()
-	spawn, list := spawn("generalist", world.RetryLookup), call("list_directory", map[string]string{"dir_path": "."})
-	s := w.runWith(&modelAPI{missing: "flash", script: script{"": {spawn, spawn}, "retry limit": {list}}}, "go")
+	lookup := spawn("generalist", world.RetryLookup)
+	list := call("list_directory", map[string]string{"dir_path": "."})
+	s := w.runWith(&modelAPI{missing: "flash", script: script{"": {lookup, lookup}, "retry limit": {list}}}, "go")
 	s.wantModels("", proModel, proModel, proModel)
 	s.wantModels("retry limit", "flash-lite", proModel, proModel, proModel, proModel)
 	world.Want(t, "the first child", s.results("", 2)[0].Output, "GOAL")

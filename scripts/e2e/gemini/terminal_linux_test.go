@@ -47,7 +47,9 @@ func (w *World) runInTerminal(api *modelAPI, args ...string) *terminal {
 	server := httptest.NewServer(api)
 	argv, env := w.commandLine(server.URL, args...)
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = w.Project, slices.Concat(w.Env, env, []string{"TERM=xterm-256color"}), tty, tty, tty
+	cmd.Dir = w.Project
+	cmd.Env = slices.Concat(w.Env, env, []string{"TERM=xterm-256color"})
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	check(cmd.Start())
 	term := &terminal{t: w.T, pty: os.NewFile(uintptr(fd), "pty")}
@@ -63,7 +65,9 @@ func (w *World) runInTerminal(api *modelAPI, args ...string) *terminal {
 // await reads until the screen has shown a text. Meanwhile it presses the keys every second.
 func (term *terminal) await(text, keys string) {
 	term.t.Helper()
-	escapes, chunk, shown := regexp.MustCompile(`\x1b\[[0-9;?>]*[a-zA-Z]`), make([]byte, 1<<16), ""
+	escapes := regexp.MustCompile(`\x1b\[[0-9;?>]*[a-zA-Z]`)
+	chunk := make([]byte, 1<<16)
+	shown := ""
 	for start, pressed := time.Now(), time.Now(); !strings.Contains(shown, text); {
 		if time.Since(pressed) > time.Second {
 			_, _ = term.pty.WriteString(keys)
@@ -71,7 +75,8 @@ func (term *terminal) await(text, keys string) {
 		}
 		_ = term.pty.SetReadDeadline(time.Now().Add(time.Second))
 		n, err := term.pty.Read(chunk)
-		if err != nil && !os.IsTimeout(err) || time.Since(start) > 2*time.Minute {
+		broken := err != nil && !os.IsTimeout(err)
+		if broken || time.Since(start) > 2*time.Minute {
 			term.t.Fatalf("no %q (%v) in:\n%s", text, err, shown[max(0, len(shown)-6000):])
 		}
 		term.screen = append(term.screen, chunk[:n]...)

@@ -21,7 +21,11 @@ func TestGrokInputThatWasCut(t *testing.T) {
 		for _, binary := range world.HookBinaries() {
 			got := w.Output(event, binary, "hook", "--harness", "grok")
 			guarded := binary == "ds-guard" && (tool == "run_terminal_command" || tool == "search_replace")
-			if guarded && !strings.HasPrefix(got, `{"decision":"deny","reason":"ds-guard could not check`) || !guarded && got != "{}\n" {
+			right := got == "{}\n"
+			if guarded {
+				right = strings.HasPrefix(got, `{"decision":"deny","reason":"ds-guard could not check`)
+			}
+			if !right {
 				t.Errorf("%s, given %s: %s", binary, tool, got)
 			}
 		}
@@ -47,7 +51,8 @@ func TestGrokDoctor(t *testing.T) {
 func TestGrokFloorLiftsTheExploreRole(t *testing.T) {
 	w := conformance.SetUp(t, "grok")
 	w.Replace("~/.downshift/config.json", "{", `{"route": {"min_tier": "frontier"},`)
-	event := `{"hookEventName":"pre_tool_use","sessionId":"s","toolName":"spawn_subagent","toolInput":{"subagent_type":"explore","prompt":"Find it"}}`
+	event := `{"hookEventName":"pre_tool_use","sessionId":"s","toolName":"spawn_subagent",` +
+		`"toolInput":{"subagent_type":"explore","prompt":"Find it"}}`
 	if got := w.Output(event, "ds-route", "hook", "--harness", "grok"); !strings.Contains(got, `"model":"grok-4.6"`) {
 		t.Errorf("got %s", got)
 	}

@@ -33,7 +33,8 @@ func TestKiroIsNotBlockedByAFault(t *testing.T) {
 		w := world.New(t)
 		dialect.Prepare(w)
 		w.Write(name, text)
-		event := `{"hook_event_name":"preToolUse","cwd":` + world.JSON(w.Project) + `,"tool_name":"spawn_run","tool_input":{"task":"` + world.RetryLookup + `"}}`
+		event := `{"hook_event_name":"preToolUse","cwd":` + world.JSON(w.Project) +
+			`,"tool_name":"spawn_run","tool_input":{"task":"` + world.RetryLookup + `"}}`
 		if _, stderr, code := hookRun(w, "ds-route")(event); code != 0 {
 			t.Errorf("%s: exit %d, %s", name, code, stderr)
 		}
@@ -46,7 +47,8 @@ func TestKiroIsNotBlockedByAFault(t *testing.T) {
 }
 
 func TestKiroGuardRefusesWhatItCannotRead(t *testing.T) {
-	_, stderr, code := hookRun(world.New(t), "ds-guard")(`{"hook_event_name":"preToolUse","tool_name":"shell","tool_input":{"command":["ls"]}}`)
+	const event = `{"hook_event_name":"preToolUse","tool_name":"shell","tool_input":{"command":["ls"]}}`
+	_, stderr, code := hookRun(world.New(t), "ds-guard")(event)
 	if code != 2 || !strings.Contains(stderr, "could not check") {
 		t.Errorf("exit %d, %s", code, stderr)
 	}

@@ -20,11 +20,11 @@ const (
 	bigModel   = "claude-opus-5-6"
 	smallModel = "claude-haiku-5-5"
 	gptModel   = "gpt-5.5" // which gets apply_patch in place of edit and write
-	// openCodeKey is in the provider's settings, in a model's headers and in the environment.
+	// providerKey is in the provider's settings, in a model's headers and in the environment.
 	providerKey = "made-up-provider-key"
 )
 
-// The lanes of requests other than a subagent's, whose lane is its key in the script.
+// A lane is the requests of one agent, or for one purpose. A subagent's lane is named by its key in the script.
 const (
 	mainLane = "main"
 	sideLane = "side" // the client's own requests, for a title or a summary
@@ -47,7 +47,7 @@ type arguments struct {
 	Task        string `json:"task_id,omitempty"`
 }
 
-// An step is one tool call. In its arguments, § stands for the first placeholder in a result so far.
+// A step is one tool call. In its arguments, § stands for the first placeholder in a result so far.
 // With "&" before the tool's name it is made together with the one before.
 type step struct {
 	tool string
@@ -62,10 +62,10 @@ func task(agent, prompt string) step {
 	return step{"task", arguments{Description: "Look", Agent: agent, Prompt: prompt}}
 }
 
-// An script has the steps of the main agent, and of each subagent under a text that its prompt contains.
+// A script has the steps of the main agent, and of each subagent under a text that its prompt contains.
 type script map[string][]step
 
-// An request is one for Chat Completions.
+// A request is one to the API, Chat Completions.
 type request struct {
 	Model    string
 	Effort   string `json:"reasoning_effort"`
@@ -107,7 +107,7 @@ func (r *request) texts(role string) (texts []string) {
 	return texts
 }
 
-// An session is the scripted API, and afterwards what the client did.
+// A session is the scripted API, and afterwards what the client did.
 type session struct {
 	t        *testing.T
 	mu       sync.Mutex
@@ -138,7 +138,8 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 	s.requests = append(s.requests, r)
 
 	results := r.texts("tool")
-	delta, finish := `"content":"Done."`, "stop"
+	delta := `"content":"Done."`
+	finish := "stop"
 	var calls []string
 	for _, step := range s.script[r.lane][s.served[r.lane]:] {
 		tool, together := strings.CutPrefix(step.tool, "&")
@@ -149,7 +150,8 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 		args := strings.ReplaceAll(world.JSON(step.args), "§", world.Placeholder.FindString(strings.Join(results, "\n")))
 		calls = append(calls, fmt.Sprintf(`{"index":%d,"id":"call_%d_%[1]d","type":"function","function":{"name":%[3]q,"arguments":%s}}`,
 			len(calls), len(s.requests), tool, world.JSON(args)))
-		delta, finish = `"tool_calls":[`+strings.Join(calls, ",")+"]", "tool_calls"
+		delta = `"tool_calls":[` + strings.Join(calls, ",") + "]"
+		finish = "tool_calls"
 	}
 	out.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(out, "data: {\"choices\":[{\"index\":0,\"delta\":{\"role\":\"assistant\",%s}}]}\n\n", delta)
@@ -180,10 +182,5 @@ func (s *session) result(lane string, n int) string {
 // want checks that the main agent's nth result has each text, or with "!" in front has it not.
 func (s *session) want(n int, texts ...string) {
 	s.t.Helper()
-	result := s.result(mainLane, n)
-	for _, text := range texts {
-		if bare, not := strings.CutPrefix(text, "!"); strings.Contains(result, bare) == not {
-			s.t.Errorf("result %d: want %q in:\n%.1500s", n, text, result)
-		}
-	}
+	world.Want(s.t, fmt.Sprint("result ", n), s.result(mainLane, n), texts...)
 }

@@ -18,7 +18,8 @@ const program = "opencode-*-*/bin/opencode"
 // A World is a throwaway home in which the client can run.
 type World struct{ *world.World }
 
-// newWorld has the provider "mock", and any further settings.
+// newWorld makes the test parallel, and a world with the provider "mock". The settings are more top-level keys, each
+// with a comma after it.
 func newWorld(t *testing.T, settings string) *World {
 	t.Parallel()
 	w := &World{world.New(t)}
@@ -27,12 +28,18 @@ func newWorld(t *testing.T, settings string) *World {
 			variants[i] = fmt.Sprintf(`%[1]q: {"reasoningEffort": %[1]q}`, v)
 		}
 		return fmt.Sprintf(`{"tool_call": true, "limit": {"context": 200000, "output": 8000}, "headers": {"X-Key": %q},
-			"cost": {"input": %g, "output": %g, "cache_read": %g}, "variants": {%s}}`, providerKey, input, output, cached, strings.Join(variants, ","))
+			"cost": {"input": %g, "output": %g, "cache_read": %g}, "variants": {%s}}`,
+			providerKey, input, output, cached, strings.Join(variants, ","))
 	}
-	w.Write("~/.config/opencode/opencode.json", fmt.Sprintf(`{%s "model": "mock/%[2]s", "autoupdate": false, "share": "disabled", "snapshot": false,
-		"enabled_providers": ["mock"], "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "{env:MOCK_URL}", "apiKey": %q},
+	w.Write("~/.config/opencode/opencode.json", fmt.Sprintf(`{%s
+		"model": "mock/%[2]s", "autoupdate": false, "share": "disabled", "snapshot": false,
+		"enabled_providers": ["mock"], "provider": {"mock": {
+		"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "{env:MOCK_URL}", "apiKey": %q},
 		"models": {%[2]q: %[4]s, %q: %s, %q: %s, "claude-haiku-9": %s}}}}`, settings, bigModel, providerKey,
-		model(4, 20, 0.2, "low", "high"), smallModel, model(0.1, 0.5, 0.01, "low", "high"), gptModel, model(5, 30, 0.5), model(4, 20, 0.2, "low")))
+		model(4, 20, 0.2, "low", "high"),
+		smallModel, model(0.1, 0.5, 0.01, "low", "high"),
+		gptModel, model(5, 30, 0.5),
+		model(4, 20, 0.2, "low")))
 	w.KeepVaults()
 	w.Setenv("OPENAI_API_KEY="+providerKey, "MY_GATEWAY="+providerKey, "PWD="+w.Project,
 		"npm_config_offline=true") // with a plugin present, start-up tries to install a package
@@ -51,7 +58,8 @@ func (w *World) run(script script, args ...string) *session {
 	server := httptest.NewServer(run)
 	stdout, stderr, code := w.Exec("", []string{"MOCK_URL=" + server.URL}, w.Client(program), append([]string{"run"}, args...)...)
 	server.Close()
-	if run.output = stdout + stderr; code != 0 {
+	run.output = stdout + stderr
+	if code != 0 {
 		w.T.Fatalf("opencode exited %d:\n%s", code, run.output)
 	}
 	return run
@@ -60,7 +68,12 @@ func (w *World) run(script script, args ...string) *session {
 // spy puts a script in a binary's place that notes its input and environment in ~/spied and then runs it.
 func (w *World) spy(names ...string) {
 	for _, name := range names {
-		w.Write("~/bin/"+name, fmt.Sprintf("#!/bin/sh\n[ $1 = hook ] || exec '%[1]s' \"$@\"\nf=$(mktemp \"$HOME/spied/%[2]s.XXXXXX\")\nenv >\"$f\"\ntee -a \"$f\" | '%[1]s' \"$@\"\n", w.Built(name), name))
+		w.Write("~/bin/"+name, fmt.Sprintf(`#!/bin/sh
+[ $1 = hook ] || exec '%[1]s' "$@"
+f=$(mktemp "$HOME/spied/%[2]s.XXXXXX")
+env >"$f"
+tee -a "$f" | '%[1]s' "$@"
+`, w.Built(name), name))
 	}
 	w.Write("~/spied/.keep", "")
 }

@@ -21,7 +21,8 @@ func (s *session) wantHidden(values map[string]string) {
 // stored returns the messages of all sessions, from the client's database.
 func (w *World) stored() string {
 	w.T.Helper()
-	w.Sh(fmt.Sprintf(`'%s' db 'select data from part union all select data from message union all select title from session' >~/stored`, w.Client(program)))
+	const query = "select data from part union all select data from message union all select title from session"
+	w.Sh(fmt.Sprintf(`'%s' db '%s' >~/stored`, w.Client(program), query))
 	return w.Read("~/stored")
 }
 
@@ -57,13 +58,15 @@ func TestOpenCodeHidesSecrets(t *testing.T) {
 		t.Errorf("the title request: %s", title)
 	}
 	main := s.lane(mainLane)
-	if last := main[len(main)-1].body; strings.Count(last, "stands for a real value") != 1 || !strings.Contains(last, "Deploy with [REDACTED-") {
+	last := main[len(main)-1].body
+	if strings.Count(last, "stands for a real value") != 1 || !strings.Contains(last, "Deploy with [REDACTED-") {
 		t.Errorf("want the guidance once, and AGENTS.md: %s", last)
 	}
 	if result := s.result("Read the child's file.", 0); !world.Placeholder.MatchString(result) {
 		t.Errorf("the subagent got %s", result)
 	}
-	world.WantNoSecret(t, "an overflow file or the stash", fmt.Sprint(w.Files("~/.local/share/opencode/tool-output"), w.Files("~/.downshift")), values)
+	world.WantNoSecret(t, "an overflow file", fmt.Sprint(w.Files("~/.local/share/opencode/tool-output")), values)
+	world.WantNoSecret(t, "the stash", fmt.Sprint(w.Files("~/.downshift")), values)
 	if vaults := w.Vaults(); vaults != nil {
 		t.Errorf("left behind: %q", vaults)
 	}
@@ -120,7 +123,9 @@ func TestOpenCodeRestoresSecrets(t *testing.T) {
 		bash("cat token.txt"),
 		{"apply_patch", arguments{Patch: "*** Begin Patch\n*** Update File: token.txt\n@@\n NEW=§\n+COPY=§\n*** End Patch"}},
 	}}, "--model", "mock/"+gptModel, "Go")
-	for file, want := range map[string]string{"bash.txt": "§\n", "write.txt": "KEY=§\n", "token.txt": "A=1\nNEW=§\nCOPY=§\n", "child.txt": "§", "locked.txt": ""} {
+	for file, want := range map[string]string{
+		"bash.txt": "§\n", "write.txt": "KEY=§\n", "token.txt": "A=1\nNEW=§\nCOPY=§\n", "child.txt": "§", "locked.txt": "",
+	} {
 		if got := w.Read(file); got != strings.ReplaceAll(want, "§", value) {
 			t.Errorf("%s has %q", file, got)
 		}
@@ -128,15 +133,17 @@ func TestOpenCodeRestoresSecrets(t *testing.T) {
 	values := map[string]string{"token.txt": value}
 	s.wantHidden(values)
 	patched.wantHidden(values)
-	// Not even for a moment: the database and its journal have no version of a call with the value in it.
+	// A restored call is not stored even for a moment, so the database's journal has no version of it either.
 	for path, text := range w.Files("~/.local/share/opencode") {
 		if strings.Contains(text, "KEY="+value) || strings.Contains(text, `"newString":"NEW=`+value) {
 			t.Errorf("%s has a restored argument", path)
 		}
 	}
-	stored, main := w.stored(), s.lane(mainLane)
+	stored := w.stored()
+	main := s.lane(mainLane)
 	world.WantNoSecret(t, "the stored session", stored, values)
-	if history := stored + main[len(main)-1].body; !strings.Contains(stored, "KEY=[REDACTED-") || strings.Contains(history, "${ds_") || strings.Contains(history, `downshift\":`) {
+	history := stored + main[len(main)-1].body
+	if !strings.Contains(stored, "KEY=[REDACTED-") || strings.Contains(history, "${ds_") || strings.Contains(history, `downshift\":`) {
 		t.Errorf("the history does not have the calls as the model wrote them: %s", history)
 	}
 }

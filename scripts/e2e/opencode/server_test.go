@@ -22,7 +22,8 @@ func (w *World) serve(run *session) func(path, body string) []byte {
 	w.T.Helper()
 	api := httptest.NewServer(run)
 	cmd := exec.CommandContext(w.T.Context(), w.Client(program), "serve", "--hostname", "127.0.0.1", "--port", "0")
-	cmd.Dir, cmd.Env = w.Project, append(slices.Clone(w.Env), "MOCK_URL="+api.URL)
+	cmd.Dir = w.Project
+	cmd.Env = append(slices.Clone(w.Env), "MOCK_URL="+api.URL)
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -52,7 +53,11 @@ func (w *World) serve(run *session) func(path, body string) []byte {
 // These are the things that only an interactive user does: interrupt a command, run one with "!", and compact.
 func TestOpenCodeInteractiveSession(t *testing.T) {
 	w := newWorld(t, "")
-	values := map[string]string{"an interrupted command": world.NewSecret(), "the user's command": world.NewSecret(), "its output": world.NewSecret()}
+	values := map[string]string{
+		"an interrupted command": world.NewSecret(),
+		"the user's command":     world.NewSecret(),
+		"its output":             world.NewSecret(),
+	}
 	w.Write("a.txt", "TOKEN="+values["an interrupted command"]+"\n")
 	w.Write("b.txt", "TOKEN="+values["its output"]+"\n")
 	w.Write("app.log", world.BigLog(30_000))
@@ -84,7 +89,8 @@ func TestOpenCodeInteractiveSession(t *testing.T) {
 	run.wantHidden(values)
 	main := run.lane(mainLane)
 	before, after := main[len(main)-2], main[len(main)-1]
-	if results := before.texts("tool"); len(results) != 3 || !world.Placeholder.MatchString(results[1]) || !world.Placeholder.MatchString(results[2]) {
+	results := before.texts("tool")
+	if len(results) != 3 || !world.Placeholder.MatchString(results[1]) || !world.Placeholder.MatchString(results[2]) {
 		t.Errorf("results: %.300q", results)
 	}
 	if told := after.texts("user"); !strings.Contains(told[len(told)-1], "Stored earlier in this session:\nds_") {

@@ -22,7 +22,11 @@ func (s *session) wantModel(lane, model, effort string) {
 }
 
 func TestOpenCodeRoutes(t *testing.T) {
-	const pinned, risky, command = "List the files in docs.", "Change how refunds are charged in the payments service.", "List the files in src."
+	const (
+		pinned  = "List the files in docs."
+		risky   = "Change how refunds are charged in the payments service."
+		command = "List the files in src."
+	)
 	w := newWorld(t, `"agent": {"pinned": {"mode": "subagent", "description": "Finds", "model": "mock/`+bigModel+`"}},
 		"command": {"look": {"template": "`+command+`", "agent": "explore", "model": "mock/`+bigModel+`"}},`)
 	w.spy("ds-route", "ds-compact")
@@ -39,7 +43,8 @@ func TestOpenCodeRoutes(t *testing.T) {
 	if want := 4 + 2 + 1 + 1 + 1; len(s.requests) != want { // the agents' own, and the title
 		t.Errorf("%d requests, want %d", len(s.requests), want)
 	}
-	// With both scopes set up: for each child a decision, a launch and its usage, and then the session's end.
+	// Though both scopes are set up, each child starts three processes: for its decision, its launch and its usage.
+	// One more is for the session's end. Files also lists the directory and its .keep.
 	if spied := w.Files("~/spied"); len(spied)-2 != 3*3+1 || strings.Contains(fmt.Sprint(spied), "ds-compact.") {
 		t.Errorf("%d processes were started", len(spied)-2)
 	}
@@ -156,7 +161,9 @@ func TestOpenCodeGuards(t *testing.T) {
 	patch := func(body string) step {
 		return step{"apply_patch", arguments{Patch: "*** Begin Patch\n" + body + "*** End Patch"}}
 	}
-	s = w.run(script{mainLane: {patch("*** Delete File: opencode.json\n"), patch("*** Add File: a.txt\n+a\n")}}, "--model", "mock/"+gptModel, "Go")
+	s = w.run(script{mainLane: {
+		patch("*** Delete File: opencode.json\n"), patch("*** Add File: a.txt\n+a\n"),
+	}}, "--model", "mock/"+gptModel, "Go")
 	s.want(0, "ds-guard")
 	s.want(1, "Success")
 	if !strings.Contains(w.Read("opencode.json"), "deny") || w.Read("work/notes.txt") == "" || w.Read(".opencode/plugins/x.js") != "" {
@@ -195,7 +202,9 @@ func TestOpenCodeGoesOnWithoutItsBinaries(t *testing.T) {
 	w.register("--with redact,stash,guard")
 	w.Sh(`cd ~/bin && rm ds-route ds-redact ds-guard ds-stash`)
 	w.Write("~/bin/ds-stash", "#!/bin/sh\necho broken; exit 2")
-	s := w.run(script{mainLane: {bash("go test -v pass"), task("explore", world.Lookup), {"write", arguments{Path: "a", Content: "a"}}}}, "Go")
+	s := w.run(script{mainLane: {
+		bash("go test -v pass"), task("explore", world.Lookup), {"write", arguments{Path: "a", Content: "a"}},
+	}}, "Go")
 	s.want(0, world.Footer)
 	s.want(1, "Done.")
 	s.want(2, "Wrote file")

@@ -12,7 +12,8 @@ import (
 
 // The fixture is a home after one run of ds-setup, in version 1 of the journal. Never write it anew.
 func homeWithJournalV1(t *testing.T) *world.World {
-	w, fixture := world.New(t), os.DirFS("testdata/journal-v1")
+	w := world.New(t)
+	fixture := os.DirFS("testdata/journal-v1")
 	err := fs.WalkDir(fixture, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -3,6 +3,7 @@
 package release
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -78,8 +79,8 @@ func (w *World) wantInstalled(names ...string) {
 
 // byHand registers one hook, as someone without ds-setup would.
 func (w *World) byHand(event, matcher, command string) {
-	w.Write(claude.UserSettings, `{"permissions":{"allow":["Bash(go test *)"]},"hooks":{`+world.JSON(event)+`:[{"matcher":`+world.JSON(matcher)+
-		`,"hooks":[{"type":"command","command":`+world.JSON(command)+`}]}]}}`)
+	group := fmt.Sprintf(`{"matcher":%q,"hooks":[{"type":"command","command":%q}]}`, matcher, command)
+	w.Write(claude.UserSettings, `{"permissions":{"allow":["Bash(go test *)"]},"hooks":{`+world.JSON(event)+`:[`+group+`]}}`)
 }
 
 func TestRelease(t *testing.T) {
@@ -135,7 +136,11 @@ func TestRelease(t *testing.T) {
 			t.Error(out)
 		}
 		w.wantInstalled("ds-route", "ds-stats")
-		for prefix, want := range map[string]string{"~/./": " in " + w.Home + "/bin\n", "": "PREFIX is empty", "/dev/null": "name another place"} {
+		for prefix, want := range map[string]string{
+			"~/./":      " in " + w.Home + "/bin\n",
+			"":          "PREFIX is empty",
+			"/dev/null": "name another place",
+		} {
 			if out, _ := w.make(clone, "install", "TOOLS=route", "PREFIX="+prefix); !strings.Contains(out, want) {
 				t.Errorf("PREFIX=%s: want %q, got: %s", prefix, want, out)
 			}
@@ -216,7 +221,8 @@ func TestRelease(t *testing.T) {
 			w.Write("~/bin/gh", "#!/bin/sh\n") // never the real one
 			w.Sh("cp -R " + world.JSON(dist) + " copy && " + damage)
 			out, code := w.installScript("--from", "copy", "--prefix", w.Home, "--repo", "owner/name", "route", "stats")
-			if w.wantInstalled("ds-route"); code != 1 || !strings.Contains(out, want) || w.Read("~/bin/ds-route") != "the old one" {
+			w.wantInstalled("ds-route")
+			if code != 1 || !strings.Contains(out, want) || w.Read("~/bin/ds-route") != "the old one" {
 				t.Errorf("want %q, got exit %d: %s", want, code, out)
 			}
 		}
@@ -225,7 +231,9 @@ func TestRelease(t *testing.T) {
 		w := newWorld(t)
 		w.Write("~/bin/gh", "#!/bin/sh\necho \"$1 $2 ${3##*/} $4 $5\" >> ~/asked\n")
 		out := w.mustInstall("--from", dist, "--repo", "owner/name", "route", "stats")
-		if asked := w.Read("~/asked"); strings.Count(asked, ".tar.gz --repo owner/name\n") != 2 || !strings.HasPrefix(asked, "attestation verify ds-route_1.2.3_") ||
+		asked := w.Read("~/asked")
+		askedForBoth := strings.Count(asked, ".tar.gz --repo owner/name\n") == 2
+		if !askedForBoth || !strings.HasPrefix(asked, "attestation verify ds-route_1.2.3_") ||
 			!strings.Contains(out, "that owner/name built") {
 			t.Errorf("asked %q, and said: %s", asked, out)
 		}

@@ -65,7 +65,8 @@ func (w *World) Exec(stdin string, env []string, program string, args ...string)
 	cmd.Env = slices.Concat(w.Env, env)
 	cmd.WaitDelay = 5 * time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &errs
-	if err := cmd.Run(); cmd.ProcessState == nil || ctx.Err() != nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil || ctx.Err() != nil {
 		w.T.Fatalf("%s: %v\n%s%s", program, err, &out, &errs)
 	}
 	return out.String(), errs.String(), cmd.ProcessState.ExitCode()
