@@ -29,7 +29,7 @@ func claudePlay(w *world.World, run HookRun, s Scene) Outcome {
 		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
 		name = "PostToolUse"
-		fields = fields + `,"tool_response":{"stdout":` + world.JSON(s.Output) + `}`
+		fields += `,"tool_response":{"stdout":` + world.JSON(s.Output) + `}`
 	}
 	stdout, stderr, code := run(fmt.Sprintf(
 		`{"hook_event_name":%q,"session_id":"s","tool_use_id":"c","cwd":%s,"model":"claude-opus-5-6",%s}`,

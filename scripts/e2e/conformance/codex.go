@@ -34,7 +34,7 @@ func codexPlay(w *world.World, run HookRun, s Scene) Outcome {
 		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
 		name = "PostToolUse"
-		fields = fields + `,"tool_response":` + world.JSON(s.Output)
+		fields += `,"tool_response":` + world.JSON(s.Output)
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","turn_id":"t","tool_use_id":"c",`+
 		`"cwd":%s,"transcript_path":%s,"model":"gpt-5.5",%s}`,

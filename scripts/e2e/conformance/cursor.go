@@ -25,7 +25,7 @@ func cursorPlay(w *world.World, run HookRun, s Scene) Outcome {
 		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
 		name = "postToolUse"
-		fields = fields + `,"tool_output":` + world.JSON(s.Output)
+		fields += `,"tool_output":` + world.JSON(s.Output)
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hook_event_name":%q,"cursor_version":"3.2.0","conversation_id":"s","tool_use_id":"c",`+
 		`"cwd":"","workspace_roots":[%s],"model":"claude-opus-5-thinking-high",%s}`, name, world.JSON(w.Project), fields))

@@ -31,7 +31,7 @@ func grokPlay(w *world.World, run HookRun, s Scene) Outcome {
 		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
 		name = "post_tool_use"
-		fields = fields + `,"toolResult":{"output_for_prompt":` + world.JSON(s.Output) + `}`
+		fields += `,"toolResult":{"output_for_prompt":` + world.JSON(s.Output) + `}`
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hookEventName":%q,"sessionId":"s","toolUseId":"c","cwd":%s,"workspaceRoot":%[2]s,`+
 		`"timestamp":"2026-04-14T12:00:00Z","toolInputTruncated":false,%s}`, name, world.JSON(w.Project), fields))

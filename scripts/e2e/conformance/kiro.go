@@ -39,7 +39,7 @@ func kiroPlay(w *world.World, run HookRun, s Scene) Outcome {
 		fields = `"prompt":` + world.JSON(s.Prompt)
 	case s.Output != "":
 		name = "postToolUse"
-		fields = fields + `,"tool_response":{"success":true,"result":[` + world.JSON(s.Output) + `]}`
+		fields += `,"tool_response":{"success":true,"result":[` + world.JSON(s.Output) + `]}`
 	}
 	reason := send(name, fields)
 	if _, rest, ok := strings.Cut(reason, `"model": "`); ok && s.Task != "" {

@@ -41,7 +41,7 @@ func openCodePlay(w *world.World, run HookRun, s Scene) Outcome {
 		output = parts
 	case s.Output != "":
 		name = "tool.execute.after"
-		input = input + `,"args":` + args
+		input += `,"args":` + args
 		output = `"metadata":{"exit":0},"output":` + world.JSON(s.Output)
 	}
 	stdout, stderr, code := run(fmt.Sprintf(`{"hook":%q,"input":{"sessionID":"s",%s},"output":{%s},`+

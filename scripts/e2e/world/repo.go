@@ -27,12 +27,12 @@ func findRepo() string {
 // InRepo returns the absolute path of a file of the checkout.
 func InRepo(path string) string { return filepath.Join(repo, path) }
 
-// watchRepo makes every file of the checkout an input of the running tests, so that "go test" runs them again after
-// any change and does not print a cached result. It has that effect only when a test calls it, not TestMain.
+// WatchRepo makes every file of the checkout an input of the running tests, so that "go test" runs them again after
+// any change and does not print a cached result. New calls it. A call from TestMain would come too early.
 //
 // "go test" notes the size and time of every entry in a directory that a test lists, but only if the directory's
 // path starts with that of the test's module. The walk therefore starts at "scripts/..", which must not be cleaned.
-var watchRepo = sync.OnceFunc(func() {
+var WatchRepo = sync.OnceFunc(func() {
 	notSource := []string{".git", ".cache", "bin", "dist"}
 	checkout := os.DirFS(InRepo("scripts") + string(filepath.Separator) + "..")
 	_ = fs.WalkDir(checkout, ".", func(path string, entry fs.DirEntry, err error) error {

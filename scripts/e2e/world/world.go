@@ -30,7 +30,7 @@ func New(t *testing.T) *World {
 	if runtime.GOOS == "windows" {
 		t.Skip("a world needs a POSIX shell")
 	}
-	watchRepo()
+	WatchRepo()
 	// Claude Code puts sockets under TMPDIR, and the test's name in t.TempDir can make their paths too long.
 	root, err := os.MkdirTemp("", "e2e")
 	if err != nil {
