@@ -13,7 +13,8 @@ import (
 const million = 1_000_000
 
 func (b *bench) stats() {
-	tenth, whole := b.report30Days(million/10, (*history).mixed), b.report30Days(million, (*history).mixed)
+	tenth := b.report30Days(million/10, (*history).mixed)
+	whole := b.report30Days(million, (*history).mixed)
 	times := b.medians(3, tenth, whole)
 	b.reportCost("ds-stats, a million events", whole, times[1])
 	b.atMost("ds-stats, ten times the events", float64(times[1])/float64(times[0]), 12, "x",
@@ -30,18 +31,22 @@ func (b *bench) reportCost(name string, j job, took time.Duration) {
 	b.atMost(name+": memory", b.peakMB(j), 100, "MB", "")
 }
 
-// report30Days writes a log of at least so many events, and returns the job that reports on all of them.
+// report30Days writes a log of at least so many events by calling step, and returns the job that reports on all of them.
 func (b *bench) report30Days(events int, step func(*history)) job {
 	dir := must(os.MkdirTemp(b.home, "state"))
 	now := time.Now().UTC()
 	f := must(os.Create(filepath.Join(dir, "events-"+now.Format("2006-01")+".jsonl")))
 	h := &history{out: bufio.NewWriter(f), random: rand.New(rand.NewPCG(1, 2))}
-	for next := 0; h.events < events; step(h) {
-		if h.events >= next {
-			at := now.Add(-time.Duration(float64(28*24*time.Hour) * (1 - float64(h.events)/float64(events))))
-			h.header = fmt.Sprintf(`"time":%q,"harness":"claude-code","session":"%016x"`, at.Format(time.RFC3339), h.random.Uint64())
-			next += 50
+	const eventsPerSession = 50
+	nextSession := 0
+	for h.events < events {
+		if h.events >= nextSession {
+			age := time.Duration(float64(28*24*time.Hour) * (1 - float64(h.events)/float64(events)))
+			at := now.Add(-age).Format(time.RFC3339)
+			h.header = fmt.Sprintf(`"time":%q,"harness":"claude-code","session":"%016x"`, at, h.random.Uint64())
+			nextSession += eventsPerSession
 		}
+		step(h)
 	}
 	check(h.out.Flush())
 	check(f.Close())
@@ -73,12 +78,14 @@ func (h *history) mixed() {
 }
 
 func (h *history) decision() (spawn uint64, model string) {
-	outcome, model := `"rules":["R1","R2"],"verdict":"hold","from":"claude-opus-5-6"`, "claude-opus-5-6"
+	outcome := `"rules":["R1","R2"],"verdict":"hold","from":"claude-opus-5-6"`
+	model = "claude-opus-5-6"
 	switch n := h.random.IntN(20); {
 	case n == 0:
 		outcome = `"verdict":"down","control":true,"from":"claude-opus-5-6","to":"haiku","effort":"low"`
 	case n < 10:
-		outcome, model = `"verdict":"down","from":"claude-opus-5-6","to":"haiku","effort":"low"`, "claude-haiku-5-5"
+		outcome = `"verdict":"down","from":"claude-opus-5-6","to":"haiku","effort":"low"`
+		model = "claude-haiku-5-5"
 	}
 	spawn = h.random.Uint64()
 	h.record("decision", `"spawn":"%016x","agent":"general-purpose","bridged":true,"class":"SIMPLE","confidence":91,%s`, spawn, outcome)
@@ -94,4 +101,5 @@ func (h *history) tokens(model string) string {
 		model, h.around(12), h.around(300), h.around(4000), h.around(250_000), h.around(30_000))
 }
 
+// around returns a random count. Like real sizes, the counts are log-normal.
 func (h *history) around(median float64) int { return 1 + int(median*math.Exp(h.random.NormFloat64())) }

@@ -40,12 +40,15 @@ func (e *Export) check() error {
 		return fmt.Errorf("%s is negative or too large", strings.TrimSuffix(key, "."))
 	}
 	s, r := e.Spawns, e.Rewrites
-	if s.Down+s.Up+s.Control+s.Held != s.Total || Total(s.HeldBy) != s.Held || r.Honoured+r.NotHonoured+r.Unknown != s.Down+s.Up {
+	spawnsAddUp := s.Down+s.Up+s.Control+s.Held == s.Total && Total(s.HeldBy) == s.Held
+	movesAddUp := r.Honoured+r.NotHonoured+r.Unknown == s.Down+s.Up
+	if !spawnsAddUp || !movesAddUp {
 		return errors.New("its counts of spawns do not add up")
 	}
 	for _, h := range []measure.Histogram{e.Groups.Moved, e.Groups.Control} {
 		for k, b := range h {
-			if k < measure.LowestBin || k > measure.HighestBin || b.Count == 0 || b.Squares+1e-12 < b.Sum*b.Mean()*0.999 {
+			negativeVariance := b.Squares+1e-12 < b.Sum*b.Mean()*0.999 // by more than rounding explains
+			if k < measure.LowestBin || k > measure.HighestBin || b.Count == 0 || negativeVariance {
 				return fmt.Errorf("bin %d of a group is impossible", k)
 			}
 		}
@@ -53,11 +56,11 @@ func (e *Export) check() error {
 	return nil
 }
 
-// inRange returns the key of the first number that is not.
+// inRange reports whether all numbers in v are within the limits. If not, it returns the key of the first that is outside.
 func inRange(v reflect.Value, signed bool) (key string, ok bool) {
 	switch v.Kind() {
 	case reflect.Int64:
-		return "", v.Int() <= maxCount && (v.Int() >= 0 || signed && v.Int() >= -maxCount)
+		return "", -maxCount <= v.Int() && v.Int() <= maxCount && (v.Int() >= 0 || signed)
 	case reflect.Float64:
 		return "", math.Abs(v.Float()) <= maxAmount && (v.Float() >= 0 || signed)
 	case reflect.Struct:

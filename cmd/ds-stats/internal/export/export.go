@@ -12,7 +12,7 @@ const (
 	Version = 1
 )
 
-// The reasons for a hold that are not a guardrail's code. Other also stands for names past the limit.
+// The reasons for a hold that are not a guardrail's code. Other also stands for the names that do not fit in a table.
 const (
 	RightTier = "right_tier"
 	Other     = "other"
@@ -146,7 +146,7 @@ type Groups struct {
 	Control measure.Histogram `json:"control"`
 }
 
-// Compaction is ds-compact's runs by family. No model reads those of people and CI.
+// Compaction is ds-compact's runs by family. The runs of people and CI are kept apart, because no model reads their output.
 type Compaction struct {
 	Agents map[string]Runs `json:"agents"`
 	People map[string]Runs `json:"people"`

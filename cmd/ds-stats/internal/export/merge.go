@@ -15,7 +15,8 @@ func Merge(names []string, stdin io.Reader) (*Export, error) {
 	for _, name := range names {
 		var err error
 		if name == "-" {
-			name, err = "stdin", m.add(stdin)
+			name = "stdin"
+			err = m.add(stdin)
 		} else {
 			err = m.addFile(name)
 		}

@@ -46,12 +46,15 @@ func Ranked[T any](table map[string]T, size func(T) float64) []string {
 	})
 }
 
-// printable keeps to ASCII, which has no escapes, no changes of direction, and one column for each byte.
+// printable shortens a name and reduces it to printable ASCII, which cannot command a terminal or change the direction
+// of text, and takes one column for each byte. An empty name becomes Other.
 func printable(name string) string {
-	return cmp.Or(strings.TrimSpace(strings.Map(func(r rune) rune {
+	short := fmt.Sprintf("%.*s", maxNameLength, name)
+	ascii := strings.Map(func(r rune) rune {
 		if r < ' ' || r >= unicode.MaxASCII {
 			return '?'
 		}
 		return r
-	}, fmt.Sprintf("%.*s", maxNameLength, name))), Other)
+	}, short)
+	return cmp.Or(strings.TrimSpace(ascii), Other)
 }

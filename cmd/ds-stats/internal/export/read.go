@@ -27,7 +27,8 @@ func Read(r io.Reader) (*Export, error) {
 		return nil, notAnExport(errors.New("it is empty"))
 	}
 	sum := New()
-	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.InputOffset() < int64(len(data)); {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for decoder.InputOffset() < int64(len(data)) {
 		var text json.RawMessage
 		if err := decoder.Decode(&text); err != nil {
 			return nil, notAnExport(err)
@@ -44,7 +45,7 @@ func Read(r io.Reader) (*Export, error) {
 }
 
 func decode(text []byte) (*Export, error) {
-	// The version comes first, because a later one may give any key another type.
+	// The version is read first, because a later version may give any key another type.
 	var mark struct {
 		Schema  string `json:"schema"`
 		Version int    `json:"version"`

@@ -10,7 +10,8 @@ import (
 // Add adds another export to e. It fails when the sum is too large to be an export.
 func (e *Export) Add(other *Export) error {
 	add(reflect.ValueOf(e).Elem(), reflect.ValueOf(other).Elem())
-	e.From, e.To = min(cmp.Or(e.From, other.From), other.From), max(e.To, other.To)
+	e.From = min(cmp.Or(e.From, other.From), other.From) // a new export has no From yet
+	e.To = max(e.To, other.To)
 	e.PricesAsOf = slices.Compact(slices.Sorted(slices.Values(append(e.PricesAsOf, other.PricesAsOf...))))
 	e.Tidy()
 	return e.check()
@@ -22,7 +23,7 @@ func Plus[T any](a, b T) T {
 	return a
 }
 
-// Total returns the sum of a map's values. Their order is fixed, and so is the rounding.
+// Total returns the sum of a map's values. It adds them in a fixed order, so that rounding always gives the same sum.
 func Total[T any](byName map[string]T) T {
 	var total T
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -31,7 +32,7 @@ func Total[T any](byName map[string]T) T {
 	return total
 }
 
-// add goes by reflection so that a new field cannot be left out of a merge.
+// add adds every number in term to the same one in sum. It uses reflection so that a new field cannot be left out of a merge.
 func add(sum, term reflect.Value) {
 	switch sum.Kind() {
 	case reflect.Int64:

@@ -12,7 +12,7 @@ const MinGroup = 30
 const (
 	resamples = 1999
 	tail      = (resamples + 1) / 40 // the rank of the 2.5% quantile
-	// rounding, in USD, keeps the last bits of equal costs from passing for an effect.
+	// rounding is the difference in USD below which two costs count as equal, so that a rounding error is never an effect.
 	rounding = 1e-9
 )
 
@@ -35,6 +35,7 @@ func Difference(a, b Histogram) (Interval, bool) {
 		return Interval{value, value - rounding, value + rounding}, true
 	}
 	random := rand.New(rand.NewPCG(1, 2))
+	// quantiles resamples both groups, and returns the 2.5% and 97.5% quantiles of the t statistic.
 	quantiles := func(binsA, binsB []Bin) (low, high float64) {
 		drawA, drawB := newSampler(binsA, x.Count, random), newSampler(binsB, y.Count, random)
 		truth := total(binsA).Mean() - total(binsB).Mean()
@@ -49,9 +50,10 @@ func Difference(a, b Histogram) (Interval, bool) {
 		slices.Sort(t)
 		return t[tail-1], t[resamples-tail]
 	}
-	// A small sample of heavy-tailed costs often lacks its tail, and no resampling of it alone can show that. So
-	// each group is also drawn from the costs of both, and each end is the farther of the two. A missing tail also
-	// lowers the mean, so there the smaller group gets at least the larger one's.
+	// A few spawns cost far more than the rest. A small group often has none of them, and resampling that group alone
+	// cannot show it. So each group is also drawn from the costs of both, and each end of the interval is the farther
+	// of the two results. Missing the costly spawns also lowers a mean, so in that second draw the smaller group has
+	// at least the mean of the larger one.
 	meanA, meanB := x.Mean(), y.Mean()
 	if x.Count <= y.Count {
 		meanA = max(meanA, meanB)

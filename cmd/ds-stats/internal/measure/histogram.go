@@ -60,7 +60,7 @@ func total(bins []Bin) Bin {
 	return sum
 }
 
-// bins are in a fixed order, on which the rounding of sums and the use of the seed depend.
+// bins returns the bins that are not empty. Their order is fixed, so that sums and seeded draws always come out the same.
 func (h Histogram) bins() []Bin {
 	var bins []Bin
 	for _, k := range slices.Sorted(maps.Keys(h)) {

@@ -18,10 +18,11 @@ type sampler struct {
 	ends    []int64 // the running count of the bins
 }
 
-// A source is a bin to draw from. Its costs are gone, but their mean and variance give the sum of any number of draws.
+// A source is a bin to draw from. A bin does not keep its single costs, but their mean and variance are enough to
+// simulate the sum of any number of draws.
 type source struct {
 	mean, variance float64
-	expected       float64 // draws in a group
+	expected       float64 // the mean number of draws from this bin in one group
 	none           float64 // the chance of no draw
 }
 
@@ -39,9 +40,10 @@ func newSampler(bins []Bin, size int64, random *rand.Rand) *sampler {
 	return s
 }
 
+// draw returns the totals of one random group.
 func (s *sampler) draw() Bin {
 	var group Bin
-	var noise float64 // the variance that the insides of the bins add to the sum
+	var noise float64 // the variance of the group's sum that comes from differences within the bins
 	take := func(from *source, count int64) {
 		n := float64(count)
 		group = group.plus(Bin{count, n * from.mean, n * (from.mean*from.mean + from.variance)})
@@ -63,14 +65,18 @@ func (s *sampler) draw() Bin {
 	return group
 }
 
+// poisson draws how many of a group's spawns come from a bin. For a large mean, a normal distribution is close enough.
 func (s *sampler) poisson(from *source) int64 {
 	if from.expected > 10 {
 		return int64(max(0, math.Round(from.expected+math.Sqrt(from.expected)*s.random.NormFloat64())))
 	}
 	var k int64
-	for p, rest := from.none, s.random.Float64(); rest > p && p > 0; p *= from.expected / float64(k) {
-		rest -= p
+	chance := from.none // of exactly k draws
+	rest := s.random.Float64()
+	for rest > chance && chance > 0 {
+		rest -= chance
 		k++
+		chance *= from.expected / float64(k)
 	}
 	return k
 }

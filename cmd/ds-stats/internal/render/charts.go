@@ -29,7 +29,7 @@ func charts(r *report.Report) []chart {
 		return nil
 	}
 	first, last := dayNumber(r.From), dayNumber(r.To)
-	if last-first >= maxBars { // leave out the quiet ends
+	if last-first >= maxBars { // leave out the days without activity at both ends
 		dates := slices.Sorted(maps.Keys(r.Daily))
 		last = dayNumber(dates[len(dates)-1])
 		first = max(first, min(dayNumber(dates[0]), last-maxBars+1))
@@ -94,7 +94,7 @@ func (c chart) sparkline() string {
 	return line.String()
 }
 
-// sparklines are the first two charts, for a fixed-width font.
+// sparklines draws the first two charts, each on one line, for a fixed-width font.
 func sparklines(charts []chart) []string {
 	var lines []string
 	for _, c := range charts[:min(2, len(charts))] {

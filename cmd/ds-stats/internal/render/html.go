@@ -54,19 +54,19 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 	p := page{summary: summarise(r), Tiles: tiles(r), Interval: intervalOf(r.Measured)}
 	p.Tables = slices.DeleteFunc([]table{p.Models, p.Families, p.Held, p.People}, func(t table) bool { return len(t.Rows) == 0 })
 	p.Facts = slices.DeleteFunc(p.Facts, func(f fact) bool { return f.Label == "Held" })
-	segmentOf := func(class, label string, n int64) {
+	addSegment := func(class, label string, n int64) {
 		if n > 0 {
 			p.Outcomes = append(p.Outcomes, segment{class, number(n) + " " + label, part(float64(n), float64(r.Spawns.Total))})
 		}
 	}
-	segmentOf("down", "moved down", r.Spawns.Down)
-	segmentOf("up", "moved up", r.Spawns.Up)
-	segmentOf("control", "control", r.Spawns.Control)
-	segmentOf("held", "held", r.Spawns.Held)
+	addSegment("down", "moved down", r.Spawns.Down)
+	addSegment("up", "moved up", r.Spawns.Up)
+	addSegment("control", "control", r.Spawns.Control)
+	addSegment("held", "held", r.Spawns.Held)
 	return t.Execute(w, p)
 }
 
-// part returns a percentage for a picture.
+// part returns value as a percentage of whole, with the two decimals that a picture needs.
 func part(value, whole float64) float64 {
 	if whole == 0 {
 		return 0
@@ -90,15 +90,17 @@ func tiles(r *report.Report) []tile {
 	}
 	estimate := tile{"Estimated saving", "None yet", "no moved spawn has priced usage", neutral}
 	if saved := r.Estimated.Saved; saved != nil {
-		estimate = tile{estimate.Label, console.USD(*saved), "over " + counted(r.Estimated.Spawns, "moved spawn") + ", at list prices", toneOf(*saved)}
+		note := "over " + counted(r.Estimated.Spawns, "moved spawn") + ", at list prices"
+		estimate = tile{estimate.Label, console.USD(*saved), note, toneOf(*saved)}
 	}
 	measure := tile{"Measured saving", "Not enough data", "to compare with the control group", neutral}
-	if i := r.Measured.PerSpawn; r.Measured.Finding == report.NoEffect {
+	if r.Measured.Finding == report.NoEffect {
 		measure.Value, measure.Note = "No effect shown", "the 95% interval includes zero"
-	} else if i != nil {
+	} else if i := r.Measured.PerSpawn; i != nil {
 		measure = tile{measure.Label, console.USD(i.Value), "per spawn, against the control group", toneOf(i.Value)}
 	}
-	return []tile{estimate, measure, {"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}}
+	output := tile{"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}
+	return []tile{estimate, measure, output}
 }
 
 func intervalOf(m report.Measured) *interval {
@@ -109,7 +111,12 @@ func intervalOf(m report.Measured) *interval {
 	left, right := min(0, i.Low), max(0, i.High)
 	margin := (right - left) / 12
 	at := func(v float64) float64 { return part(v-left+margin, right-left+2*margin) }
-	drawn := &interval{at(0), at(i.Low), at(i.Value), at(i.High), part(at(i.High)-at(i.Low), 100), console.USD(i.Low), console.USD(i.High), toneOf(i.Value)}
+	drawn := &interval{
+		Zero: at(0), Low: at(i.Low), Value: at(i.Value), High: at(i.High),
+		Width:   part(at(i.High)-at(i.Low), 100),
+		LowText: console.USD(i.Low), HighText: console.USD(i.High),
+		Tone: toneOf(i.Value),
+	}
 	if m.Finding == report.NoEffect {
 		drawn.Tone = neutral
 	}
@@ -127,7 +134,7 @@ func (t table) Loss(r row) float64 { return max(0, -t.Bar(r)) }
 // Ends returns the first and the last date.
 func (c chart) Ends() [2]string { return [2]string{dateOf(c.first), dateOf(c.last)} }
 
-// Baseline returns how far down zero is.
+// Baseline returns the distance of zero from the chart's top.
 func (c chart) Baseline() float64 { return part(max(0, slices.Max(c.values)), c.span()) }
 
 func (c chart) span() float64 { return max(0, slices.Max(c.values)) - min(0, slices.Min(c.values)) }
@@ -141,7 +148,13 @@ func (c chart) Bars() []bar {
 			continue
 		}
 		start := c.first + int64(i)*c.Step
-		b := bar{X: part(float64(i)+0.12, slots), Y: c.Baseline(), Width: part(0.76, slots), Height: max(1, part(math.Abs(v), c.span())), Loss: v < 0}
+		b := bar{
+			X:      part(float64(i)+0.12, slots), // with a gap on each side
+			Y:      c.Baseline(),
+			Width:  part(0.76, slots),
+			Height: max(1, part(math.Abs(v), c.span())),
+			Loss:   v < 0,
+		}
 		b.Tip = dateOf(start) + when(c.Step > 1, " to "+dateOf(min(c.last, start+c.Step-1))) + ": " + c.format(v)
 		if !b.Loss {
 			b.Y = part(b.Y-b.Height, 100)

@@ -25,7 +25,7 @@ func markdown(w io.Writer, r *report.Report, _ console.Style) error {
 	page := list("\n\n", "## ds-stats, "+s.Period, "**"+s.Verdict.Answer+"** "+s.Verdict.Reason, list("\n", facts...),
 		daily, markdownTable(s.Models), markdownTable(s.Families), markdownTable(s.People),
 		list("\n>\n", warnings...), s.Footer)
-	// GitHub reads the text between two dollar signs as a formula. Prose has amounts; the chart is a code block.
+	// GitHub reads the text between two dollar signs as a formula, so they are escaped, except in the chart's code block.
 	before, after, _ := strings.Cut(page, daily)
 	dollars := strings.NewReplacer("$", `\$`)
 	_, err := fmt.Fprintln(w, dollars.Replace(before)+daily+dollars.Replace(after))

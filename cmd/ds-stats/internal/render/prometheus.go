@@ -16,7 +16,7 @@ import (
 // metrics writes gauges only: every figure covers a moving period, so it can fall.
 type metrics struct {
 	strings.Builder
-	name, help string // help waits for the gauge's first sample
+	name, help string // of the current gauge; help is written before its first sample, and then cleared
 }
 
 func (m *metrics) gauge(name, help string) *metrics {
@@ -47,7 +47,7 @@ func (m *metrics) count(value int64, labels ...string) *metrics {
 	return m.amount(float64(value), labels...)
 }
 
-// optional leaves an unknown figure out, where a zero would be a claim.
+// optional writes a sample if the figure is known. A zero in its place would claim that nothing was saved.
 func (m *metrics) optional(value *float64, labels ...string) *metrics {
 	if value != nil {
 		m.amount(*value, labels...)
@@ -57,7 +57,8 @@ func (m *metrics) optional(value *float64, labels ...string) *metrics {
 
 func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 	var m metrics
-	m.gauge("period_seconds", "Length of the period that every other metric covers.").count((dayNumber(r.To) - dayNumber(r.From) + 1) * secondsPerDay)
+	days := dayNumber(r.To) - dayNumber(r.From) + 1
+	m.gauge("period_seconds", "Length of the period that every other metric covers.").count(days * secondsPerDay)
 	m.gauge("sources", "Logs that were added up.").count(r.Sources)
 	if len(r.PricesAsOf) > 0 {
 		m.gauge("prices_timestamp_seconds", "Date of the oldest list prices used.").count(dayNumber(slices.Min(r.PricesAsOf)) * secondsPerDay)

@@ -31,7 +31,9 @@ func rendered(t *testing.T, format string, e *export.Export) string {
 }
 
 func withOddNames(e *export.Export) *export.Export {
-	for _, name := range []string{"\x1b[2J\u202e\nx", `<script>alert("1")</script>`, "a|b`c\\", "[x](y) @z", `"} 1`, "", strings.Repeat("w", 500)} {
+	for _, name := range []string{
+		"\x1b[2J\u202e\nx", `<script>alert("1")</script>`, "a|b`c\\", "[x](y) @z", `"} 1`, "", strings.Repeat("w", 500),
+	} {
 		e.Models.Subagents[name] = export.Model{Cost: 1000}
 		e.Compaction.Agents[name] = export.Runs{Runs: 1, Before: 1e9}
 		e.Spawns.HeldBy[name] = 1
@@ -118,7 +120,8 @@ func TestALongPeriodSharesBarsAndKeepsItsTotal(t *testing.T) {
 
 func TestUnits(t *testing.T) {
 	for _, c := range [][2]string{
-		{console.USD(1234567.891), "$1,234,567.89"}, {console.USD(-0.00031), "-$0.00031"}, {console.USD(-1e-12), "$0.00"}, {console.USD(0.0999), "$0.10"},
+		{console.USD(1234567.891), "$1,234,567.89"}, {console.USD(-0.00031), "-$0.00031"},
+		{console.USD(-1e-12), "$0.00"}, {console.USD(0.0999), "$0.10"},
 		{size(999), "999 B"}, {size(999_960), "1.0 MB"}, {size(-1500), "-1.5 kB"},
 		{percent(0.999), "99%"}, {percent(0.004), "0.4%"}, {percent(-1.5), "-150%"},
 	} {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 	"downshift/pkg/cmdline/console"
 )
 
-// A summary is a report in words. Names from a log or a merged file occur only in the names of its tables' rows.
+// A summary is a report in words. Text from a log or a merged file occurs only in the names of its tables' rows, so
+// those are all that a format must escape.
 type summary struct {
 	Period  string
 	Verdict verdict
@@ -33,10 +35,12 @@ func summarise(r *report.Report) summary {
 	if r.Sources > 1 {
 		s.Period += ", " + counted(r.Sources, "export")
 	}
-	s.Held, s.Models = heldTable(r.Spawns), modelTable(r.Models)
+	s.Held = heldTable(r.Spawns)
+	s.Models = modelTable(r.Models)
 	s.Families = familyTable("Output saved for agents", r.Compaction.Agents)
 	s.People = familyTable("Output saved for people and CI", r.Compaction.People)
-	s.Charts, s.Footer = charts(r), footer(r)
+	s.Charts = charts(r)
+	s.Footer = footer(r)
 	for _, f := range []fact{
 		{"Estimated", estimated(r)},
 		{"Measured", measured(r)},
@@ -48,7 +52,8 @@ func summarise(r *report.Report) summary {
 		{"Stash", stash(r.Stash)},
 		{"Guard", guard(r.Guard)},
 	} {
-		if f.Lines = slices.DeleteFunc(f.Lines, isEmpty); len(f.Lines) > 0 {
+		f.Lines = slices.DeleteFunc(f.Lines, isEmpty)
+		if len(f.Lines) > 0 {
 			s.Facts = append(s.Facts, f)
 		}
 	}
@@ -65,6 +70,7 @@ func list(separator string, parts ...string) string {
 // some describes a count, and is empty for none.
 func some(n int64, what string) string { return when(n > 0, number(n)+" "+what) }
 
+// when returns text if yes is true, and otherwise "", which list leaves out.
 func when(yes bool, text string) string {
 	if yes {
 		return text
@@ -104,7 +110,8 @@ func measured(r *report.Report) []string {
 	m := r.Measured
 	if m.PerSpawn == nil {
 		missing := list(" and ", some(m.Moved.Missing, "more moved"), some(m.Control.Missing, "more control"))
-		noun := "spawn" + when(m.Control.Missing > 1 || m.Control.Missing == 0 && m.Moved.Missing > 1, "s")
+		lastCount := cmp.Or(m.Control.Missing, m.Moved.Missing)
+		noun := "spawn" + when(lastCount > 1, "s")
 		return []string{when(r.Spawns.Total > 0, "not enough data: needs "+missing+" "+noun)}
 	}
 	claim := gain(m.PerSpawn.Value) + " per spawn"

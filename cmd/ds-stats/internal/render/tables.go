@@ -14,7 +14,7 @@ type table struct {
 	Heading string
 	Columns []string
 	Rows    []row
-	// Brief is the table for a terminal: the first two columns, and the last rows as one.
+	// Brief is the rows for a terminal: at most briefRows, of which the last may sum up the rest.
 	Brief []row
 }
 
@@ -38,12 +38,13 @@ func fill[T any](t table, entries map[string]T, weight func(T) float64, cells fu
 	}
 	t.Brief = t.Rows
 	if len(t.Rows) > briefRows {
-		t.Brief = append(slices.Clone(t.Rows[:briefRows-1]), row{Name: some(int64(len(t.Rows)-briefRows+1), "more"), Cells: cells(rest)})
+		more := row{Name: some(int64(len(t.Rows)-briefRows+1), "more"), Cells: cells(rest)}
+		t.Brief = append(slices.Clone(t.Rows[:briefRows-1]), more)
 	}
 	return t
 }
 
-// reason has a few words for each way to be held.
+// reason says in a few words why a spawn was held.
 func reason(code string) (words string, known bool) {
 	if code == export.RightTier {
 		return "on the right tier", true

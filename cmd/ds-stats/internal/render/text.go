@@ -53,11 +53,12 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 	return err
 }
 
-// wrap breaks ASCII text at a space, and by choice at one that ends a separator.
+// wrap breaks ASCII text into lines at spaces. It prefers a space that ends a separator in the second half of a line.
 func wrap(text string, width int, separators ...string) []string {
 	var lines []string
 	for len(text) > width {
-		head, end := text[:width+1], 0
+		head := text[:width+1]
+		end := 0
 		for _, separator := range separators {
 			end = max(end, strings.LastIndex(head, separator)+len(separator)-1)
 		}
@@ -67,20 +68,23 @@ func wrap(text string, width int, separators ...string) []string {
 		if end <= 0 {
 			break
 		}
-		lines, text = append(lines, text[:end]), text[end+1:]
+		lines = append(lines, text[:end])
+		text = text[end+1:]
 	}
 	return append(lines, text)
 }
 
-// columns lays a table out in lines of one length.
+// columns lays out a table's names and first two columns in lines of one length.
 func columns(t table) []string {
 	if len(t.Rows) == 0 {
 		return nil
 	}
 	rows := append([]row{{Name: t.Heading, Cells: t.Columns}}, t.Brief...)
-	var name, first, second int
+	var name, first, second int // the widths of the columns
 	for _, r := range rows {
-		name, first, second = max(name, min(len(r.Name), nameWidth)), max(first, len(r.Cells[0])), max(second, len(r.Cells[1]))
+		name = max(name, min(len(r.Name), nameWidth))
+		first = max(first, len(r.Cells[0]))
+		second = max(second, len(r.Cells[1]))
 	}
 	var lines []string
 	for _, r := range rows {
@@ -92,7 +96,7 @@ func columns(t table) []string {
 	return lines
 }
 
-// sideBySide puts one table below the other only when they do not fit.
+// sideBySide puts two tables next to each other, or one below the other when they do not fit.
 func sideBySide(left, right []string, style console.Style) string {
 	const gap = 5
 	block := func(lines []string) string {

@@ -29,12 +29,14 @@ func counted(n int64, noun string) string {
 	return number(n) + " " + noun
 }
 
+// scaled formats n in the largest unit that suits it. Each unit is 1000 times the one before.
 func scaled(n float64, units ...string) string {
 	if math.Abs(n) < 1000 {
 		return fmt.Sprintf("%.0f%s", n, units[0])
 	}
-	for ; math.Abs(n) >= 999.95 && len(units) > 1; units = units[1:] {
+	for math.Abs(n) >= 999.95 && len(units) > 1 {
 		n /= 1000
+		units = units[1:]
 	}
 	return fmt.Sprintf("%.1f%s", n, units[0])
 }
@@ -43,7 +45,7 @@ func size(bytes int64) string { return scaled(float64(bytes), " B", " kB", " MB"
 
 func tokens(n int64) string { return scaled(float64(n), "", "k", "M", "G", "T") }
 
-// percent never rounds up to all.
+// percent formats a share. It never rounds a share below 1 up to 100%.
 func percent(share float64) string {
 	if math.Abs(share) < 0.1 {
 		return fmt.Sprintf("%.1f%%", 100*share)

@@ -21,7 +21,7 @@ type verdict struct {
 	Answer, Reason string
 }
 
-// verdictOf says yes to routing only on a measured saving.
+// verdictOf judges a report. Routing counts as worth having only when its saving is measured, not just estimated.
 func verdictOf(r *report.Report) verdict {
 	saved := r.BytesSaved + r.Stash.Before - r.Stash.After
 	switch {

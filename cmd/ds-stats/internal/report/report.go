@@ -27,7 +27,7 @@ type Estimated struct {
 	Spawns int64 `json:"spawns"`
 	// Saved is net of the moves up, and nil when no moved spawn has a price.
 	Saved *float64 `json:"saved_usd"`
-	// The shares are of the cost without ds-route, which is the real cost plus the saving. They are nil without one.
+	// The shares are of the cost without ds-route, which is the real cost plus the saving. They are nil when that is zero.
 	ShareOfSubagents *float64 `json:"share_of_subagents"`
 	ShareOfSessions  *float64 `json:"share_of_sessions"`
 }
@@ -55,7 +55,7 @@ type Measured struct {
 // Group is the priced spawns on one side of the comparison.
 type Group struct {
 	Spawns  int64   `json:"spawns"`
-	Missing int64   `json:"missing"`
+	Missing int64   `json:"missing"` // how many more spawns the comparison needs
 	Mean    float64 `json:"mean_usd"`
 }
 

@@ -15,8 +15,8 @@ import (
 
 var trials = flag.Int("trials", 25, "simulated logs for each case of TestCoverage")
 
-// simulate reports on a log whose costs are log-normal, with a mean of $1 for control spawns. Their sigma is
-// the first.
+// simulate reports on a log whose costs are log-normal, with a mean of $1 for control spawns. The first sigma is
+// that of the control spawns, and the second that of the moved ones.
 func simulate(random *rand.Rand, sigmas [2]float64, control, moved int, saving float64) report.Measured {
 	t := newTally(now, 1, flatPrices)
 	for i := range control + moved {
@@ -49,7 +49,9 @@ func TestCoverage(t *testing.T) {
 					n := float64(*trials)
 					t.Logf("saving %v, sigmas %v, %3d control: covers %.1f%%, claims an effect %.1f%%",
 						saving, sigmas, control, 100*covered/n, 100*found/n)
-					if covered/n < 0.8 || saving > 0 && control == 300 && found/n < 0.9 || saving == 0 && found+covered != n {
+					missesAClearEffect := saving > 0 && control == 300 && found/n < 0.9
+					contradictsItsInterval := saving == 0 && found+covered != n
+					if covered/n < 0.8 || missesAClearEffect || contradictsItsInterval {
 						t.Error("too far off")
 					}
 					rates = append(rates, covered/n)

@@ -25,6 +25,7 @@ func (t *tally) join() {
 	}
 }
 
+// chargeChild adds a child's cost to its models, its session and its spawn.
 func (t *tally) chargeChild(c *child) {
 	s := t.spawns.find(c.spawn)
 	if c.usage == 0 {
@@ -36,27 +37,31 @@ func (t *tally) chargeChild(c *child) {
 	var cost float64
 	var first modelID
 	var unpriced bool
-	for id, u := range t.ledger.load(c.usage) {
+	for id, u := range t.usages.load(c.usage) {
 		m := &t.models.list[id]
 		cost += m.charge(&m.subagents, u)
-		first, unpriced = cmp.Or(first, id), unpriced || !m.priced
+		first = cmp.Or(first, id)
+		unpriced = unpriced || !m.priced
 	}
-	if whole := t.sessions.find(c.session); whole != nil {
-		whole.cost += cost
-		whole.unpriced = whole.unpriced || unpriced
+	if parent := t.sessions.find(c.session); parent != nil {
+		parent.cost += cost
+		parent.unpriced = parent.unpriced || unpriced
 	}
 	if s == nil {
 		t.out.Spawns.Undecided++
 		return
 	}
-	if !s.used {
+	if !s.hasUsage {
 		s.ran = cmp.Or(first, c.model, s.ran)
 	}
-	s.cost, s.used, s.unpriced = s.cost+cost, true, s.unpriced || unpriced
+	s.cost += cost
+	s.hasUsage = true
+	s.unpriced = s.unpriced || unpriced
 }
 
+// estimable reports whether a spawn moved, and both its real and its original cost are known.
 func (t *tally) estimable(s *spawn) bool {
-	return s.moved() && s.used && !s.unpriced && t.models.list[s.from].priced
+	return s.moved() && s.hasUsage && !s.unpriced && t.models.list[s.from].priced
 }
 
 func (t *tally) movesOf(s *spawn) *export.Moves {
@@ -66,9 +71,10 @@ func (t *tally) movesOf(s *spawn) *export.Moves {
 	return &t.out.Estimate.Down
 }
 
+// estimate books what a child saved against the model that its spawn would have run on.
 func (t *tally) estimate(c *child, s *spawn) {
 	var cost, original float64
-	for id, u := range t.ledger.load(c.usage) {
+	for id, u := range t.usages.load(c.usage) {
 		cost += t.models.list[id].price.Cost(u)
 		original += t.models.list[s.from].price.Cost(u)
 	}
@@ -76,14 +82,14 @@ func (t *tally) estimate(c *child, s *spawn) {
 	moves.Cost += cost
 	moves.Original += original
 	t.days[s.day].Saved += original - cost
-	if whole := t.sessions.find(c.session); whole != nil {
-		whole.saved += original - cost
+	if parent := t.sessions.find(c.session); parent != nil {
+		parent.saved += original - cost
 	}
 }
 
 func (t *tally) closeSpawn(s *spawn) {
-	t.out.Spawns.NoUsage += count(!s.used)
-	if s.used && !s.unpriced {
+	t.out.Spawns.NoUsage += count(!s.hasUsage)
+	if s.hasUsage && !s.unpriced {
 		switch s.group {
 		case movedDown:
 			t.out.Groups.Moved.Add(s.cost)
@@ -96,7 +102,7 @@ func (t *tally) closeSpawn(s *spawn) {
 	}
 	if t.estimable(s) {
 		t.movesOf(s).Spawns++
-	} else if s.used {
+	} else if s.hasUsage {
 		t.out.Estimate.Unpriced++
 	}
 	switch {
@@ -110,7 +116,7 @@ func (t *tally) closeSpawn(s *spawn) {
 }
 
 func (t *tally) closeSession(s *session) {
-	for id, u := range t.ledger.load(s.usage) {
+	for id, u := range t.usages.load(s.usage) {
 		m := &t.models.list[id]
 		s.cost += m.charge(&m.main, u)
 		s.unpriced = s.unpriced || !m.priced

@@ -2,7 +2,6 @@ package tally
 
 import (
 	"cmp"
-	"strings"
 
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/pkg/catalog"
@@ -24,7 +23,7 @@ type model struct {
 	name   string
 	price  catalog.Price
 	priced bool
-	// subagents and main are the model's use.
+	// subagents and main sum up the model's use by those agents.
 	subagents, main export.Model
 }
 
@@ -33,7 +32,7 @@ type models struct {
 	catalog  catalog.Catalog
 	ids      map[string]modelID
 	list     []model
-	verdicts map[[3]modelID]bool
+	verdicts map[[3]modelID]bool // the results of honoured
 }
 
 func newModels(c catalog.Catalog) *models {
@@ -52,7 +51,6 @@ func (m *models) id(name string) modelID {
 	if len(m.list) >= nameLimit || eventlog.ModelName(name) != name {
 		return otherModel
 	}
-	name = strings.Clone(name)
 	price, priced := m.catalog.Price(name)
 	m.ids[name] = modelID(len(m.list))
 	m.list = append(m.list, model{name: cmp.Or(catalog.Canonical(name), export.Other), price: price, priced: priced})

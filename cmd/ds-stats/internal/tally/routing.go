@@ -23,7 +23,7 @@ type spawn struct {
 	from, to, ran modelID
 	day           uint16
 	group         group
-	used          bool // it has usage
+	hasUsage      bool
 	unpriced      bool // some of its usage has no price
 }
 
@@ -32,19 +32,20 @@ func (s *spawn) moved() bool { return s.group == movedDown || s.group == movedUp
 // A child is a subagent.
 type child struct {
 	spawn, session uint64
-	usage          receipt
+	usage          usageRef
 	model          modelID // at its launch
 	launched       bool
 }
 
 type session struct {
 	cost, saved float64
-	usage       receipt
+	usage       usageRef
 	unpriced    bool
 }
 
-// blame orders the guardrails for a hold that hit several: first those that would hold any task.
-var blame = []string{"R6", "R4", "R3", "R7", "R5", "R2", "R9", "R8", "R1"}
+// holdReasons orders the guardrails. A hold that hit several is counted under the first, and those that would hold any
+// task come first.
+var holdReasons = []string{"R6", "R4", "R3", "R7", "R5", "R2", "R9", "R8", "R1"}
 
 func (t *tally) decision(d *eventlog.Decision) {
 	s, added := t.spawns.put(t.keyOrNew(d.Spawn))
@@ -53,7 +54,7 @@ func (t *tally) decision(d *eventlog.Decision) {
 	}
 	*s = spawn{from: t.models.id(d.From), to: t.models.id(d.To), day: t.day(&d.Header)}
 	counts := &t.out.Spawns
-	reason := t.hits(d.Rules)
+	reason := t.countRules(d.Rules)
 	switch {
 	case d.Control && d.Verdict == eventlog.Down:
 		s.group = controlDown
@@ -80,18 +81,18 @@ func (t *tally) decision(d *eventlog.Decision) {
 	t.out.Rewrites.Rechecked += count(s.moved() && d.Rechecked)
 }
 
-// hits counts each guardrail among rules once, and returns the one to which a hold is put down.
-func (t *tally) hits(rules []string) (reason string) {
+// countRules counts each guardrail among rules once, and returns the one that counts as the reason for a hold.
+func (t *tally) countRules(rules []string) (reason string) {
 	if len(rules) == 0 {
 		return export.RightTier
 	}
-	for _, code := range blame {
+	for _, code := range holdReasons {
 		if slices.Contains(rules, code) {
 			t.out.Spawns.RuleHits[code]++
 			reason = cmp.Or(reason, code)
 		}
 	}
-	if slices.ContainsFunc(rules, func(code string) bool { return !slices.Contains(blame, code) }) {
+	if slices.ContainsFunc(rules, func(code string) bool { return !slices.Contains(holdReasons, code) }) {
 		t.out.Spawns.RuleHits[export.Other]++
 	}
 	return cmp.Or(reason, export.Other)
@@ -99,22 +100,27 @@ func (t *tally) hits(rules []string) (reason string) {
 
 func (t *tally) launch(l *eventlog.Launch) {
 	// A call that resumes a child launches it again, but the child stays with the spawn that chose its model.
-	if c, _ := t.children.put(t.keyOrNew(cmp.Or(l.Child, l.Spawn))); !c.launched {
-		c.spawn, c.model, c.launched = cmp.Or(key(l.Spawn), c.spawn), t.models.id(l.Model), l.Spawn != ""
+	c, _ := t.children.put(t.keyOrNew(cmp.Or(l.Child, l.Spawn)))
+	if c.launched {
+		return
 	}
+	c.spawn = cmp.Or(key(l.Spawn), c.spawn)
+	c.model = t.models.id(l.Model)
+	c.launched = l.Spawn != ""
 }
 
 func (t *tally) usage(u *eventlog.Usage) {
 	c, _ := t.children.put(t.keyOrNew(cmp.Or(u.Child, u.Spawn)))
-	c.spawn, c.session = cmp.Or(c.spawn, key(u.Spawn)), cmp.Or(c.session, key(u.Session))
+	c.spawn = cmp.Or(c.spawn, key(u.Spawn))
+	c.session = cmp.Or(c.session, key(u.Session))
 	if len(u.Models) > 0 {
-		c.usage = t.ledger.store(u.Models, t.models)
+		c.usage = t.usages.store(u.Models, t.models)
 	}
 }
 
 func (t *tally) sessionUsage(u *eventlog.SessionUsage) {
 	if len(u.Models) > 0 {
 		s, _ := t.sessions.put(t.keyOrNew(u.Session))
-		s.usage = t.ledger.store(u.Models, t.models)
+		s.usage = t.usages.store(u.Models, t.models)
 	}
 }

@@ -9,7 +9,7 @@ const chunkRows = 1 << 12
 type table[T any] struct {
 	chunks []*[chunkRows]entry[T]
 	size   uint32
-	slots  []uint32 // open addressing: a row's number from 1, or 0
+	slots  []uint32 // a hash table with open addressing; a slot has a row's index plus 1, or 0 when it is empty
 }
 
 type entry[T any] struct {
@@ -19,6 +19,7 @@ type entry[T any] struct {
 
 func (t *table[T]) at(i uint32) *entry[T] { return &t.chunks[i/chunkRows][i%chunkRows] }
 
+// slot returns the slot that holds a key, or else the empty one where it belongs.
 func (t *table[T]) slot(key uint64) *uint32 {
 	for i := key; ; i++ {
 		if s := &t.slots[i&uint64(len(t.slots)-1)]; *s == 0 || t.at(*s-1).key == key {
@@ -47,7 +48,8 @@ func (t *table[T]) put(key uint64) (row *T, added bool) {
 		}
 	}
 	s := t.slot(key)
-	if added = *s == 0; added {
+	added = *s == 0
+	if added {
 		if t.size%chunkRows == 0 {
 			t.chunks = append(t.chunks, new([chunkRows]entry[T]))
 		}
@@ -60,8 +62,10 @@ func (t *table[T]) put(key uint64) (row *T, added bool) {
 
 func (t *table[T]) rows() iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		for i := uint32(0); i < t.size && yield(&t.at(i).row); {
-			i++
+		for i := range t.size {
+			if !yield(&t.at(i).row) {
+				return
+			}
 		}
 	}
 }

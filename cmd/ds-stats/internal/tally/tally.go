@@ -13,7 +13,7 @@ import (
 
 const dayLength = 24 * time.Hour
 
-// Log sums up a state directory's log over some days in UTC, of which the last has the time now.
+// Log sums up a state directory's log over some days in UTC, ending with the day of now.
 func Log(dir string, now time.Time, days int, prices catalog.Catalog) (*export.Export, error) {
 	t := newTally(now, days, prices)
 	skipped, err := eventlog.Read(dir, t.since, t.add)
@@ -29,22 +29,25 @@ type tally struct {
 	since  time.Time
 	days   []export.Day
 	models *models
-	ledger ledger
+	usages usageStore
 
 	spawns   table[spawn]
 	children table[child]
 	sessions table[session]
-	calls    table[struct{}] // whose output was compacted
-	nameless uint64          // records that had no id
+	calls    table[struct{}] // the calls whose output was compacted
+	nameless uint64          // the number of records that had no id
 }
 
 func newTally(now time.Time, days int, prices catalog.Catalog) *tally {
 	t := &tally{out: export.New(), days: make([]export.Day, days), models: newModels(prices)}
 	t.since = now.UTC().Truncate(dayLength).AddDate(0, 0, 1-days)
 	t.out.From, t.out.To = t.date(0), t.date(days-1)
-	t.out.Sources, t.out.PricesAsOf = 1, []string{catalog.PricesAsOf}
+	t.out.Sources = 1
+	t.out.PricesAsOf = []string{catalog.PricesAsOf}
 	for _, override := range prices {
-		t.out.OwnPrices |= count(override.Price != nil)
+		if override.Price != nil {
+			t.out.OwnPrices = 1
+		}
 	}
 	return t
 }
@@ -85,14 +88,14 @@ func (t *tally) finish() *export.Export {
 	return t.out
 }
 
-// day returns a record's place in t.days. One from a clock that ran ahead falls on the last day.
+// day returns a record's place in t.days. A record from a clock that ran ahead falls on the last day.
 func (t *tally) day(h *eventlog.Header) uint16 {
 	return uint16(min(int(h.At().Sub(t.since)/dayLength), len(t.days)-1))
 }
 
 func (t *tally) date(day int) string { return t.since.AddDate(0, 0, day).Format(time.DateOnly) }
 
-// key stands for an id, and is 0 for none.
+// key returns the table key for an id, and 0 for an empty id.
 func key(id string) uint64 {
 	if id == "" {
 		return 0
@@ -100,11 +103,11 @@ func key(id string) uint64 {
 	return eventlog.Sum(id)
 }
 
-// keyOrNew gives a record without an id a key that joins nothing.
+// keyOrNew is like key, but gives an empty id a new key that matches no other record.
 func (t *tally) keyOrNew(id string) uint64 {
 	if id != "" {
 		return key(id)
 	}
 	t.nameless++
-	return t.nameless * 0x9e3779b97f4a7c15
+	return t.nameless * 0x9e3779b97f4a7c15 // this odd factor spreads the keys evenly, as a table needs
 }

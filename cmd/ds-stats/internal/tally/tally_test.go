@@ -176,7 +176,9 @@ func TestOnlyRequestsAreJudgeCalls(t *testing.T) {
 func TestNothingPrivateIsExported(t *testing.T) {
 	h := eventlog.Header{Time: header.Time, Harness: "marker", Session: "marker"}
 	text, _ := json.Marshal(sum(
-		&eventlog.Decision{Header: h, Spawn: "marker", Agent: "marker", Class: "marker", Rules: []string{"marker"}, Verdict: "marker", From: "marker"},
+		&eventlog.Decision{
+			Header: h, Spawn: "marker", Agent: "marker", Class: "marker", Rules: []string{"marker"}, Verdict: "marker", From: "marker",
+		},
 		usage("marker", "marker", "/home/marker/model", 1),
 		&eventlog.Compaction{Header: h, Call: "marker", Family: "go test ./marker", How: "marker"},
 		&eventlog.Guard{Header: h, Rule: "marker"}, &eventlog.Fault{Header: h, Tool: "marker"}))
@@ -184,7 +186,7 @@ func TestNothingPrivateIsExported(t *testing.T) {
 }
 
 func TestManySpawnsAndNames(t *testing.T) {
-	const n = 60_000 // past a chunk of the tables and a page of the ledger
+	const n = 60_000 // past a chunk of the tables and a page of the usage store
 	var records []eventlog.Record
 	for i := range n {
 		id := strconv.Itoa(i)
@@ -192,7 +194,8 @@ func TestManySpawnsAndNames(t *testing.T) {
 	}
 	e := sum(records...)
 	equal(t, "names", max(len(e.Models.Subagents), len(e.Compaction.Agents)) <= export.MaxNames, true)
-	equal(t, "totals", [3]int64{e.Estimate.Unpriced, export.Total(e.Models.Subagents).Output / 1e6, export.Total(e.Compaction.Agents).Before}, [3]int64{n, n, n})
+	totals := [3]int64{e.Estimate.Unpriced, export.Total(e.Models.Subagents).Output / 1e6, export.Total(e.Compaction.Agents).Before}
+	equal(t, "totals", totals, [3]int64{n, n, n})
 }
 
 func TestThePeriodIsWholeDaysAndGapsAreCounted(t *testing.T) {

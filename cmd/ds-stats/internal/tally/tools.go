@@ -20,7 +20,8 @@ func (t *tally) compaction(r *eventlog.Compaction) {
 	family := r.Family
 	runs, known := families[family]
 	if !known && (len(families) >= nameLimit || !isFamily(family)) {
-		family, runs = export.Other, families[export.Other]
+		family = export.Other
+		runs = families[family]
 	}
 	runs.Runs++
 	if r.Unmeasured {
@@ -28,7 +29,9 @@ func (t *tally) compaction(r *eventlog.Compaction) {
 	} else {
 		runs.Before += r.Before
 		runs.After += r.After
-		t.days[t.day(&r.Header)].BytesSaved += count(r.Harness != "") * (r.Before - r.After)
+		if r.Harness != "" {
+			t.days[t.day(&r.Header)].BytesSaved += r.Before - r.After
+		}
 	}
 	families[family] = runs
 }
