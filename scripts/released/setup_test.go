@@ -1,0 +1,123 @@
+package released
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"downshift/scripts/released/oldhome"
+)
+
+const upgrade = "ds-setup --harness claude-code,codex,opencode,gemini-cli,cursor,kirocrew,grok"
+
+// isScript reports whether a text names one of Claude Code's mods or OpenCode's plugin.
+func isScript(text string) bool {
+	return strings.Contains(text, ".claude/skills") || strings.Contains(text, "opencode/plugins/")
+}
+
+// problems returns the text of each warning and failure of ds-doctor.
+func (u updated) problems() []string {
+	u.t.Helper()
+	result, err := u.Run("ds-doctor --json", "")
+	check(u.t, err)
+	var report struct {
+		Findings []struct{ Topic, Status, Text string }
+	}
+	u.decode(result.Stdout, &report)
+	var problems, topics []string
+	for _, finding := range report.Findings {
+		topics = append(topics, finding.Topic)
+		if finding.Status != "ok" {
+			problems = append(problems, finding.Text)
+		}
+	}
+	for _, client := range []string{"Claude Code", "Codex", "OpenCode", "Gemini CLI", "Cursor", "KiroCrew", "Grok"} {
+		if !slices.Contains(topics, client) {
+			u.t.Errorf("ds-doctor says nothing of %s", client)
+		}
+	}
+	return problems
+}
+
+// clientFiles returns all files in the home but the binaries and their data.
+func (u updated) clientFiles() oldhome.Files {
+	u.t.Helper()
+	files, err := oldhome.ReadFiles(os.DirFS(u.Dir), "bin", "run", ".downshift")
+	check(u.t, err)
+	return files
+}
+
+func (u updated) wantClientFiles(want oldhome.Files) {
+	u.t.Helper()
+	got := u.clientFiles()
+	all := maps.Clone(got)
+	maps.Copy(all, want)
+	for path := range all {
+		if got[path] != want[path] {
+			u.t.Errorf("%s is:\n%s\nwant:\n%s", path, got[path], want[path])
+		}
+	}
+}
+
+func TestTheDoctorFindsOnlyOldScripts(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, u updated) {
+		for _, problem := range u.problems() {
+			if !isScript(problem) || !strings.Contains(problem, "another release") {
+				t.Error(problem)
+			}
+		}
+	})
+}
+
+// Codex's trust covers a hook's line, matcher, timeout and place, and that client skips a hook in which one has changed.
+func TestAnUpgradeChangesNoHook(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, u updated) {
+		files := u.clientFiles()
+		then, err := u.Hooks()
+		check(t, err)
+		u.output(upgrade, "")
+		now, err := u.Hooks()
+		check(t, err)
+		for _, hook := range then {
+			if !slices.Contains(now, hook) {
+				t.Errorf("this hook was changed or removed: %+v", hook)
+			}
+		}
+		upgraded := u.clientFiles()
+		for path, text := range files {
+			if !isScript(path) && upgraded[path] != text {
+				t.Errorf("%s was changed to:\n%s", path, upgraded[path])
+			}
+		}
+		for _, problem := range u.problems() {
+			t.Error(problem)
+		}
+	})
+}
+
+func TestUndoGoesBackThroughTheOldJournal(t *testing.T) {
+	forEachRelease(t, func(t *testing.T, u updated) {
+		runs, err := os.ReadDir(u.Path(".downshift/backups"))
+		check(t, err)
+		for range runs {
+			// ds-setup warns of a file that does not have the sum in the journal.
+			if result, err := u.Run("ds-setup --undo", ""); err != nil || result.Exit != 0 || strings.Contains(result.Stderr, "has changed") {
+				t.Fatalf("%+v, %v", result, err)
+			}
+		}
+		u.wantClientFiles(u.recorded.Before)
+	})
+}
+
+func TestUninstallLeavesTheUsersFilesAsTheyWere(t *testing.T) {
+	for name, line := range map[string]string{"at once": "true", "after an upgrade": upgrade} {
+		t.Run(name, func(t *testing.T) {
+			forEachRelease(t, func(_ *testing.T, u updated) {
+				u.output(line+" && ds-setup --uninstall", "")
+				u.wantClientFiles(u.recorded.Before)
+			})
+		})
+	}
+}
