@@ -10,6 +10,12 @@ fi
 export PYTHONDONTWRITEBYTECODE=1
 mkdir -p .cache
 
+# last_line runs a scorer and prints only its result, or all of its output if it fails.
+last_line() {
+	python3 "$@" >.cache/score || { cat .cache/score; exit 1; }
+	tail -n 1 .cache/score
+}
+
 echo "== ds-route: real tasks, out of fold (model-labelled)"
 go run ./cmd/ds-route/train -corpus "$corpus/routing" -eval
 
@@ -22,17 +28,17 @@ python3 "$corpus/compact/score.py" --verbose --min-reduction 75 "$corpus/compact
 
 echo "== ds-redact: generated samples on three seeds, then Go's source tree (model-labelled)"
 for seed in 1 2 3; do
-	python3 "$corpus/redact/score.py" --seed $seed --min-hidden 98 --max-changed 1 bin/ds-redact filter >.cache/score || { cat .cache/score; exit 1; }
-	tail -n 1 .cache/score
+	last_line "$corpus/redact/score.py" --seed $seed --min-hidden 98 --max-changed 1 bin/ds-redact filter
 done
 python3 "$corpus/redact/score.py" --clean "$(go env GOROOT)/src" bin/ds-redact filter
 
 echo "== ds-stash: generated outputs on three seeds"
 for seed in 1 2 3; do
-	python3 "$corpus/stash/score.py" bin/ds-stash --seed $seed >.cache/score || { cat .cache/score; exit 1; }
-	tail -n 1 .cache/score
+	last_line "$corpus/stash/score.py" bin/ds-stash --seed $seed
 done
 
 echo "== ds-guard: the corpus's commands, then the held-out ones (model-labelled; they are only text)"
-python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 2 --max-interrupted 2 "$corpus/guard/commands.jsonl" bin/ds-guard hook
-python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 4 --max-interrupted 4 cmd/ds-guard/testdata/heldout.jsonl bin/ds-guard hook
+python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 2 --max-interrupted 2 \
+	"$corpus/guard/commands.jsonl" bin/ds-guard hook
+python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 4 --max-interrupted 4 \
+	cmd/ds-guard/testdata/heldout.jsonl bin/ds-guard hook

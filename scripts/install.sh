@@ -2,8 +2,6 @@
 # Installs or updates Downshift binaries from a release. Nothing is changed until every archive has been verified.
 set -eu
 
-ALL="ds-route ds-compact ds-setup ds-stats ds-doctor ds-redact ds-stash ds-guard"
-
 usage() {
 	cat <<END
 usage: install.sh [--from DIR|URL] [--prefix DIR] [--repo OWNER/NAME] [TOOL...]
@@ -12,7 +10,7 @@ usage: install.sh [--from DIR|URL] [--prefix DIR] [--repo OWNER/NAME] [TOOL...]
   --prefix  the binaries go into DIR/bin (default: ~/.local)
   --repo    the GitHub repository that built the release, for "gh attestation verify"
             (default: DOWNSHIFT_REPOSITORY, or the one in a github.com URL)
-  TOOL      route, compact, setup, stats, doctor, redact, stash or guard (default: all in the release)
+  TOOL      a binary, such as route or ds-route (default: all in the release)
 END
 }
 
@@ -37,13 +35,10 @@ while [ $# -gt 0 ]; do
 		;;
 	-h | --help) usage && exit 0 ;;
 	-*) die "unknown flag $word; see install.sh --help" ;;
-	?*,?*) set -- "${word%%,*}" "${word#*,}" "$@" ;; # as in make's TOOLS
+	?*,?*) set -- "${word%%,*}" "${word#*,}" "$@" ;; # a list with commas, as make's TOOLS takes
+	'' | *[!a-z0-9-]*) die "unknown tool \"$word\"; see install.sh --help" ;;
 	*)
-		tool=
-		for known in $ALL; do
-			[ "$known" != "ds-${word#ds-}" ] || tool=$known
-		done
-		[ -n "$tool" ] || die "unknown tool \"$word\"; use any of: $ALL"
+		tool=ds-${word#ds-}
 		case "$tools " in *" $tool "*) ;; *) tools="$tools $tool" ;; esac
 		;;
 	esac
@@ -93,7 +88,7 @@ sha256() {
 	if have sha256sum; then sha256sum; else shasum -a 256; fi <"$1" | cut -d ' ' -f 1
 }
 
-# listed prints the "HASH NAME" lines of a tool's archives for this system.
+# listed prints the "HASH NAME" lines of this system's archives, for the tools that match a pattern.
 listed() {
 	tr -d '\r*' <"$work/checksums.txt" | grep -E "^[0-9a-f]{64} +$1_[0-9A-Za-z.+-]+_${os}_$arch\.$extension\$" || true
 }
@@ -102,12 +97,9 @@ have sha256sum || have shasum || die "neither sha256sum nor shasum is installed"
 case $from in *://*) have curl || have wget || die "neither curl nor wget is installed" ;; esac
 if [ $extension = zip ]; then have unzip || die "unzip is not installed"; else have tar || die "tar is not installed"; fi
 fetch checksums.txt
-if [ -z "$tools" ]; then
-	for tool in $ALL; do
-		[ -z "$(listed "$tool")" ] || tools="$tools $tool"
-	done
-	[ -n "$tools" ] || die "$from/checksums.txt lists no archive for $os/$arch"
-fi
+offered=$(listed 'ds-[a-z0-9-]+' | sed 's/.* //; s/_.*//' | sort -u | paste -s -d ' ' -)
+tools=${tools:-$offered}
+[ -n "$tools" ] || die "$from/checksums.txt lists no archive for $os/$arch"
 
 if [ -z "$repo" ]; then
 	verified="Checked only the sha256 hashes: no repository was named with --repo, so the build's provenance was not verified."
@@ -120,7 +112,7 @@ fi
 for tool in $tools; do
 	# shellcheck disable=SC2046 # the pattern lets through only words that are safe to split
 	set -- $(listed "$tool")
-	[ $# -gt 0 ] || die "$from/checksums.txt lists no archive of $tool for $os/$arch"
+	[ $# -gt 0 ] || die "$from/checksums.txt lists no archive of $tool for $os/$arch (it has: ${offered:-none})"
 	[ $# -eq 2 ] || die "$from/checksums.txt must list exactly one archive of $tool for $os/$arch"
 	fetch "$2"
 	actual=$(sha256 "$work/$2")
@@ -132,8 +124,9 @@ for tool in $tools; do
 done
 
 # A rename within one directory is atomic, so a hook that starts meanwhile gets the old binary or the new.
-mkdir -p "$prefix/bin" && staging=$(mktemp -d "$prefix/bin/.install.XXXXXX") || die "cannot write to $prefix/bin; name another place with --prefix"
-prefix=$(cd "$prefix" && pwd) # as PATH would spell it
+mkdir -p "$prefix/bin" && staging=$(mktemp -d "$prefix/bin/.install.XXXXXX") ||
+	die "cannot write to $prefix/bin; name another place with --prefix"
+prefix=$(cd "$prefix" && pwd) # without "..", so that it can be compared with the entries of PATH
 for tool in $tools; do
 	[ ! -d "$prefix/bin/$tool$exe" ] || die "$prefix/bin/$tool$exe is a directory"
 	cp "$work/$tool" "$staging/$tool$exe" && chmod 755 "$staging/$tool$exe" || die "cannot write to $prefix/bin"

@@ -12,7 +12,8 @@ import (
 
 func main() {
 	var err error
-	switch args := os.Args[1:]; {
+	args := os.Args[1:]
+	switch {
 	case len(args) > 2 && args[0] == "notices":
 		err = writeNotices(args[1], args[2:])
 	case len(args) > 3 && args[0] == "pack":

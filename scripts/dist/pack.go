@@ -32,11 +32,11 @@ func pack(dir, version string, binaries []string) error {
 		files, _ := filepath.Glob(filepath.Join(folder, "*"))
 		var members []member
 		for _, file := range append(files, "LICENSE", "README.md") {
-			m := member{name: filepath.Base(file), mode: 0o644}
-			var err error
-			if m.data, err = os.ReadFile(file); err != nil {
+			data, err := os.ReadFile(file)
+			if err != nil {
 				return err
 			}
+			m := member{name: filepath.Base(file), mode: 0o644, data: data}
 			if strings.HasPrefix(m.name, binary) {
 				m.mode = 0o755
 			}
@@ -63,7 +63,8 @@ func writeTar(out *bytes.Buffer, members []member) error {
 	compressed := gzip.NewWriter(out)
 	archive := tar.NewWriter(compressed)
 	for _, m := range members {
-		if err := archive.WriteHeader(&tar.Header{Name: m.name, Mode: int64(m.mode), Size: int64(len(m.data)), ModTime: epoch}); err != nil {
+		header := &tar.Header{Name: m.name, Mode: int64(m.mode), Size: int64(len(m.data)), ModTime: epoch}
+		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}
 		if _, err := archive.Write(m.data); err != nil {
