@@ -1,13 +1,14 @@
 # The README's two commands are "make demo" and "make test". They need only Go, make and git.
 
 ALL     := $(notdir $(wildcard cmd/ds-*))
+HOOKS   := $(filter-out ds-setup ds-stats ds-doctor,$(ALL))
 TOOLS   ?= $(ALL)
 PREFIX  ?= $(HOME)/.local
 CORPUS  ?= ../shared
 MODULES := pkg scripts $(addprefix cmd/,$(ALL))
 
-# A source archive has no .git, and git would describe whatever repository it was unpacked in. Only the command line
-# overrides these two: many CI jobs have variables of the same names for their own project.
+# A source archive has no .git, and without --git-dir git would describe whatever repository it was unpacked in.
+# Only make's command line overrides VERSION and COMMIT, because many CI jobs have such variables for their own project.
 GIT     := git --git-dir=.git
 VERSION := $(patsubst v%,%,$(shell $(GIT) describe --tags --match 'v*' --dirty 2>/dev/null || echo dev))
 COMMIT  := $(shell $(GIT) rev-parse --short=12 HEAD 2>/dev/null)
@@ -17,8 +18,8 @@ TAGS    := urfave_cli_no_docs
 LDFLAGS := -s -w -buildid= -X downshift/pkg/cmdline.version=$(VERSION) -X downshift/pkg/cmdline.commit=$(COMMIT)
 BUILD   := GOWORK=off CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags $(TAGS) -ldflags '$(LDFLAGS)'
 
-# $(call build_each,TOOLS,DIR) builds each tool into the absolute DIR. It builds in the tool's own module, because the
-# workspace would lift a dependency to the highest version that any module names.
+# $(call build_each,TOOLS,DIR) builds each tool into DIR, as seen from cmd/TOOL. It builds in the tool's own module, because
+# the workspace would lift a dependency to the highest version that any module names.
 build_each = for tool in $(1); do (cd cmd/$$tool && $(BUILD) -o "$(2)/" .) || exit 1; done
 
 # TOOLS may be "route,compact" or "ds-route ds-compact".
@@ -32,10 +33,10 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT         := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 CLIENTS := .cache/clients
 
-.PHONY: build demo test lint e2e eval bench fuzz install dist notices clean
+.PHONY: build demo test test-arm64 lint e2e eval bench fuzz install dist notices clean
 
 build:
-	@root=$$PWD; $(call build_each,$(ALL),$$root/bin)
+	@$(call build_each,$(ALL),../../bin)
 
 demo: build
 	@sh scripts/demo.sh
@@ -43,11 +44,14 @@ demo: build
 test: build
 	go test -tags $(TAGS) work
 
+test-arm64:
+	sh scripts/arm64.sh -tags $(TAGS) -timeout 30m -run '$(RUN)' ./pkg/... $(HOOKS:%=./cmd/%/...)
+
 lint: $(LINT) $(ACTIONLINT)
 	@unformatted=$$(gofmt -l $(MODULES)); [ -z "$$unformatted" ] || { echo "run gofmt -w on:" $$unformatted; exit 1; }
 	go vet -tags $(TAGS),e2e work
-	GOOS=windows go vet -tags $(TAGS) $(addsuffix /...,$(addprefix ./cmd/,$(ALL))) ./pkg/...
-	GOOS=darwin go vet -tags $(TAGS) $(addsuffix /...,$(addprefix ./cmd/,$(ALL))) ./pkg/...
+	GOOS=windows go vet -tags $(TAGS) work
+	GOOS=darwin go vet -tags $(TAGS) work
 	$(LINT) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 	go run ./scripts/headers $(MODULES)
 	$(ACTIONLINT) .github/workflows/*.yml
@@ -78,7 +82,7 @@ eval: build
 
 bench: build
 	@CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o .cache/empty ./scripts/bench/empty
-	@go run ./scripts/bench -bin bin -empty .cache/empty -only '$(RUN)'
+	@go run ./scripts/bench -bin bin -empty .cache/empty -hooks '$(HOOKS)' -only '$(RUN)'
 
 FUZZTIME ?= 30s
 fuzz:
@@ -89,7 +93,8 @@ install: export DS_PREFIX = $(PREFIX)
 install:
 	$(CHECK_TOOLS)
 	$(if $(strip $(PREFIX)),,$(error PREFIX is empty; name a directory, or leave it out for ~/.local))
-	@set -e; prefix=$$DS_PREFIX; case $$prefix in \~ | \~/*) prefix=$$HOME$${prefix#\~} ;; /* | ?:*) ;; *) prefix=$$PWD/$$prefix ;; esac; \
+	@set -e; prefix=$$DS_PREFIX; \
+	case $$prefix in \~ | \~/*) prefix=$$HOME$${prefix#\~} ;; /* | ?:*) ;; *) prefix=$$PWD/$$prefix ;; esac; \
 	mkdir -p "$$prefix/bin" && staging=$$(mktemp -d "$$prefix/bin/.install.XXXXXX") || \
 		{ echo "Cannot write to $$prefix/bin; name another place with PREFIX=DIR" >&2; exit 1; }; \
 	trap 'rm -rf "$$staging"' EXIT; trap 'exit 1' HUP INT TERM; prefix=$$(cd "$$prefix" && pwd); \
@@ -103,11 +108,12 @@ dist:
 	$(CHECK_TOOLS)
 	@rm -rf dist
 	@go run ./scripts/dist notices dist $(SELECTED)
-	@root=$$PWD; $(call build_each,$(SELECTED),$$root/dist/$$tool)
+	@$(call build_each,$(SELECTED),../../dist/$$tool)
 	@go run ./scripts/dist pack dist '$(VERSION)' $(SELECTED)
 	@cat dist/checksums.txt
 
-# For GoReleaser. It also downloads the modules of all platforms, which the offline e2e tests of "make dist" need.
+# GoReleaser packs these notices. Making them also downloads the modules of all platforms, which the e2e tests of
+# "make dist" need, because they run offline.
 notices:
 	go run ./scripts/dist notices .cache/notices $(ALL)
 

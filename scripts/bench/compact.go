@@ -24,9 +24,11 @@ func (b *bench) after(command, output string) string {
 		`"tool_response":{"stdout":%s,"stderr":"","interrupted":false}`, quoted(command), quoted(output))
 }
 
-// wrapped returns the job of wrapping "program test", once the log has shown that it does not just pass through.
+// wrapped returns the job of wrapping "program test". It first checks that a run is logged, because ds-compact passes
+// an unknown command through, which would look fast.
 func (b *bench) wrapped(program string) job {
-	j, state := job{argv: b.tool("ds-compact", "--", program, "test")}, filepath.Join(b.home, ".downshift")
+	j := job{argv: b.tool("ds-compact", "--", program, "test")}
+	state := filepath.Join(b.home, ".downshift")
 	check(os.RemoveAll(state))
 	b.once(j)
 	must(os.Stat(state))
@@ -36,15 +38,18 @@ func (b *bench) wrapped(program string) job {
 func (b *bench) compact() {
 	hook := b.tool("ds-compact", "hook")
 	b.write(".claude/settings.json", `{"permissions": {"allow": ["Bash"], "deny": ["Bash(git push *)"]}}`)
-	b.startUp("ds-compact hook: another command", job{argv: hook, stdin: b.before("git status"), want: "{}"}, 1.8)
-	b.startUp("ds-compact hook: wrapping", job{argv: hook, stdin: b.before("cd api && go test ./... 2>&1 | tail -20"), want: "updatedInput"}, 1.8)
-	b.startUp("ds-compact hook: filtering 5 KB, logged", job{argv: hook, stdin: b.after("go test -v", passingTests(100)+"PASS"), want: "omitted"}, 1.8)
+	b.startUp("ds-compact hook: another command", job{argv: hook, stdin: b.before("git status"), want: "{}"})
+	testCommand := b.before("cd api && go test ./... 2>&1 | tail -20")
+	b.startUp("ds-compact hook: wrapping", job{argv: hook, stdin: testCommand, want: "updatedInput"})
+	testResult := b.after("go test -v", passingTests(100)+"PASS")
+	b.startUp("ds-compact hook: filtering 5 KB, logged", job{argv: hook, stdin: testResult, want: "omitted"})
 
 	// The empty program stands in for the command too.
 	command := filepath.Join(b.home, "go")
 	check(os.Symlink(b.empty, command))
-	m := b.medians(1000, job{argv: []string{b.empty}}, b.wrapped(command))
-	b.atMost("ds-compact: empty starts added to a command", float64(m[1]-m[0])/float64(m[0]), 3, "x", fmt.Sprintf("%.2f ms against %.2f ms", ms(m[1]), ms(m[0])))
+	times := b.medians(1000, job{argv: []string{b.empty}}, b.wrapped(command))
+	bare, wrapped := times[0], times[1]
+	b.atMost("ds-compact: time added to a command", float64(wrapped-bare)/float64(bare), 3, "x", against(wrapped, bare))
 
 	for _, c := range []struct {
 		name, program, chunk string

@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,16 +18,34 @@ type bench struct {
 	missed           bool
 }
 
-var suites = []struct {
+// A suite has the measurements of one binary, whose name it has without "ds-".
+type suite struct {
 	name string
 	run  func(*bench)
-}{
+}
+
+var suites = []suite{
 	{"route", (*bench).route},
 	{"compact", (*bench).compact},
 	{"redact", (*bench).redact},
 	{"guard", (*bench).guard},
 	{"stash", (*bench).stash},
 	{"stats", (*bench).stats},
+}
+
+// suitesWith returns the suites, and for each hook binary that has none, one that times its start-up.
+func suitesWith(hooks []string) []suite {
+	all := slices.Clone(suites)
+	for _, hook := range hooks {
+		name := strings.TrimPrefix(hook, "ds-")
+		if slices.ContainsFunc(suites, func(s suite) bool { return s.name == name }) {
+			continue
+		}
+		all = append(all, suite{name, func(b *bench) {
+			b.startUp(hook+": a routine command", job{argv: b.tool(hook, "hook"), stdin: b.before("git status"), want: "{}"})
+		}})
+	}
+	return all
 }
 
 func main() {
@@ -37,11 +56,12 @@ func main() {
 	}
 	bin := flag.String("bin", "bin", "directory of the built binaries")
 	empty := flag.String("empty", "", "the built empty program")
+	hooks := flag.String("hooks", "", "the names of the hook binaries, with spaces between them")
 	only := flag.String("only", "", "run only the suites whose name has this text")
 	flag.Parse()
 
 	b := &bench{}
-	for _, suite := range suites {
+	for _, suite := range suitesWith(strings.Fields(*hooks)) {
 		if strings.Contains(suite.name, *only) {
 			b.home = must(os.MkdirTemp("", "bench"))
 			b.install(*bin, *empty)
@@ -55,7 +75,7 @@ func main() {
 }
 
 // install makes fresh copies of the programs. How a file came into the page cache changes its start-up time by as
-// much as a fifth, so the yardstick and the tools must get there in the same way.
+// much as a fifth, so the empty program and the tools must get there in the same way.
 func (b *bench) install(bin, empty string) {
 	b.empty = b.write("bin/empty", string(must(os.ReadFile(empty))))
 	b.bin = filepath.Dir(b.empty)
@@ -77,7 +97,8 @@ func (b *bench) atLeast(name string, value, limit float64, unit string) {
 func (b *bench) report(name string, value float64, unit, target string, met bool, detail string) {
 	verdict := "ok"
 	if !met {
-		verdict, b.missed = "MISSED", true
+		verdict = "MISSED"
+		b.missed = true
 	}
 	fmt.Printf("%-52s %8.2f %-5s %-13s %-6s %s\n", name, value, unit, target, verdict, detail)
 }

@@ -76,10 +76,18 @@ func (b *bench) medians(rounds int, jobs ...job) []time.Duration {
 	return medians
 }
 
-// startUp reports a job's time as a multiple of the empty program's.
-func (b *bench) startUp(name string, j job, limit float64) {
-	m := b.medians(1000, job{argv: []string{b.empty}, stdin: j.stdin}, j)
-	b.atMost(name, float64(m[1])/float64(m[0]), limit, "x", fmt.Sprintf("%.2f ms against %.2f ms", ms(m[1]), ms(m[0])))
+// startUpLimit is the most time that any hook may take for an ordinary event, as a multiple of the empty program's.
+const startUpLimit = 2
+
+// startUp reports a hook's time as a multiple of the empty program's.
+func (b *bench) startUp(name string, j job) {
+	times := b.medians(1000, job{argv: []string{b.empty}, stdin: j.stdin}, j)
+	empty, hook := times[0], times[1]
+	b.atMost(name, float64(hook)/float64(empty), startUpLimit, "x", against(hook, empty))
+}
+
+func against(took, empty time.Duration) string {
+	return fmt.Sprintf("%.2f ms against %.2f ms", ms(took), ms(empty))
 }
 
 // cost reports a job's time and its peak memory.

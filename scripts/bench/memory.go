@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strconv"
-	"syscall"
 )
 
-// Linux starts a child's peak memory at its parent's. So a job is started by a fresh copy of this program, which
-// is still small.
+// peakFlag makes this program run a job and print its peak memory. Linux counts a parent's peak towards its child's,
+// so a job is started by a new copy of this program, which is still small.
 const peakFlag = "-report-peak-of"
 
 // peakMB returns a job's largest resident size.
@@ -29,10 +27,5 @@ func reportPeak(argv []string) {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Stdin = os.Stdin
 	check(cmd.Run())
-	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	peak := usage.Maxrss
-	if runtime.GOOS != "darwin" { // which alone counts bytes
-		peak *= 1024
-	}
-	fmt.Print(peak)
+	fmt.Print(peakBytes(cmd.ProcessState))
 }

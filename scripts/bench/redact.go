@@ -24,13 +24,13 @@ func (b *bench) redact() {
 	source := sourceText(16e6)
 	hook := job{argv: b.tool("ds-redact", "hook"), env: []string{"XDG_RUNTIME_DIR=" + b.home}}
 	hook.stdin, hook.want = b.after("cat main.go", source[1000:3000]), "{}"
-	b.startUp("ds-redact hook: 2 KB with nothing to hide", hook, 2.5)
+	b.startUp("ds-redact hook: 2 KB with nothing to hide", hook)
 	hook.stdin, hook.want = b.after("cat .env", source[1000:2900]+"\nAPI_KEY=a1"+rand.Text()), "REDACTED"
-	b.startUp("ds-redact hook: 2 KB with a secret, logged", hook, 2.5)
+	b.startUp("ds-redact hook: 2 KB with a secret, logged", hook)
 
 	filter := func(text string) job { return job{argv: b.tool("ds-redact", "filter"), stdin: b.write("input", text)} }
 	b.atLeast("ds-redact filter: source text", float64(len(source))/1e6/b.medians(5, filter(source))[0].Seconds(), 50, "MB/s")
-	// A run cleans the file, so each gets a new one.
+	// A run takes the secrets out of the overflow file, so the file is written again for the timed run.
 	hook.stdin, hook.want = b.overflowed(source).stdin, "ds-redact hid"
 	b.verify(hook)
 	b.overflowed(source)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A task of the median real length, about 170 words.
+// typicalTask has the median length of real tasks, about 170 words.
 const typicalTask = `I am working on the report exporter in this repository and need a few facts before I change it.
 
 Please find the following and report back with file paths and line numbers:
@@ -34,16 +34,16 @@ func (b *bench) event(name, fields string, args ...any) string {
 }
 
 func (b *bench) spawn(prompt, want string) job {
-	return job{argv: b.tool("ds-route", "hook"), want: want, stdin: b.event("spawn.json",
-		`"hook_event_name":"PreToolUse","tool_name":"Agent","tool_input":{"description":"Find exporter code","prompt":%s,"subagent_type":"Explore"}`,
-		quoted(prompt))}
+	event := b.event("spawn.json", `"hook_event_name":"PreToolUse","tool_name":"Agent",`+
+		`"tool_input":{"description":"Find exporter code","prompt":%s,"subagent_type":"Explore"}`, quoted(prompt))
+	return job{argv: b.tool("ds-route", "hook"), stdin: event, want: want}
 }
 
 func (b *bench) route() {
 	b.verify(job{argv: b.tool("ds-setup", "--harness", "claude-code"), want: "ds-route"})
-	b.startUp("ds-route: a typical spawn, logged", b.spawn(typicalTask, "updatedInput"), 1.8)
+	b.startUp("ds-route: a typical spawn, logged", b.spawn(typicalTask, "updatedInput"))
 
-	// Just under the limit, past which an event is refused unread.
+	// ds-route refuses an event of more than 1 MiB without reading it, so these tasks are just below that size.
 	const size = 1<<20 - 1000
 	for _, c := range []struct{ name, unit string }{
 		{"prose", typicalTask + "\n"},

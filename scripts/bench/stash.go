@@ -16,7 +16,8 @@ const stashNeedle = "lease=k7p2x9m4"
 func serviceLog(size int) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var out strings.Builder
-	for i, planted := 0, false; out.Len() < size; i++ {
+	planted := false
+	for i := 0; out.Len() < size; i++ {
 		if !planted && out.Len() > size/2 {
 			out.WriteString("2025-03-04T06:00:00Z ERROR [pool-2] pool reset after ERR_CONN-42 " + stashNeedle + "\n")
 			planted = true
@@ -38,13 +39,14 @@ func (b *bench) overflowed(output string) job {
 
 func (b *bench) stash() {
 	hook := b.tool("ds-stash", "hook")
-	b.startUp("ds-stash hook: a small result", job{argv: hook, stdin: b.after("kubectl logs api", serviceLog(1000)), want: "{}"}, 2.5)
+	b.startUp("ds-stash hook: a small result", job{argv: hook, stdin: b.after("kubectl logs api", serviceLog(1000)), want: "{}"})
 
 	for _, c := range []struct {
 		megabytes int
 		limitMS   float64
 	}{{2, 300}, {20, 1500}} {
-		name, output := fmt.Sprintf("%d MB", c.megabytes), serviceLog(c.megabytes*1e6)
+		name := fmt.Sprintf("%d MB", c.megabytes)
+		output := serviceLog(c.megabytes * 1e6)
 		state := filepath.Join(b.home, ".downshift")
 		check(os.RemoveAll(state))
 		j := b.overflowed(output)
@@ -54,7 +56,8 @@ func (b *bench) stash() {
 		handle := regexp.MustCompile(`ds_[0-9a-z]+`).FindString(string(must(first.Output())))
 		search := job{argv: b.tool("ds-stash", "search", handle, "reset ERR_CONN-42"), want: stashNeedle}
 		b.atMost("ds-stash search: "+name, ms(b.medians(5, search)[0]), c.limitMS, "ms", "")
-		b.atMost("ds-stash: store over input, "+name+", searched", float64(sizeOfDir(filepath.Join(state, "stash")))/float64(len(output)), 2, "x", "")
+		stored := sizeOfDir(filepath.Join(state, "stash"))
+		b.atMost("ds-stash: store over input, "+name+", searched", float64(stored)/float64(len(output)), 2, "x", "")
 
 		b.cost("ds-stash hook: "+name+" from Bash", j, c.limitMS, 150)
 		inline := b.event("inline.json", `"hook_event_name":"PostToolUse","tool_name":"mcp__logs__tail","tool_input":{},`+
