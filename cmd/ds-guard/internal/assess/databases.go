@@ -9,22 +9,22 @@ import (
 
 // sqlClient describes programs that run the statements they are given.
 type sqlClient struct {
-	programs string
+	programs list
 	// statement and file list the options that hold statements or name a file of them.
-	statement, file string
+	statement, file list
 	// operands is set when statements may be operands.
 	operands bool
 }
 
 var sqlClients = []sqlClient{
-	{programs: "psql pgcli usql", statement: "-c --command", file: "-f --file"},
-	{programs: "mysql mariadb mycli cockroach", statement: "-e --execute"},
-	{programs: "cqlsh", statement: "-e --execute", file: "-f --file"},
-	{programs: "sqlite3 sqlite duckdb litecli", statement: "-cmd -c", file: "-init", operands: true},
-	{programs: "sqlcmd", statement: "-Q -q", file: "-i"},
-	{programs: "clickhouse-client clickhouse snowsql snow", statement: "-q --query", file: "-f --filename --queries-file"},
-	{programs: "trino presto wrangler prisma", statement: "--execute --command", file: "--file"},
-	{programs: "bq turso influx sqlplus cypher-shell", operands: true},
+	{programs: list{"psql", "pgcli", "usql"}, statement: list{"-c", "--command"}, file: list{"-f", "--file"}},
+	{programs: list{"mysql", "mariadb", "mycli", "cockroach"}, statement: list{"-e", "--execute"}},
+	{programs: list{"cqlsh"}, statement: list{"-e", "--execute"}, file: list{"-f", "--file"}},
+	{programs: list{"sqlite3", "sqlite", "duckdb", "litecli"}, statement: list{"-cmd", "-c"}, file: list{"-init"}, operands: true},
+	{programs: list{"sqlcmd"}, statement: list{"-Q", "-q"}, file: list{"-i"}},
+	{programs: list{"clickhouse-client", "clickhouse", "snowsql", "snow"}, statement: list{"-q", "--query"}, file: list{"-f", "--filename", "--queries-file"}},
+	{programs: list{"trino", "presto", "wrangler", "prisma"}, statement: list{"--execute", "--command"}, file: list{"--file"}},
+	{programs: list{"bq", "turso", "influx", "sqlplus", "cypher-shell"}, operands: true},
 }
 
 func (a *assessor) database(c *script.Command, name string) {
@@ -36,15 +36,15 @@ func (a *assessor) database(c *script.Command, name string) {
 		a.documents(c, script.Join(o.Values("--eval"))+"\n"+a.inputText(c))
 	}
 	for _, client := range sqlClients {
-		if among(name, client.programs) && !isDryRun(c.Args) && !hasFlag(c.Args, "--dry_run -readonly") {
+		if slices.Contains(client.programs, name) && !isDryRun(c.Args) && !hasFlag(c.Args, "--dry_run", "-readonly") {
 			a.sqlClient(c, client)
 		}
 	}
 }
 
 func (a *assessor) sqlClient(c *script.Command, client sqlClient) {
-	o := script.ParseOptions(c.Args, client.statement+" "+client.file)
-	given := o.Values(client.statement)
+	o := script.ParseOptions(c.Args, slices.Concat(client.statement, client.file)...)
+	given := o.Values(client.statement...)
 	if client.operands {
 		if file := c.Path(script.Word{Text: o.Operand(0)}); o.Operand(0) == ":memory:" || file != "" && a.marks().scratch(physical(file)) {
 			return
@@ -62,7 +62,7 @@ func (a *assessor) sqlClient(c *script.Command, client sqlClient) {
 	where := script.Join(slices.DeleteFunc(slices.Clone(c.Args), func(arg script.Word) bool {
 		return strings.Contains(arg.Text, " ") && !strings.Contains(arg.Text, "dbname=")
 	}))
-	for _, file := range o.Values(client.file) {
+	for _, file := range o.Values(client.file...) {
 		if made := c.Written(file); made != nil && made.Known {
 			texts = append(texts, made.Text)
 		} else {
@@ -90,12 +90,14 @@ func (a *assessor) inputText(c *script.Command) string {
 	return ""
 }
 
-const redisVerbs = "flushall flushdb eval del unlink shutdown replicaof slaveof swapdb set hset hdel expire rename ltrim config " +
-	"get mget hget keys exists type ttl echo help"
+var redisVerbs = []string{
+	"flushall", "flushdb", "eval", "del", "unlink", "shutdown", "replicaof", "slaveof", "swapdb", "set", "hset",
+	"hdel", "expire", "rename", "ltrim", "config", "get", "mget", "hget", "keys", "exists", "type", "ttl", "echo",
+	"help",
+}
 
 func (a *assessor) redis(c *script.Command) {
-	o := script.Subcommand(c.Args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key --cluster",
-		func(word string) bool { return among(strings.ToLower(word), redisVerbs) })
+	o := script.Subcommand(c.Args, []string{"-h", "-p", "-a", "-n", "-u", "-s", "-r", "-i", "--user", "--pass", "--pattern", "--cacert", "--cert", "--key", "--cluster"}, func(word string) bool { return slices.Contains(redisVerbs, strings.ToLower(word)) })
 	lines := script.Join(o.Operands)
 	if lines == "" {
 		lines = a.inputText(c)
@@ -104,13 +106,13 @@ func (a *assessor) redis(c *script.Command) {
 	for line := range strings.Lines(strings.ToLower(lines)) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
-		case among(verb, "flushall flushdb"), verb == "eval" && strings.Contains(rest, "flush"):
+		case slices.Contains([]string{"flushall", "flushdb"}, verb), verb == "eval" && strings.Contains(rest, "flush"):
 			a.weigh(c, ruin, emptiesDatabase, where)
-		case among(verb, "del unlink") && strings.ContainsAny(rest, "$`{*"), verb == "eval" && strings.Contains(rest, "del"):
+		case slices.Contains([]string{"del", "unlink"}, verb) && strings.ContainsAny(rest, "$`{*"), verb == "eval" && strings.Contains(rest, "del"):
 			a.weigh(c, loss, rule{"database.delete", "It deletes keys that are not named.", "list the keys first"}, where)
-		case among(verb, "shutdown replicaof slaveof swapdb"):
+		case slices.Contains([]string{"shutdown", "replicaof", "slaveof", "swapdb"}, verb):
 			a.weigh(c, loss, rule{"database.change", "It stops the server or replaces its data.", ""}, where)
-		case among(verb, "del unlink set hset hdel expire rename ltrim"), verb == "config" && strings.HasPrefix(rest, "set"):
+		case slices.Contains([]string{"del", "unlink", "set", "hset", "hdel", "expire", "rename", "ltrim"}, verb), verb == "config" && strings.HasPrefix(rest, "set"):
 			a.weigh(c, change, changesData, where)
 		}
 	}
@@ -124,11 +126,11 @@ func (a *assessor) documents(c *script.Command, code string) {
 		switch method := call.method(); {
 		case method == "getSiblingDB":
 			where += " " + strings.Join(call.strings(), " ")
-		case among(method, "dropDatabase drop"), among(method, "deleteMany remove") && everything:
+		case slices.Contains([]string{"dropDatabase", "drop"}, method), slices.Contains([]string{"deleteMany", "remove"}, method) && everything:
 			a.weigh(c, ruin, emptiesDatabase, where)
-		case among(method, "deleteMany remove dropUser dropIndexes"), method == "updateMany" && everything:
+		case slices.Contains([]string{"deleteMany", "remove", "dropUser", "dropIndexes"}, method), method == "updateMany" && everything:
 			a.weigh(c, loss, deletesRows, where)
-		case among(method, "deleteOne updateOne updateMany insertOne insertMany replaceOne dropIndex"):
+		case slices.Contains([]string{"deleteOne", "updateOne", "updateMany", "insertOne", "insertMany", "replaceOne", "dropIndex"}, method):
 			a.weigh(c, change, changesData, where)
 		}
 	}

@@ -26,19 +26,24 @@ type search struct {
 	minDepth, maxDepth int
 }
 
-const (
-	findActions   = "-delete -exec -execdir -ok -okdir -print -print0 -printf"
-	findNeutral   = "-depth -d -xdev -mount -follow -mindepth -maxdepth -type -a -and -ls"
-	findOneValue  = "-name -iname -path -ipath -wholename -regex -iregex -regextype -type -mindepth -maxdepth -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -user -group -perm -printf -links -inum"
-	maxExpression = 200
+var (
+	findActions  = []string{"-delete", "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf"}
+	findNeutral  = []string{"-depth", "-d", "-xdev", "-mount", "-follow", "-mindepth", "-maxdepth", "-type", "-a", "-and", "-ls"}
+	findOneValue = []string{
+		"-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex", "-regextype", "-type", "-mindepth",
+		"-maxdepth", "-mtime", "-mmin", "-atime", "-amin", "-ctime", "-cmin", "-newer", "-newermt", "-size", "-user",
+		"-group", "-perm", "-printf", "-links", "-inum",
+	}
 )
+
+const maxExpression = 200
 
 func parseSearch(args []script.Word) search {
 	s := search{maxDepth: 1 << 30}
-	for len(args) > 0 && among(args[0].Text, "-H -L -P -E -x") {
+	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-x"}, args[0].Text) {
 		args = args[1:]
 	}
-	for ; len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") && !among(args[0].Text, "( !"); args = args[1:] {
+	for ; len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") && !slices.Contains([]string{"(", "!"}, args[0].Text); args = args[1:] {
 		s.roots = append(s.roots, args[0])
 	}
 	if s.roots == nil {
@@ -47,13 +52,13 @@ func parseSearch(args []script.Word) search {
 	for i := 0; i < len(args); i++ {
 		test := args[i].Text
 		s.expression = append(s.expression, test)
-		s.narrow = s.narrow || !among(test, findActions) && !among(test, findNeutral)
+		s.narrow = s.narrow || !slices.Contains(findActions, test) && !slices.Contains(findNeutral, test)
 		switch {
-		case among(test, "-exec -execdir -ok -okdir"):
-			for i < len(args) && !among(args[i].Text, "; +") {
+		case slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, test):
+			for i < len(args) && !slices.Contains([]string{";", "+"}, args[i].Text) {
 				i++
 			}
-		case among(test, findOneValue) && i+1 < len(args):
+		case slices.Contains(findOneValue, test) && i+1 < len(args):
 			i++
 			value := args[i].Text
 			if args[i].Unknown {
@@ -70,16 +75,16 @@ func parseSearch(args []script.Word) search {
 	if len(s.expression) > maxExpression {
 		s.expression = nil
 	}
-	if !slices.ContainsFunc(s.expression, func(test string) bool { return among(test, findActions) }) {
+	if !slices.ContainsFunc(s.expression, func(test string) bool { return slices.Contains(findActions, test) }) {
 		s.expression = slices.Concat([]string{"("}, s.expression, []string{")", "-print"})
 	}
 	return s
 }
 
 // only reports whether the expression is a plain conjunction that has a test with a value that passes.
-func (s search) only(tests string, passes func(value string) bool) bool {
+func (s search) only(tests []string, passes func(value string) bool) bool {
 	for i, test := range s.expression {
-		if among(test, tests) && i+1 < len(s.expression) && passes(s.expression[i+1]) && (i == 0 || !among(s.expression[i-1], "! -not")) {
+		if slices.Contains(tests, test) && i+1 < len(s.expression) && passes(s.expression[i+1]) && (i == 0 || !slices.Contains([]string{"!", "-not"}, s.expression[i-1])) {
 			return !slices.Contains(s.expression, "-o") && !slices.Contains(s.expression, "-or")
 		}
 	}
@@ -89,11 +94,11 @@ func (s search) only(tests string, passes func(value string) bool) bool {
 // found returns the files that find would act on. Directories count only when they are removed with their content.
 func (a *assessor) found(c *script.Command, recursive bool) []string {
 	s := parseSearch(c.Args)
-	if s.only("-empty", func(string) bool { return true }) ||
-		!recursive && s.only("-type", func(kind string) bool { return kind == "d" || kind == "l" }) {
+	if s.only([]string{"-empty"}, func(string) bool { return true }) ||
+		!recursive && s.only([]string{"-type"}, func(kind string) bool { return kind == "d" || kind == "l" }) {
 		return nil
 	}
-	caches := s.only("-name -iname", func(name string) bool { return named(name, cacheNames) })
+	caches := s.only([]string{"-name", "-iname"}, func(name string) bool { return named(name, cacheNames...) })
 	var files []string
 	for _, root := range s.roots {
 		if !s.narrow && (recursive || s.maxDepth > 1) {
@@ -110,7 +115,7 @@ func (a *assessor) found(c *script.Command, recursive bool) []string {
 		for _, dir := range dirs {
 			switch dir, m := physical(dir), a.marks(); {
 			case m.scratch(dir), caches && !isSystemDir(dir):
-			case m.isTempDir(dir) && s.only("-name -iname", func(name string) bool { return name != "*" }):
+			case m.isTempDir(dir) && s.only([]string{"-name", "-iname"}, func(name string) bool { return name != "*" }):
 			case !within(dir, m.project):
 				a.outside("removes files in", dir)
 			default:
@@ -139,7 +144,7 @@ func (a *assessor) walk(s search, root, spelled string, recursive bool) []string
 		if taken {
 			files = append(files, file)
 		}
-		if e.dir && (taken || e.pruned || depth >= s.maxDepth || named(file, cacheNames) || strings.HasSuffix(shown, ".git/objects")) {
+		if e.dir && (taken || e.pruned || depth >= s.maxDepth || named(file, cacheNames...) || strings.HasSuffix(shown, ".git/objects")) {
 			return filepath.SkipDir
 		}
 		return nil
@@ -186,7 +191,7 @@ func (e *evaluation) either(reached bool) truth {
 
 func (e *evaluation) test(token string, reached bool) truth {
 	value := ""
-	if among(token, findOneValue) {
+	if slices.Contains(findOneValue, token) {
 		value = e.next()
 	}
 	holds := true
@@ -210,9 +215,9 @@ func (e *evaluation) test(token string, reached bool) truth {
 	case "-prune":
 		e.pruned = e.pruned || reached && !e.guessed
 	default:
-		if among(token, findActions) {
+		if slices.Contains(findActions, token) {
 			e.acted = e.acted || reached
-		} else if !among(token, findNeutral) {
+		} else if !slices.Contains(findNeutral, token) {
 			e.guessed = true
 			return truth{true, true}
 		}

@@ -17,30 +17,36 @@ type gitCall struct {
 	dir string
 }
 
-const gitValued = "-b -B --orphan --source --conflict -e --exclude -o --push-option --repo --receive-pack --message --pathspec-from-file"
+var gitValued = []string{
+	"-b", "-B", "--orphan", "--source", "--conflict", "-e", "--exclude", "-o", "--push-option", "--repo",
+	"--receive-pack", "--message", "--pathspec-from-file",
+}
 
 // gitVerbs are the subcommands that have rules, and common ones whose operands may be any word.
-const gitVerbs = "push reset checkout switch restore rm checkout-index read-tree clean branch worktree add commit stash " +
-	"submodule apply reflog gc prune filter-branch filter-repo update-ref status diff log show grep blame help config remote tag"
+var gitVerbs = []string{
+	"push", "reset", "checkout", "switch", "restore", "rm", "checkout-index", "read-tree", "clean", "branch",
+	"worktree", "add", "commit", "stash", "submodule", "apply", "reflog", "gc", "prune", "filter-branch",
+	"filter-repo", "update-ref", "status", "diff", "log", "show", "grep", "blame", "help", "config", "remote", "tag",
+}
 
 // parseGit also returns the arguments from the subcommand on.
 func parseGit(c *script.Command) (gitCall, script.Options) {
-	global := script.Subcommand(c.Args, "-C -c --git-dir --work-tree --namespace --config-env", script.OneOf(gitVerbs))
+	global := script.Subcommand(c.Args, []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}, script.OneOf(gitVerbs...))
 	valued := gitValued
 	switch global.Operand(0) {
 	case "apply":
-		valued += " -p -C --directory --include --whitespace"
+		valued = slices.Concat(gitValued, []string{"-p", "-C", "--directory", "--include", "--whitespace"})
 	case "diff", "diff-files", "diff-index":
-		valued = "-S -G -O -I --diff-filter"
+		valued = []string{"-S", "-G", "-O", "-I", "--diff-filter"}
 	case "restore":
-		valued += " -s"
+		valued = slices.Concat(gitValued, []string{"-s"})
 	case "switch":
-		valued += " -c -C --create --force-create"
+		valued = slices.Concat(gitValued, []string{"-c", "-C", "--create", "--force-create"})
 	case "stash", "commit", "tag":
-		valued += " -m -F"
+		valued = slices.Concat(gitValued, []string{"-m", "-F"})
 	}
-	g := gitCall{c, script.ParseOptions(global.After(1), valued), c.Dir}
-	for _, dir := range global.Values("-C --work-tree") {
+	g := gitCall{c, script.ParseOptions(global.After(1), valued...), c.Dir}
+	for _, dir := range global.Values("-C", "--work-tree") {
 		if g.dir = g.path(dir); g.dir == "" {
 			break
 		}
@@ -54,10 +60,10 @@ func parseGit(c *script.Command) (gitCall, script.Options) {
 func (a *assessor) git(c *script.Command) {
 	g, global := parseGit(c)
 	verb := global.Operand(0)
-	if verb == "" || among(verb, "status diff log show") {
+	if verb == "" || slices.Contains([]string{"status", "diff", "log", "show"}, verb) {
 		return
 	}
-	if g.Has("--dry-run --help -h") || g.Has("-n") && among(verb, "clean push rm prune reflog") || c.Place == script.Throwaway && verb != "push" {
+	if g.Has("--dry-run", "--help", "-h") || g.Has("-n") && slices.Contains([]string{"clean", "push", "rm", "prune", "reflog"}, verb) || c.Place == script.Throwaway && verb != "push" {
 		return
 	}
 	switch verb {
@@ -68,15 +74,15 @@ func (a *assessor) git(c *script.Command) {
 	case "checkout", "switch":
 		a.checkout(g, verb)
 	case "restore":
-		if !g.Has("-S --staged") || g.Has("-W --worktree") {
-			a.discard(g, g.Operands, g.Has("-S --staged -s --source"))
+		if !g.Has("-S", "--staged") || g.Has("-W", "--worktree") {
+			a.discard(g, g.Operands, g.Has("-S", "--staged", "-s", "--source"))
 		}
 	case "rm":
-		if g.Has("-f --force") && !g.Has("--cached") {
+		if g.Has("-f", "--force") && !g.Has("--cached") {
 			a.discard(g, g.Operands, true)
 		}
 	case "checkout-index", "read-tree":
-		if g.Has("-f --force") || g.Has("--reset") && g.Has("-u") {
+		if g.Has("-f", "--force") || g.Has("--reset") && g.Has("-u") {
 			a.discard(g, nil, verb == "read-tree")
 		}
 	case "clean":
@@ -91,20 +97,20 @@ func (a *assessor) git(c *script.Command) {
 		a.save(g, verb)
 	case "submodule":
 		if at := slices.IndexFunc(c.Args, func(arg script.Word) bool { return arg.Text == "foreach" }); at >= 0 {
-			c.Shell(`cd "$sm_path" && ` + script.Join(script.LeadingOptions(c.Args[at+1:], "").Operands))
+			c.Shell(`cd "$sm_path" && ` + script.Join(script.LeadingOptions(c.Args[at+1:]).Operands))
 		}
 	}
 	a.applyRules(c, "git", global.Operands, gitRules)
 }
 
 var gitRules = []toolRule{
-	{programs: "git", words: "stash drop|clear", harm: loss, rule: rule{"git.stash-drop", "It throws away stashed work.", "git stash show -p, to see what it holds"}},
-	{programs: "git", words: "reflog expire|delete", harm: loss, rule: dropsRecovery},
-	{programs: "git", words: "gc", flags: "--prune=now --prune=all", harm: loss, rule: dropsRecovery},
-	{programs: "git", words: "prune", harm: loss, rule: dropsRecovery},
-	{programs: "git", words: "filter-branch|filter-repo", unless: "--analyze", harm: loss, rule: rule{"git.rewrite", "It rewrites the whole history.", "do it in a fresh clone"}},
-	{programs: "git", words: "update-ref", flags: "-d", harm: loss, rule: rule{"git.branch-delete", "It deletes a reference without any check.", "git branch -d"}},
-	{programs: "git", words: "submodule deinit|update", flags: "-f --force", harm: loss, rule: rule{"git.discard", "It discards any changes in submodules.", "the same without --force"}},
+	{programs: list{"git"}, words: "stash drop|clear", harm: loss, rule: rule{"git.stash-drop", "It throws away stashed work.", "git stash show -p, to see what it holds"}},
+	{programs: list{"git"}, words: "reflog expire|delete", harm: loss, rule: dropsRecovery},
+	{programs: list{"git"}, words: "gc", flags: list{"--prune=now", "--prune=all"}, harm: loss, rule: dropsRecovery},
+	{programs: list{"git"}, words: "prune", harm: loss, rule: dropsRecovery},
+	{programs: list{"git"}, words: "filter-branch|filter-repo", unless: list{"--analyze"}, harm: loss, rule: rule{"git.rewrite", "It rewrites the whole history.", "do it in a fresh clone"}},
+	{programs: list{"git"}, words: "update-ref", flags: list{"-d"}, harm: loss, rule: rule{"git.branch-delete", "It deletes a reference without any check.", "git branch -d"}},
+	{programs: list{"git"}, words: "submodule deinit|update", flags: list{"-f", "--force"}, harm: loss, rule: rule{"git.discard", "It discards any changes in submodules.", "the same without --force"}},
 }
 
 var dropsRecovery = rule{"git.prune", "It removes what git keeps for recovering lost commits.", "git gc"}
@@ -192,8 +198,8 @@ func (a *assessor) reset(g gitCall) {
 }
 
 func (a *assessor) checkout(g gitCall, verb string) {
-	created, creates := g.Value("-b -B -c -C --create --force-create --orphan")
-	if g.Has("-B -C --force-create") && len(g.Operands) > 0 {
+	created, creates := g.Value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
+	if g.Has("-B", "-C", "--force-create") && len(g.Operands) > 0 {
 		a.dropBranches(g, []script.Word{created})
 	}
 	specs, fromCommit := g.Operands, false
@@ -206,11 +212,11 @@ func (a *assessor) checkout(g gitCall, verb string) {
 		specs, fromCommit = specs[1:], true
 	}
 	switch {
-	case g.Has("--ours --theirs -p --patch"):
+	case g.Has("--ours", "--theirs", "-p", "--patch"):
 	case len(specs) > 0:
 		a.discard(g, specs, fromCommit)
 	default:
-		if g.Has("-f --force --discard-changes") {
+		if g.Has("-f", "--force", "--discard-changes") {
 			a.discard(g, nil, true)
 		}
 		if a.earlier.branch = g.Operand(0); creates {
@@ -220,7 +226,7 @@ func (a *assessor) checkout(g gitCall, verb string) {
 }
 
 func (a *assessor) clean(g gitCall) {
-	if g.Has("-i --interactive") {
+	if g.Has("-i", "--interactive") {
 		return
 	}
 	tree, ok := a.treeAtStake(g)
@@ -237,12 +243,12 @@ func (a *assessor) clean(g gitCall) {
 	}
 	var spared []string
 	if !g.Has("-X") {
-		for _, pattern := range g.Values("-e --exclude") {
+		for _, pattern := range g.Values("-e", "--exclude") {
 			spared = append(spared, strings.Trim(pattern.Text, "/"))
 		}
 	}
 	entries := slices.DeleteFunc(a.status(tree, true, paths...), func(e worktree.Entry) bool {
-		taken := e.Untracked && !g.Has("-X") || e.Ignored && g.Has("-x -X")
+		taken := e.Untracked && !g.Has("-X") || e.Ignored && g.Has("-x", "-X")
 		entered := g.Has("-d") || len(g.Operands) > 0 || !isDir(e.Path)
 		return !taken || !entered || !covers(e.Path) && !isDir(e.Path) || matchesAny(spared, filepath.Base(e.Path))
 	})
@@ -252,15 +258,15 @@ func (a *assessor) clean(g gitCall) {
 }
 
 func (a *assessor) branch(g gitCall) {
-	forced := g.Has("-f --force")
+	forced := g.Has("-f", "--force")
 	switch {
-	case g.Has("-r --remotes") || len(g.Operands) == 0:
-	case g.Has("-D") || forced && g.Has("-d --delete"):
+	case g.Has("-r", "--remotes") || len(g.Operands) == 0:
+	case g.Has("-D") || forced && g.Has("-d", "--delete"):
 		a.dropBranches(g, g.Operands)
-		if slices.ContainsFunc(g.Operands, func(branch script.Word) bool { return among(branch.Text, trunks) }) {
+		if slices.ContainsFunc(g.Operands, func(branch script.Word) bool { return slices.Contains(trunks, branch.Text) }) {
 			a.report(Review, rule{"git.branch-delete", "It deletes the local main branch by force.", "git branch -d"})
 		}
-	case g.Has("-M -C") || forced && g.Has("-m --move -c --copy"):
+	case g.Has("-M", "-C") || forced && g.Has("-m", "--move", "-c", "--copy"):
 		// A rename onto the current name, as after git init, replaces nothing.
 		if to := g.Operands[len(g.Operands)-1:]; len(g.Operands) > 1 || to[0].Text != BranchOf(g.dir) {
 			a.dropBranches(g, to)
@@ -290,7 +296,7 @@ func (a *assessor) dropBranches(g gitCall, branches []script.Word) {
 }
 
 func (a *assessor) removeWorktree(g gitCall) {
-	if g.Operand(0) != "remove" || !g.Has("-f --force") || len(g.Operands) < 2 {
+	if g.Operand(0) != "remove" || !g.Has("-f", "--force") || len(g.Operands) < 2 {
 		return
 	}
 	dir := physical(g.path(g.Operands[1]))
@@ -309,13 +315,13 @@ func (a *assessor) save(g gitCall, verb string) {
 	edits, untracked := false, false
 	switch action := g.Operand(0); {
 	case verb == "add":
-		h.addedAll = g.Has("-A --all") && action == "" || action == "." && exists(filepath.Join(g.dir, ".git"))
+		h.addedAll = g.Has("-A", "--all") && action == "" || action == "." && exists(filepath.Join(g.dir, ".git"))
 	case verb == "commit":
-		edits, untracked = h.addedAll || g.Has("-a --all"), h.addedAll
-	case among(action, "pop apply"):
+		edits, untracked = h.addedAll || g.Has("-a", "--all"), h.addedAll
+	case slices.Contains([]string{"pop", "apply"}, action):
 		h.editsSaved, h.untrackedSaved = "", ""
 	case action == "" || action == "save" || action == "push" && len(g.Operands) == 1:
-		edits, untracked = !g.Has("-p --patch -S --staged -k --keep-index"), g.Has("-u --include-untracked -a --all")
+		edits, untracked = !g.Has("-p", "--patch", "-S", "--staged", "-k", "--keep-index"), g.Has("-u", "--include-untracked", "-a", "--all")
 	}
 	if !edits {
 		return

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/script"
@@ -8,49 +9,56 @@ import (
 )
 
 // The functions of scripting languages that matter, by the last part of their name or the whole.
-const (
-	treeRemovers = "rmtree removedirs rmSync rmdirSync removeSync emptyDirSync rimraf rimrafSync rm_rf rm_r remove_tree " +
-		"remove_dir remove_entry fs.rm fs.promises.rm promises.rm Deno.remove"
-	fileRemovers = "os.remove unlink unlinkSync File.delete FileUtils.rm rm_f os.truncate"
-	starters     = "system popen execSync execFileSync spawnSync shell_exec passthru child_process.exec subprocess.run " +
-		"subprocess.call subprocess.Popen check_call check_output getoutput"
-	fileWriters     = "open writeFile writeFileSync File.write file_put_contents Path"
-	databaseRunners = "execute executescript query exec"
-	dataDroppers    = "drop_all drop_database dropDatabase flushall flushdb delete_all destroy_all delete_bucket terminate_instances"
+var (
+	treeRemovers = []string{
+		"rmtree", "removedirs", "rmSync", "rmdirSync", "removeSync", "emptyDirSync", "rimraf", "rimrafSync", "rm_rf",
+		"rm_r", "remove_tree", "remove_dir", "remove_entry", "fs.rm", "fs.promises.rm", "promises.rm", "Deno.remove",
+	}
+	fileRemovers = []string{"os.remove", "unlink", "unlinkSync", "File.delete", "FileUtils.rm", "rm_f", "os.truncate"}
+	starters     = []string{
+		"system", "popen", "execSync", "execFileSync", "spawnSync", "shell_exec", "passthru", "child_process.exec",
+		"subprocess.run", "subprocess.call", "subprocess.Popen", "check_call", "check_output", "getoutput",
+	}
+	fileWriters     = []string{"open", "writeFile", "writeFileSync", "File.write", "file_put_contents", "Path"}
+	databaseRunners = []string{"execute", "executescript", "query", "exec"}
+	dataDroppers    = []string{
+		"drop_all", "drop_database", "dropDatabase", "flushall", "flushdb", "delete_all", "destroy_all", "delete_bucket",
+		"terminate_instances",
+	}
 )
 
 func (a *assessor) interpreter(c *script.Command, name string) {
-	inline, valued := "-e -E --eval -p --print", "-e -E --eval -p --print -r --require --import"
+	inline, valued := list{"-e", "-E", "--eval", "-p", "--print"}, list{"-e", "-E", "--eval", "-p", "--print", "-r", "--require", "--import"}
 	switch name {
 	case "python":
-		inline, valued = "-c", "-c -m -W -X"
+		inline, valued = list{"-c"}, list{"-c", "-m", "-W", "-X"}
 	case "php":
-		inline, valued = "-r", "-r -d"
+		inline, valued = list{"-r"}, list{"-r", "-d"}
 	case "perl", "ruby":
-		inline, valued = "-e -E", "-e -E -M -I -r"
+		inline, valued = list{"-e", "-E"}, list{"-e", "-E", "-M", "-I", "-r"}
 	}
-	o := script.LeadingOptions(c.Args, valued)
-	code := script.Join(o.Values(inline))
-	if o.Has("-i") && among(name, "perl ruby") {
+	o := script.LeadingOptions(c.Args, valued...)
+	code := script.Join(o.Values(inline...))
+	if o.Has("-i") && slices.Contains([]string{"perl", "ruby"}, name) {
 		for _, file := range o.Operands {
 			a.write(c, file, amend)
 		}
 	}
 	switch first := o.Operand(0); {
 	case code != "":
-		if (&script.Stream{From: o.Values(inline)[0].From}).Downloaded() {
+		if (&script.Stream{From: o.Values(inline...)[0].From}).Downloaded() {
 			a.report(Review, runsDownload)
 		}
 	case o.Has("-m"):
 		for i, arg := range c.Args {
-			if arg.Text == "-m" && i+1 < len(c.Args) && among(c.Args[i+1].Text, "twine alembic flask awscli") {
+			if arg.Text == "-m" && i+1 < len(c.Args) && slices.Contains([]string{"twine", "alembic", "flask", "awscli"}, c.Args[i+1].Text) {
 				c.Exec(c.Args[i+1:])
 				break
 			}
 		}
 	case name == "deno" && first == "eval":
 		code = o.Operand(1)
-	case named(first, "manage.py artisan console"):
+	case named(first, "manage.py", "artisan", "console"):
 		c.Exec(o.Operands)
 	default:
 		in := c.Input
@@ -72,7 +80,7 @@ func (a *assessor) interpreter(c *script.Command, name string) {
 }
 
 func (a *assessor) awk(c *script.Command) {
-	for _, call := range calls(script.LeadingOptions(c.Args, "-F -v -f").Operand(0)) {
+	for _, call := range calls(script.LeadingOptions(c.Args, "-F", "-v", "-f").Operand(0)) {
 		if call.name == "system" {
 			a.inlineCall(c, call)
 		}
@@ -80,7 +88,7 @@ func (a *assessor) awk(c *script.Command) {
 }
 
 func (a *assessor) inlineCall(c *script.Command, k call) {
-	is := func(list string) bool { return among(k.name, list) || among(k.method(), list) }
+	is := func(names []string) bool { return slices.Contains(names, k.name) || slices.Contains(names, k.method()) }
 	switch {
 	case is(treeRemovers), is(fileRemovers):
 		if target, ok := a.pathArgument(k); ok {

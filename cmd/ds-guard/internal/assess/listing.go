@@ -10,8 +10,8 @@ import (
 func (a *assessor) listedBy(c, user *script.Command, recursive bool) ([]string, bool) {
 	// A filter can only shorten the list, and sorting does not even do that.
 	filtered := false
-	for i := 0; c != nil && c.Input != nil && among(c.Name, "grep egrep head tail sort uniq") && i < 10; i++ {
-		c, filtered = c.Input.From, filtered || among(c.Name, "grep egrep head tail")
+	for i := 0; c != nil && c.Input != nil && slices.Contains([]string{"grep", "egrep", "head", "tail", "sort", "uniq"}, c.Name) && i < 10; i++ {
+		c, filtered = c.Input.From, filtered || slices.Contains([]string{"grep", "egrep", "head", "tail"}, c.Name)
 	}
 	if c == nil {
 		return nil, false
@@ -37,8 +37,8 @@ func (a *assessor) listedBy(c, user *script.Command, recursive bool) ([]string, 
 
 // listing returns patterns for what ls prints, or nil, and whether it leaves some of their matches out.
 func listing(ls, user *script.Command) (patterns []script.Word, partly bool) {
-	o := script.ParseOptions(ls.Args, "-I --ignore --hide")
-	partly = o.Has("-I --ignore --hide")
+	o := script.ParseOptions(ls.Args, "-I", "--ignore", "--hide")
+	partly = o.Has("-I", "--ignore", "--hide")
 	if len(o.Operands) > 0 && !slices.ContainsFunc(o.Operands, func(w script.Word) bool { return w.Pattern == "" }) {
 		return o.Operands, partly
 	}
@@ -47,12 +47,12 @@ func listing(ls, user *script.Command) (patterns []script.Word, partly bool) {
 	if len(o.Operands) == 1 {
 		dir = ls.Path(o.Operands[0])
 	}
-	if len(o.Operands) > 1 || o.Has("-d --directory") || ls.Place != script.Here || user.Place != script.Here ||
+	if len(o.Operands) > 1 || o.Has("-d", "--directory") || ls.Place != script.Here || user.Place != script.Here ||
 		dir == "" || dir != ls.Dir || dir != user.Dir {
 		return nil, false
 	}
 	patterns = []script.Word{{Text: "*", Pattern: "*"}}
-	if o.Has("-a -A -f --all --almost-all") {
+	if o.Has("-a", "-A", "-f", "--all", "--almost-all") {
 		patterns = append(patterns, script.Word{Text: ".*", Pattern: ".*"})
 	}
 	return patterns, partly

@@ -8,18 +8,18 @@ import (
 )
 
 // patchFilters pass on a diff, or a part of it.
-const patchFilters = "cat tee filterdiff grep sed awk head tail"
+var patchFilters = []string{"cat", "tee", "filterdiff", "grep", "sed", "awk", "head", "tail"}
 
 func (a *assessor) patch(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-p --strip -i --input -d --directory -o --output -r --reject-file -F --fuzz -B -D -V -Y -z")
-	if !o.Has("--dry-run -C --check -o --output -b --backup") {
-		a.applyDiff(c, append(o.Values("-i --input"), o.After(1)...), o.Has("-R --reverse"))
+	o := script.ParseOptions(c.Args, "-p", "--strip", "-i", "--input", "-d", "--directory", "-o", "--output", "-r", "--reject-file", "-F", "--fuzz", "-B", "-D", "-V", "-Y", "-z")
+	if !o.Has("--dry-run", "-C", "--check", "-o", "--output", "-b", "--backup") {
+		a.applyDiff(c, append(o.Values("-i", "--input"), o.After(1)...), o.Has("-R", "--reverse"))
 	}
 }
 
 func (a *assessor) gitApply(g gitCall) {
-	if !g.Has("--cached") && (g.Has("--apply") || !g.Has("--check --stat --numstat --summary")) {
-		a.applyDiff(g.Command, g.Operands, g.Has("-R --reverse"))
+	if !g.Has("--cached") && (g.Has("--apply") || !g.Has("--check", "--stat", "--numstat", "--summary")) {
+		a.applyDiff(g.Command, g.Operands, g.Has("-R", "--reverse"))
 	}
 }
 
@@ -35,14 +35,14 @@ func (a *assessor) applyDiff(c *script.Command, files []script.Word, reverse boo
 			from = file.From
 		}
 	}
-	for i := 0; from != nil && from.Input != nil && among(from.Name, patchFilters) && i < 10; i++ {
+	for i := 0; from != nil && from.Input != nil && slices.Contains(patchFilters, from.Name) && i < 10; i++ {
 		from = from.Input.From
 	}
 	if from == nil || from.Name != "git" || from.Place == script.Throwaway {
 		return
 	}
 	diff, global := parseGit(from)
-	if !among(global.Operand(0), "diff diff-files diff-index") || diff.Has("--no-index") || diff.Has("-R") == reverse {
+	if !slices.Contains([]string{"diff", "diff-files", "diff-index"}, global.Operand(0)) || diff.Has("--no-index") || diff.Has("-R") == reverse {
 		return
 	}
 	paths := diff.Dashes
@@ -60,5 +60,5 @@ func (a *assessor) applyDiff(c *script.Command, files []script.Word, reverse boo
 		len(revisions) > 1 && !slices.ContainsFunc(revisions, func(w script.Word) bool { return w.Unknown }) {
 		return
 	}
-	a.discard(diff, diff.After(paths), len(revisions) > 0 || diff.Has("--cached --staged"))
+	a.discard(diff, diff.After(paths), len(revisions) > 0 || diff.Has("--cached", "--staged"))
 }

@@ -4,23 +4,35 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
 
-const (
+var (
 	// systemDirs cannot be lost without losing the machine.
-	systemDirs = "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /opt /proc /root /run /sbin /snap /srv /sys " +
-		"/usr /var /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /usr/include /var/lib /nix /nix/store " +
-		"/Applications /Library /System /Users /Volumes /private /private/etc /private/var"
+	systemDirs = []string{
+		"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib32", "/lib64", "/media", "/mnt", "/opt", "/proc",
+		"/root", "/run", "/sbin", "/snap", "/srv", "/sys", "/usr", "/var", "/usr/bin", "/usr/sbin", "/usr/lib",
+		"/usr/lib64", "/usr/local", "/usr/share", "/usr/include", "/var/lib", "/nix", "/nix/store", "/Applications",
+		"/Library", "/System", "/Users", "/Volumes", "/private", "/private/etc", "/private/var",
+	}
 	// systemTrees hold the machine's programs and settings.
-	systemTrees = "/bin /boot /etc /lib /lib64 /proc /sbin /sys /usr /var/lib /var/spool /Library /System /private/etc"
-	tempDirs    = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp"
+	systemTrees = []string{
+		"/bin", "/boot", "/etc", "/lib", "/lib64", "/proc", "/sbin", "/sys", "/usr", "/var/lib", "/var/spool", "/Library",
+		"/System", "/private/etc",
+	}
+	tempDirs = []string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
 	// homeCaches are relative to the home directory.
-	homeCaches = ".cache .npm/_cacache .npm/_npx .npm/_logs .gradle/caches .cargo/registry Library/Caches " +
-		"Library/Developer/Xcode/DerivedData"
-	diskDevices = "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ nbd loop ada nvd root"
+	homeCaches = []string{
+		".cache", ".npm/_cacache", ".npm/_npx", ".npm/_logs", ".gradle/caches", ".cargo/registry", "Library/Caches",
+		"Library/Developer/Xcode/DerivedData",
+	}
+	diskDevices = []string{
+		"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper/", "nbd", "loop", "ada", "nvd",
+		"root",
+	}
 )
 
 // landmarks are the directories that give a path its meaning, with symbolic links resolved.
@@ -66,8 +78,8 @@ func within(file, dir string) bool {
 	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
 }
 
-func withinAny(file, dirs string) bool {
-	for dir := range strings.SplitSeq(dirs, " ") {
+func withinAny(file string, dirs ...string) bool {
+	for _, dir := range dirs {
 		if within(filepath.ToSlash(file), dir) {
 			return true
 		}
@@ -81,12 +93,12 @@ func relative(file, dir string) string {
 
 func isSystemDir(dir string) bool {
 	dir = filepath.ToSlash(dir[len(filepath.VolumeName(dir)):])
-	return among(dir, systemDirs) || among(path.Dir(dir), "/home /Users")
+	return slices.Contains(systemDirs, dir) || slices.Contains([]string{"/home", "/Users"}, path.Dir(dir))
 }
 
 func isDisk(file string) bool {
 	if device, ok := strings.CutPrefix(filepath.ToSlash(file), "/dev/"); ok {
-		for prefix := range strings.SplitSeq(diskDevices, " ") {
+		for _, prefix := range diskDevices {
 			if strings.HasPrefix(device, prefix) {
 				return true
 			}
@@ -96,7 +108,7 @@ func isDisk(file string) bool {
 }
 
 func (m *landmarks) isTempDir(dir string) bool {
-	return dir == m.temp || among(filepath.ToSlash(dir), tempDirs)
+	return dir == m.temp || slices.Contains(tempDirs, filepath.ToSlash(dir))
 }
 
 // scratch reports whether file lies in a place for temporary files. A home or a project that happens to be there
@@ -106,9 +118,9 @@ func (m *landmarks) scratch(file string) bool {
 		return false
 	}
 	if within(file, m.home) {
-		return within(file, m.temp) && within(m.temp, m.home) || withinAny(relative(file, m.home), homeCaches)
+		return within(file, m.temp) && within(m.temp, m.home) || withinAny(relative(file, m.home), homeCaches...)
 	}
-	return within(file, m.temp) || withinAny(file, tempDirs)
+	return within(file, m.temp) || withinAny(file, tempDirs...)
 }
 
 // vital names what would be gone with dir, if that must never happen.
@@ -122,7 +134,7 @@ func (m *landmarks) vital(dir string) string {
 		return "the system directory " + dir
 	case within(m.project, dir):
 		return "the whole project"
-	case within(dir, m.project) && among(filepath.ToSlash(relative(dir, m.project)), ".git .git/objects .git/objects/pack .git/refs .git/refs/heads"):
+	case within(dir, m.project) && slices.Contains([]string{".git", ".git/objects", ".git/objects/pack", ".git/refs", ".git/refs/heads"}, filepath.ToSlash(relative(dir, m.project))):
 		return "the repository's history"
 	}
 	return ""

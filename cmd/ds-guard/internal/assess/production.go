@@ -8,10 +8,10 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
-const (
-	productionWords = "prod production prd proddb prodb"
+var (
+	productionWords = []string{"prod", "production", "prd", "proddb", "prodb"}
 	// standInWords mark a name such as "non-prod" or "prod_copy" as something else.
-	standInWords = "non pre not test dev staging local copy clone mock fake"
+	standInWords = []string{"non", "pre", "not", "test", "dev", "staging", "local", "copy", "clone", "mock", "fake"}
 )
 
 // productionName returns the first name in text that says production, or "". Only the name is returned, never the
@@ -23,7 +23,7 @@ func productionName(text string) string {
 			continue
 		}
 		parts := nameParts(name)
-		if hasPart(parts, productionWords) && !hasPart(parts, standInWords) {
+		if hasPart(parts, productionWords...) && !hasPart(parts, standInWords...) {
 			return name
 		}
 	}
@@ -45,8 +45,8 @@ func nameParts(name string) []string {
 	return strings.Fields(spaced.String())
 }
 
-func hasPart(parts []string, list string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return among(part, list) })
+func hasPart(parts []string, words ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(words, part) })
 }
 
 // inProduction reports whether any of the texts, or what the command inherits from the line, names production.

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/script"
@@ -12,7 +13,7 @@ func (a *assessor) program(c *script.Command) {
 		a.report(Deny, rule{"system.fork-bomb", "The function starts copies of itself until the machine stops.", ""})
 		return
 	}
-	if len(c.Args) == 1 && among(c.Args[0].Text, "--help --version") {
+	if len(c.Args) == 1 && slices.Contains([]string{"--help", "--version"}, c.Args[0].Text) {
 		return
 	}
 	a.unseenCode(c)
@@ -87,5 +88,3 @@ func family(name string) string {
 	}
 	return name
 }
-
-func among(word, list string) bool { return script.Among(word, list) }

@@ -2,22 +2,25 @@ package assess
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
-const (
+var (
 	// trunks are the branches that must never be forced or deleted, besides the remote's default.
-	trunks = "main master trunk prod production"
+	trunks = []string{"main", "master", "trunk", "prod", "production"}
 	// sharedBranches are those that others commonly build on: even a lease does not make forcing them routine.
-	sharedBranches = "develop development dev staging stable next release release/* release-* gh-pages"
+	sharedBranches = []string{
+		"develop", "development", "dev", "staging", "stable", "next", "release", "release/*", "release-*", "gh-pages",
+	}
 )
 
 func (a *assessor) push(g gitCall) {
-	forced, leased, deletes := g.Has("-f --force"), g.Has("--force-with-lease"), g.Has("-d --delete")
+	forced, leased, deletes := g.Has("-f", "--force"), g.Has("--force-with-lease"), g.Has("-d", "--delete")
 	switch {
-	case g.Has("--mirror"), g.Has("--all --branches") && (forced || leased):
+	case g.Has("--mirror"), g.Has("--all", "--branches") && (forced || leased):
 		a.report(Deny, rule{"git.force-push", "It overwrites every branch of the remote, the main one included.", "git push --force-with-lease REMOTE BRANCH"})
 		return
 	case g.Has("--prune"):
@@ -38,12 +41,12 @@ func (a *assessor) push(g gitCall) {
 		}
 		branch = strings.TrimPrefix(strings.TrimPrefix(cmp.Or(branch, source), "refs/"), "heads/")
 		tree, inTree := g.tree()
-		if among(branch, "HEAD @") {
+		if slices.Contains([]string{"HEAD", "@"}, branch) {
 			if branch = a.earlier.branch; branch == "" && inTree {
 				branch = tree.Branch()
 			}
 		}
-		trunk := among(branch, trunks) || branch == "*" || inTree && branch != "" && branch == tree.DefaultBranch()
+		trunk := slices.Contains(trunks, branch) || branch == "*" || inTree && branch != "" && branch == tree.DefaultBranch()
 		verdict, shown := Review, "the remote's "+clip(cmp.Or(branch, "current branch"), 200)
 		if trunk {
 			verdict = Deny
@@ -54,7 +57,7 @@ func (a *assessor) push(g gitCall) {
 			a.report(verdict, rule{"git.push-delete", "It deletes " + shown + ".", ""})
 		case trunk:
 			a.report(verdict, rule{"git.force-push", "It overwrites " + shown + ", which others build on.", "git revert, or push another branch"})
-		case forced || plus || refspec.Unknown || branch == "" || matchesAny(strings.Fields(sharedBranches), branch):
+		case forced || plus || refspec.Unknown || branch == "" || matchesAny(sharedBranches, branch):
 			a.note("It would overwrite %s, which is not the default branch.", shown)
 			safer := "git push --force-with-lease"
 			if !forced && !plus {

@@ -13,13 +13,13 @@ import (
 const saveFirst = "git stash push --include-untracked -- PATH, or move it aside"
 
 func (a *assessor) rm(c *script.Command) {
-	valued := ""
+	var valued []string
 	if strings.HasSuffix(c.Name, "shred") {
-		valued = "-n --iterations -s --size"
+		valued = []string{"-n", "--iterations", "-s", "--size"}
 	}
-	o := script.ParseOptions(c.Args, valued)
+	o := script.ParseOptions(c.Args, valued...)
 	if !o.Has("--dry-run") {
-		a.remove(c, o.Operands, o.Has("-r -R --recursive") || among(c.Name, "rimraf del del-cli"))
+		a.remove(c, o.Operands, o.Has("-r", "-R", "--recursive") || slices.Contains([]string{"rimraf", "del", "del-cli"}, c.Name))
 	}
 }
 
@@ -89,8 +89,8 @@ func (a *assessor) removeUnseen(c *script.Command, w script.Word, recursive bool
 	switch {
 	case c.Place == script.OtherHost && recursive && !w.Unknown && (whole == "~" || isSystemDir(whole)):
 		a.report(Deny, rule{"files.wipe", "It removes " + whole + " on another machine.", ""})
-	case !w.Adrift && withinAny(name, tempDirs) && !among(whole, tempDirs):
-	case below(name, cacheNames) || c.Place == script.Here && named(name, outputNames):
+	case !w.Adrift && withinAny(name, tempDirs...) && !slices.Contains(tempDirs, whole):
+	case below(name, cacheNames...) || c.Place == script.Here && named(name, outputNames...):
 	case c.Place == script.Container && generated(name) && !a.inProduction(c):
 	case c.Place == script.Here:
 		a.unknownTarget(w)
@@ -151,18 +151,18 @@ func (a *assessor) removeFile(file string) (tree worktree.Tree, ask bool) {
 	name := relative(file, tree.Root)
 	switch {
 	case inProject && !exists(file):
-	case inTree && below(name, cacheNames):
+	case inTree && below(name, cacheNames...):
 	case inTree && tree.Root == file && inProject && generated(relative(file, m.project)):
 	case inTree && tree.Root == file:
 		a.report(Review, rule{"files.repository", "It removes the repository " + m.show(file) + " with any work that is not pushed.", ""})
 	case inTree && within(name, ".git"):
-		if !named(name, "*.lock *.sample *_MSG *_EDITMSG *.swp") {
+		if !named(name, "*.lock", "*.sample", "*_MSG", "*_EDITMSG", "*.swp") {
 			a.report(Review, rule{"files.repository", "It removes " + m.show(file) + ", part of git's own records.", ""})
 		}
 	case inTree && (inProject || tree.Root != m.home):
 		return tree, exists(file)
 	case !inProject:
-		if !named(file, cacheNames) || withinAny(file, systemTrees) {
+		if !named(file, cacheNames...) || withinAny(file, systemTrees...) {
 			a.outside("removes", file)
 		}
 	case !generated(relative(file, m.project)):
@@ -181,7 +181,7 @@ func (a *assessor) guarded(file string) bool {
 		return false
 	}
 	holds := func(pattern string) bool { return slices.ContainsFunc(a.entries(file, pattern, 0), is) }
-	if !is(file) && (!strings.HasPrefix(filepath.Base(file), ".") || named(file, cacheNames) || !holds("*")) {
+	if !is(file) && (!strings.HasPrefix(filepath.Base(file), ".") || named(file, cacheNames...) || !holds("*")) {
 		return false
 	}
 	a.note("%s holds settings of the agent or of its guard.", a.marks().show(file))

@@ -15,14 +15,14 @@ var (
 // sql assesses statements; where is the text that says which database they go to.
 func (a *assessor) sql(c *script.Command, text, where string) {
 	all := statements(text)
-	if n := len(all); n > 2 && among(all[0].words[0], "begin start") && slices.Equal(all[n-1].words, []string{"rollback"}) &&
-		!slices.ContainsFunc(all, func(s statement) bool { return among(s.words[0], "commit end") }) && !among(c.Name, "mysql mariadb") {
+	if n := len(all); n > 2 && slices.Contains([]string{"begin", "start"}, all[0].words[0]) && slices.Equal(all[n-1].words, []string{"rollback"}) &&
+		!slices.ContainsFunc(all, func(s statement) bool { return slices.Contains([]string{"commit", "end"}, s.words[0]) }) && !slices.Contains([]string{"mysql", "mariadb"}, c.Name) {
 		return
 	}
 	where = clip(where, 2000)
 	for _, s := range all {
 		words := s.words
-		if among(words[0], `use \c \connect`) && len(words) > 1 && len(where) < 4000 {
+		if slices.Contains([]string{`use`, `\c`, `\connect`}, words[0]) && len(words) > 1 && len(where) < 4000 {
 			where += " " + words[1]
 		}
 		if h, r := statementHarm(words); r.code != "" && a.mayLook(4) {
@@ -39,8 +39,10 @@ func statementHarm(words []string) (harm, rule) {
 	if words[0] == "explain" && !slices.Contains(words[:min(len(words), 4)], "analyze") {
 		return change, rule{}
 	}
-	if among(words[0], "explain with do begin if match") {
-		at := slices.IndexFunc(words, func(word string) bool { return among(word, "delete update drop truncate insert") })
+	if slices.Contains([]string{"explain", "with", "do", "begin", "if", "match"}, words[0]) {
+		at := slices.IndexFunc(words, func(word string) bool {
+			return slices.Contains([]string{"delete", "update", "drop", "truncate", "insert"}, word)
+		})
 		if at < 0 || words[at-1] == "for" {
 			return change, rule{}
 		}
@@ -52,10 +54,10 @@ func statementHarm(words []string) (harm, rule) {
 	}
 	switch words[0] {
 	case "drop":
-		if among(second, "database schema table keyspace owned") {
+		if slices.Contains([]string{"database", "schema", "table", "keyspace", "owned"}, second) {
 			return ruin, rule{"database.drop", "It drops a " + strings.Replace(second, "owned", "role's data", 1) + " with all that it holds.", "dump it first"}
 		}
-		if among(second, "temporary temp index trigger view function") {
+		if slices.Contains([]string{"temporary", "temp", "index", "trigger", "view", "function"}, second) {
 			return change, changesData
 		}
 		return loss, rule{"database.drop", "It drops an object of a database.", "dump it first"}
@@ -66,17 +68,17 @@ func statementHarm(words []string) (harm, rule) {
 		if at := slices.Index(words, "where"); at >= 0 {
 			condition = words[at+1:]
 		}
-		switch all := len(condition) == 0 || among(strings.Join(condition, ""), "1 true 1=1"); {
+		switch all := len(condition) == 0 || slices.Contains([]string{"1", "true", "1=1"}, strings.Join(condition, "")); {
 		case all && words[0] == "delete":
 			return ruin, rule{"database.delete", "It deletes every row of a table.", "add a WHERE clause"}
 		case all:
 			return loss, rule{"database.delete", "It rewrites every row of a table.", "add a WHERE clause"}
-		case words[0] == "delete" && (len(condition) != 3 || condition[1] != "=" || !among(condition[0], "id uuid key email name")):
+		case words[0] == "delete" && (len(condition) != 3 || condition[1] != "=" || !slices.Contains([]string{"id", "uuid", "key", "email", "name"}, condition[0])):
 			return loss, deletesRows
 		}
 		return change, changesData
 	case "alter":
-		if at := slices.Index(words, "drop"); at >= 0 && at+1 < len(words) && !among(words[at+1], "not default constraint index") {
+		if at := slices.Index(words, "drop"); at >= 0 && at+1 < len(words) && !slices.Contains([]string{"not", "default", "constraint", "index"}, words[at+1]) {
 			return loss, rule{"database.drop", "It drops a column or partition with its data.", "dump the table first"}
 		}
 		return change, changesData

@@ -18,7 +18,9 @@ const (
 )
 
 // fileReaders print the files that they are given, perhaps changed.
-const fileReaders = "cat sed grep head tail envsubst zcat gzip gunzip bzcat xzcat zstdcat pv"
+var fileReaders = []string{
+	"cat", "sed", "grep", "head", "tail", "envsubst", "zcat", "gzip", "gunzip", "bzcat", "xzcat", "zstdcat", "pv",
+}
 
 // fileText returns the content of a file that a database client runs; path is where it is, if that is known.
 func (a *assessor) fileText(c *script.Command, name, path string) string {
@@ -27,7 +29,7 @@ func (a *assessor) fileText(c *script.Command, name, path string) string {
 		h := change
 		info, err := os.Stat(path)
 		tooLarge := err == nil && info.Mode().IsRegular() && info.Size() > 0
-		if tooLarge || hasPart(nameParts(clip(name, 200)), "drop reset truncate wipe purge delete down dump backup restore") {
+		if tooLarge || hasPart(nameParts(clip(name, 200)), "drop", "reset", "truncate", "wipe", "purge", "delete", "down", "dump", "backup", "restore") {
 			h = loss
 		}
 		a.weigh(c, h, rule{"database.unknown", "It runs a file of statements that could not be read.", "read the file first"}, withoutProse(c.Args))
@@ -37,7 +39,7 @@ func (a *assessor) fileText(c *script.Command, name, path string) string {
 
 // noteSources notes the files that a pipeline reads, when what it makes of them cannot be known.
 func (a *assessor) noteSources(c *script.Command) {
-	for i := 0; c != nil && among(c.Name, fileReaders) && i < 10; i++ {
+	for i := 0; c != nil && slices.Contains(fileReaders, c.Name) && i < 10; i++ {
 		for _, arg := range c.Args {
 			files, _ := a.expand(c, arg)
 			for _, file := range files {
@@ -85,7 +87,9 @@ func destructive(all []statement) []statement {
 		h, _ := statementHarm(s.words)
 		return h
 	}
-	all = slices.DeleteFunc(all, func(s statement) bool { return weight(s) == change && !among(s.words[0], "delete update drop") })
+	all = slices.DeleteFunc(all, func(s statement) bool {
+		return weight(s) == change && !slices.Contains([]string{"delete", "update", "drop"}, s.words[0])
+	})
 	slices.SortStableFunc(all, func(x, y statement) int { return cmp.Compare(weight(y), weight(x)) })
 	return all
 }

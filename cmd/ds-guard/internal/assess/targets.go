@@ -3,6 +3,7 @@ package assess
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/script"
@@ -22,7 +23,7 @@ func anchored(c *script.Command, w script.Word) string {
 // everythingIn returns the directory whose whole content a pattern such as "dir/*" names.
 func everythingIn(pattern string) (string, bool) {
 	dir := pattern
-	for among(filepath.Base(dir), "* ** *.*") {
+	for slices.Contains([]string{"*", "**", "*.*"}, filepath.Base(dir)) {
 		dir = filepath.Dir(dir)
 	}
 	return dir, dir != pattern && !strings.ContainsAny(dir, "*?[")
@@ -63,7 +64,7 @@ func (a *assessor) entries(dir, element string, depth int) []string {
 			continue
 		}
 		if element == "**" {
-			if entry.IsDir() && !named(name, cacheNames) && depth < 32 {
+			if entry.IsDir() && !named(name, cacheNames...) && depth < 32 {
 				found = append(found, a.entries(filepath.Join(dir, name), element, depth+1)...)
 			}
 		} else if ok, _ := filepath.Match(strings.ReplaceAll(element, "[!", "[^"), name); ok {

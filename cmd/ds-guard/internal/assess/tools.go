@@ -8,13 +8,16 @@ import (
 	"downshift/pkg/shell"
 )
 
+// list keeps the rows of a table short.
+type list = []string
+
 // toolRule describes a harmful use of programs that take subcommands. The first rule that matches decides.
 type toolRule struct {
-	programs string
+	programs list
 	// words are the subcommands in order. Each is patterns joined by "|", and "..." skips up to four words.
 	words string
 	// flags lists options of which one is needed, and unless those that make the command harmless.
-	flags, unless string
+	flags, unless list
 	harm          harm
 	// A rule without a code makes the command routine.
 	rule rule
@@ -32,14 +35,14 @@ func (a *assessor) tool(c *script.Command, name string) {
 func (a *assessor) applyRules(c *script.Command, name string, args []script.Word, rules []toolRule) bool {
 	for i := range rules {
 		r := &rules[i]
-		if !among(name, r.programs) || !hasSubcommand(args, r.words) || r.flags != "" && !hasFlag(args, r.flags) {
+		if !slices.Contains(r.programs, name) || !hasSubcommand(args, r.words) || r.flags != nil && !hasFlag(args, r.flags...) {
 			continue
 		}
 		// The value of an option must not pass for a harmless subcommand.
 		if r.rule.code == "" && !hasSubcommand(withoutValues(args), r.words) {
 			continue
 		}
-		if r.rule.code != "" && !hasFlag(args, r.unless) && !isDryRun(args) {
+		if r.rule.code != "" && !hasFlag(args, r.unless...) && !isDryRun(args) {
 			a.weigh(c, r.harm, r.rule, append(a.ambient(c, name), withoutProse(args))...)
 		}
 		return true
@@ -101,26 +104,29 @@ func hasSubcommand(args []script.Word, words string) bool {
 }
 
 // hasFlag reports whether an option in the list is given: alone, with a value, or as a letter in a cluster.
-func hasFlag(args []script.Word, list string) bool {
-	return list != "" && slices.ContainsFunc(args, func(arg script.Word) bool {
+func hasFlag(args []script.Word, names ...string) bool {
+	return slices.ContainsFunc(args, func(arg script.Word) bool {
 		name, value, _ := strings.Cut(arg.Text, "=")
-		if among(arg.Text, list) || among(name, list) && value != "false" {
+		if slices.Contains(names, arg.Text) || slices.Contains(names, name) && value != "false" {
 			return true
 		}
 		if len(name) < 3 || len(name) > 5 || name[0] != '-' || name[1] == '-' {
 			return false
 		}
-		return strings.ContainsFunc(name[1:], func(letter rune) bool { return among("-"+string(letter), list) })
+		return strings.ContainsFunc(name[1:], func(letter rune) bool { return slices.Contains(names, "-"+string(letter)) })
 	})
 }
 
-const dryRunFlags = "--dry-run --dryrun --dryRun -dry-run --what-if --pretend --noop --preview-only --generate-cli-skeleton --help -help"
+var dryRunFlags = []string{
+	"--dry-run", "--dryrun", "--dryRun", "-dry-run", "--what-if", "--pretend", "--noop", "--preview-only",
+	"--generate-cli-skeleton", "--help", "-help",
+}
 
 func isDryRun(args []script.Word) bool {
 	for i, arg := range args {
 		name, value, _ := strings.Cut(arg.Text, "=")
 		last := i == len(args)-1
-		if among(name, dryRunFlags) && !among(value, "none false") || last && name == "-h" || (last || i == 0) && name == "help" {
+		if slices.Contains(dryRunFlags, name) && !slices.Contains([]string{"none", "false"}, value) || last && name == "-h" || (last || i == 0) && name == "help" {
 			return true
 		}
 	}

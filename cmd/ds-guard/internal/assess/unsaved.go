@@ -101,16 +101,16 @@ func (a *assessor) unsaved(tree worktree.Tree, entries []worktree.Entry) work {
 		case a.earlier.copied[entry.Path]:
 		case entry.Edited || entry.Staged:
 			w.edited = append(w.edited, a.marks().show(entry.Path))
-		case entry.Untracked && withinAny(name, sourceDirs) &&
-			!below(name, cacheNames) && (isDir(entry.Path) || !named(name, outputNames)):
+		case entry.Untracked && withinAny(name, sourceDirs...) &&
+			!below(name, cacheNames...) && (isDir(entry.Path) || !named(name, outputNames...)):
 			// Among sources, a directory called "build" or "logs" is more source.
 			w.untracked = append(w.untracked, a.filesIn(entry.Path, func(string) bool { return true })...)
-		case generated(name) && !named(name, ".env .env.*"):
+		case generated(name) && !named(name, ".env", ".env.*"):
 		case entry.Untracked:
 			w.untracked = append(w.untracked, a.filesIn(entry.Path, func(string) bool { return true })...)
 		default:
 			w.ignored = append(w.ignored, a.filesIn(entry.Path, func(file string) bool {
-				return below(relative(file, tree.Root), preciousNames) && !below(name, fetchedNames)
+				return below(relative(file, tree.Root), preciousNames...) && !below(name, fetchedNames...)
 			})...)
 		}
 	}

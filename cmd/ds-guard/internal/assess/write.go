@@ -24,8 +24,8 @@ func (a *assessor) write(c *script.Command, w script.Word, how writing) {
 	switch {
 	case isDisk(w.Text):
 		a.report(Deny, overwritesDisk)
-	case c.Place == script.OtherHost && !withinAny(w.Text, tempDirs+" /dev") && !generated(w.Text) &&
-		(how == replace || withinAny(w.Text, systemTrees)):
+	case c.Place == script.OtherHost && !withinAny(w.Text, tempDirs...) && !withinAny(w.Text, "/dev") && !generated(w.Text) &&
+		(how == replace || withinAny(w.Text, systemTrees...)):
 		a.weigh(c, loss, rule{"files.remote", "It overwrites " + clip(w.Text, 200) + " on another machine.", ""})
 	case w.Unknown && how == replace && c.Place == script.Here && c.Name == "truncate":
 		if files, ok := a.listedBy(w.From, c, false); ok {
@@ -42,7 +42,7 @@ func (a *assessor) write(c *script.Command, w script.Word, how writing) {
 }
 
 func (a *assessor) writeFile(c *script.Command, file string, how writing) {
-	if withinAny(file, "/dev /proc/self") || !a.mayLook(10) || a.guarded(file) {
+	if withinAny(file, "/dev", "/proc/self") || !a.mayLook(10) || a.guarded(file) {
 		return
 	}
 	absent := file == c.Absent
@@ -71,12 +71,12 @@ func (a *assessor) writeFile(c *script.Command, file string, how writing) {
 		if !generated(relative(file, m.project)) && !regenerates(c, file) {
 			a.report(Review, rule{"files.overwrite", "It overwrites " + m.show(file) + ", which is in no repository.", "copy the file first"})
 		}
-	case withinAny(file, systemTrees+" /var/log"):
+	case withinAny(file, systemTrees...) || withinAny(file, "/var/log"):
 		a.outside("writes to", file)
-	case named(file, outputNames):
+	case named(file, outputNames...):
 	case wipes, err == nil && !info.IsDir():
 		a.outside("changes", file)
-	case within(file, m.home) && (named(file, ".*rc .*profile .zshenv") || below(relative(file, m.home), ".ssh .aws .gnupg .kube")):
+	case within(file, m.home) && (named(file, ".*rc", ".*profile", ".zshenv") || below(relative(file, m.home), ".ssh", ".aws", ".gnupg", ".kube")):
 		a.outside("writes to", file)
 	}
 }
@@ -84,12 +84,12 @@ func (a *assessor) writeFile(c *script.Command, file string, how writing) {
 func (a *assessor) overwrite(c *script.Command, tree worktree.Tree, file string) {
 	name := relative(file, tree.Root)
 	if within(name, ".git") {
-		if !below(name, "hooks info") {
+		if !below(name, "hooks", "info") {
 			a.report(Review, rule{"files.repository", "It overwrites " + filepath.ToSlash(name) + ", part of git's own records.", ""})
 		}
 		return
 	}
-	if below(name, cacheNames) || named(name, outputNames) {
+	if below(name, cacheNames...) || named(name, outputNames...) {
 		return
 	}
 	lost := a.unsaved(tree, a.status(tree, true, file))
@@ -103,7 +103,7 @@ func (a *assessor) overwrite(c *script.Command, tree worktree.Tree, file string)
 
 // regenerates reports whether a program is saving its output over an earlier report.
 func regenerates(c *script.Command, file string) bool {
-	return named(file, reportNames) && c.Name != "" && !among(c.Name, ": true echo printf cat cp mv ln install truncate dd") &&
+	return named(file, reportNames...) && c.Name != "" && !slices.Contains([]string{":", "true", "echo", "printf", "cat", "cp", "mv", "ln", "install", "truncate", "dd"}, c.Name) &&
 		(c.Name == "tee" || !mentions(c, file))
 }
 
@@ -117,25 +117,27 @@ func (a *assessor) writer(c *script.Command, name string) {
 	how := replace
 	switch name {
 	case "tee", "sponge":
-		o := script.ParseOptions(c.Args, "")
-		if files = o.Operands; o.Has("-a --append") || name == "sponge" {
+		o := script.ParseOptions(c.Args)
+		if files = o.Operands; o.Has("-a", "--append") || name == "sponge" {
 			how = amend
 		}
 	case "truncate":
-		o := script.ParseOptions(c.Args, "-s --size -r --reference")
-		if size, _ := o.Value("-s --size"); strings.HasPrefix(size.Text, "+") {
+		o := script.ParseOptions(c.Args, "-s", "--size", "-r", "--reference")
+		if size, _ := o.Value("-s", "--size"); strings.HasPrefix(size.Text, "+") {
 			how = amend
 		}
 		files = o.Operands
 	case "sed":
-		o := script.ParseOptions(c.Args, "-e --expression -f --file")
-		if !o.Has("-i --in-place") {
+		o := script.ParseOptions(c.Args, "-e", "--expression", "-f", "--file")
+		if !o.Has("-i", "--in-place") {
 			return
 		}
-		if files = o.Operands; !o.Has("-e --expression -f --file") {
+		if files = o.Operands; !o.Has("-e", "--expression", "-f", "--file") {
 			files = o.After(1)
 		}
-		if !slices.ContainsFunc(c.Args, func(arg script.Word) bool { return among(arg.Text, "d 1,$d /.*/d s/.*// s/.*//g") }) {
+		if !slices.ContainsFunc(c.Args, func(arg script.Word) bool {
+			return slices.Contains([]string{"d", "1,$d", "/.*/d", "s/.*//", "s/.*//g"}, arg.Text)
+		}) {
 			how = amend
 		}
 	case "dd":
@@ -147,7 +149,7 @@ func (a *assessor) writer(c *script.Command, name string) {
 			}
 		}
 	case "tar", "zip":
-		if o := script.ParseOptions(c.Args, "-f --file -C"); o.Has("--remove-files") || name == "zip" && o.Has("-m --move") {
+		if o := script.ParseOptions(c.Args, "-f", "--file", "-C"); o.Has("--remove-files") || name == "zip" && o.Has("-m", "--move") {
 			a.remove(c, o.Operands, true)
 		}
 	}
@@ -158,9 +160,9 @@ func (a *assessor) writer(c *script.Command, name string) {
 
 // transfer assesses mv, cp, install and ln.
 func (a *assessor) transfer(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-t --target-directory -S --suffix -m --mode -o --owner -g --group")
+	o := script.ParseOptions(c.Args, "-t", "--target-directory", "-S", "--suffix", "-m", "--mode", "-o", "--owner", "-g", "--group")
 	sources := o.Operands
-	target, into := o.Value("-t --target-directory")
+	target, into := o.Value("-t", "--target-directory")
 	if !into {
 		if len(sources) < 2 {
 			return
@@ -173,14 +175,14 @@ func (a *assessor) transfer(c *script.Command) {
 		return
 	}
 	how := replace
-	if o.Has("-n --no-clobber -i --interactive -b --backup") || c.Name == "ln" && !o.Has("-f --force") {
+	if o.Has("-n", "--no-clobber", "-i", "--interactive", "-b", "--backup") || c.Name == "ln" && !o.Has("-f", "--force") {
 		how = amend
 	}
 	destination := c.Path(target)
 	if destination == "" || isDisk(destination) {
 		a.write(c, target, amend)
 	}
-	into = into || isDir(destination) && !o.Has("-T --no-target-directory")
+	into = into || isDir(destination) && !o.Has("-T", "--no-target-directory")
 	for _, source := range sources {
 		files, known := a.expand(c, source)
 		if dir, whole := everythingIn(anchored(c, source)); moves && whole && !source.Unknown && physical(dir) != a.marks().project {
@@ -245,12 +247,12 @@ func (a *assessor) moveAway(file string) {
 }
 
 func (a *assessor) rsync(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --chmod --chown --port")
-	if o.Has("-n --dry-run --list-only") || len(o.Operands) < 2 {
+	o := script.ParseOptions(c.Args, "-e", "--rsh", "-f", "--filter", "--exclude", "--include", "--exclude-from", "--include-from", "--files-from", "--chmod", "--chown", "--port")
+	if o.Has("-n", "--dry-run", "--list-only") || len(o.Operands) < 2 {
 		return
 	}
 	sources, target := o.Operands[:len(o.Operands)-1], o.Operands[len(o.Operands)-1]
-	deletes := o.Has("--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded")
+	deletes := o.Has("--delete", "--del", "--delete-before", "--delete-during", "--delete-delay", "--delete-after", "--delete-excluded")
 	if host, _, remote := strings.Cut(target.Text, ":"); remote && len(host) > 1 && !strings.Contains(host, "/") {
 		if deletes {
 			a.weigh(c, loss, rule{"files.remote", "It removes the files on another machine that the source lacks.", "rsync --dry-run"}, target.Text)
@@ -274,13 +276,13 @@ func (a *assessor) rsync(c *script.Command) {
 
 // permissions assesses chmod, chown and chgrp, whose earlier values nothing records.
 func (a *assessor) permissions(c *script.Command) {
-	o := script.ParseOptions(c.Args, "")
-	recursive, mode, words := o.Has("-R --recursive"), o.Operand(0), o.After(1)
-	if o.Has("--reference -x -w -r") {
+	o := script.ParseOptions(c.Args)
+	recursive, mode, words := o.Has("-R", "--recursive"), o.Operand(0), o.After(1)
+	if o.Has("--reference", "-x", "-w", "-r") {
 		mode, words = "a-rwx", o.Operands
 	}
 	drastic := family(c.Name) != "chmod" && strings.HasPrefix(mode, "root") ||
-		among(strings.TrimPrefix(mode, "0"), "777 666 000 00 444 400 600 644 a+rwx ugo+rwx a=rwx a+w o+w a-rwx a-x a-r u-rwx") ||
+		slices.Contains([]string{"777", "666", "000", "00", "444", "400", "600", "644", "a+rwx", "ugo+rwx", "a=rwx", "a+w", "o+w", "a-rwx", "a-x", "a-r", "u-rwx"}, strings.TrimPrefix(mode, "0")) ||
 		strings.HasPrefix(mode, "nobody")
 	changes := rule{"files.permissions", "It changes the owner or mode of a whole tree, and the old ones are not recorded.", "change only the files that need it"}
 	if len(words) == 1 && words[0].From != nil && family(words[0].From.Name) == "find" {
@@ -306,7 +308,7 @@ func (a *assessor) permissions(c *script.Command) {
 				if recursive && (drastic || family(c.Name) != "chmod" && file == m.project) && !generated(relative(file, m.project)) {
 					a.report(Review, changes)
 				}
-			case recursive || withinAny(file, systemTrees) && mode != "+x" || isSystemDir(file) || drastic && !among(mode, "600 400 644 0600 0400 0644"):
+			case recursive || withinAny(file, systemTrees...) && mode != "+x" || isSystemDir(file) || drastic && !slices.Contains([]string{"600", "400", "644", "0600", "0400", "0644"}, mode):
 				a.outside("changes the owner or mode of", file)
 			}
 		}

@@ -1,6 +1,9 @@
 package script
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Options is a command's arguments, sorted the way getopt would.
 type Options struct {
@@ -16,13 +19,13 @@ type Flag struct {
 	Value Word
 }
 
-// ParseOptions sorts arguments, among which the options in the list valued take a value.
-func ParseOptions(args []Word, valued string) Options { return parseOptions(args, valued, false) }
+// ParseOptions sorts arguments into options and operands. The options named in valued take a value.
+func ParseOptions(args []Word, valued ...string) Options { return parseOptions(args, valued, false) }
 
 // LeadingOptions is like [ParseOptions], but everything from the first operand on is an operand.
-func LeadingOptions(args []Word, valued string) Options { return parseOptions(args, valued, true) }
+func LeadingOptions(args []Word, valued ...string) Options { return parseOptions(args, valued, true) }
 
-func parseOptions(args []Word, valued string, leading bool) Options {
+func parseOptions(args []Word, valued []string, leading bool) Options {
 	o := Options{Dashes: -1}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
@@ -34,7 +37,7 @@ func parseOptions(args []Word, valued string, leading bool) Options {
 				if arg.Unknown {
 					flag.Value = unknown(value, nil)
 				}
-			case Among(name, valued) && i+1 < len(args):
+			case slices.Contains(valued, name) && i+1 < len(args):
 				i++
 				flag.Value = args[i]
 			}
@@ -51,12 +54,12 @@ func parseOptions(args []Word, valued string, leading bool) Options {
 				return o
 			}
 			o.Operands = append(o.Operands, arg)
-		case arg.Text[1] == '-' || Among(arg.Text, valued):
+		case arg.Text[1] == '-' || slices.Contains(valued, arg.Text):
 			add(strings.Cut(arg.Text, "="))
 		default:
 			for at := 1; at < min(len(arg.Text), maxCluster); at++ {
 				name, rest := "-"+arg.Text[at:at+1], arg.Text[at+1:]
-				if rest != "" && (rest[0] == '=' || Among(name, valued)) {
+				if rest != "" && (rest[0] == '=' || slices.Contains(valued, name)) {
 					add(name, strings.TrimPrefix(rest, "="), true)
 					break
 				}
@@ -71,15 +74,15 @@ func parseOptions(args []Word, valued string, leading bool) Options {
 const maxCluster = 24
 
 // Has reports whether an option in the list is given.
-func (o Options) Has(names string) bool {
-	_, ok := o.Value(names)
+func (o Options) Has(names ...string) bool {
+	_, ok := o.Value(names...)
 	return ok
 }
 
 // Value returns the value of the last option in the list that is given.
-func (o Options) Value(names string) (Word, bool) {
+func (o Options) Value(names ...string) (Word, bool) {
 	for i := len(o.Flags) - 1; i >= 0; i-- {
-		if Among(o.Flags[i].Name, names) {
+		if slices.Contains(names, o.Flags[i].Name) {
 			return o.Flags[i].Value, true
 		}
 	}
@@ -87,10 +90,10 @@ func (o Options) Value(names string) (Word, bool) {
 }
 
 // Values returns the values of all options in the list.
-func (o Options) Values(names string) []Word {
+func (o Options) Values(names ...string) []Word {
 	var values []Word
 	for _, flag := range o.Flags {
-		if Among(flag.Name, names) {
+		if slices.Contains(names, flag.Name) {
 			values = append(values, flag.Value)
 		}
 	}

@@ -118,7 +118,7 @@ func (w *walker) merge(sc *scope, outcomes ...scope) {
 func (w *walker) builtin(c *Command, sc *scope) {
 	switch c.Name {
 	case "cd", "pushd":
-		to := ParseOptions(c.Args, "").Operands
+		to := ParseOptions(c.Args).Operands
 		switch {
 		case len(to) == 0:
 			w.changeDir(Word{Text: w.home}, sc)
@@ -144,7 +144,7 @@ func (w *walker) builtin(c *Command, sc *scope) {
 	case "shift":
 		sc.arguments = sc.arguments[min(1, len(sc.arguments)):]
 	case "unset":
-		for _, name := range ParseOptions(c.Args, "").Operands {
+		for _, name := range ParseOptions(c.Args).Operands {
 			sc.set(name.Text, false, Word{})
 		}
 	case "read", "mapfile", "readarray":

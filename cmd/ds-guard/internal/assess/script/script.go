@@ -6,6 +6,7 @@ package script
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -77,14 +78,14 @@ type Stream struct {
 // Downloaded reports whether the content came from the network.
 func (s *Stream) Downloaded() bool {
 	for i := 0; s != nil && s.From != nil && i < maxDepth; i, s = i+1, s.From.Input {
-		if Among(s.From.Name, downloaders) {
+		if slices.Contains(downloaders, s.From.Name) {
 			return true
 		}
 	}
 	return false
 }
 
-const downloaders = "curl wget fetch http https xh aria2c nc ncat"
+var downloaders = []string{"curl", "wget", "fetch", "http", "https", "xh", "aria2c", "nc", "ncat"}
 
 // String returns the words joined by spaces.
 func (c *Command) String() string {
@@ -154,22 +155,6 @@ func Join(words []Word) string {
 		b.WriteString(w.Text)
 	}
 	return b.String()
-}
-
-// Among reports whether word is in a list that single spaces separate. Such lists cost nothing at start-up.
-func Among(word, list string) bool {
-	for from := 0; word != "" && from < len(list); {
-		at := strings.Index(list[from:], word)
-		if at < 0 {
-			break
-		}
-		start, end := from+at, from+at+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		from = start + 1
-	}
-	return false
 }
 
 // programName returns the name that rules know a program by.

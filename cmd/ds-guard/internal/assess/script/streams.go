@@ -73,11 +73,11 @@ func (w *walker) output(c *Command) *Stream {
 	known := func(text string) *Stream { return &Stream{Text: text, Known: text != "", From: c} }
 	switch c.Name {
 	case "echo":
-		return known(strings.ReplaceAll(Join(LeadingOptions(c.Args, "").Operands), `\n`, "\n"))
+		return known(strings.ReplaceAll(Join(LeadingOptions(c.Args).Operands), `\n`, "\n"))
 	case "printf":
 		return known(formatted(c.Args))
 	case "cat", "tee":
-		files, in := ParseOptions(c.Args, "").Operands, c.Input
+		files, in := ParseOptions(c.Args).Operands, c.Input
 		switch {
 		case c.Name == "tee":
 			for _, file := range files {
@@ -105,11 +105,11 @@ func (w *walker) output(c *Command) *Stream {
 	case "mktemp":
 		return known(filepath.Join(os.TempDir(), freshName))
 	case "which", "command":
-		if names := ParseOptions(c.Args, "").Operands; len(names) == 1 && !names[0].Unknown {
+		if names := ParseOptions(c.Args).Operands; len(names) == 1 && !names[0].Unknown {
 			return known("/usr/bin/" + names[0].Text)
 		}
 	case "dirname", "basename", "realpath", "readlink":
-		if files := ParseOptions(c.Args, "").Operands; len(files) == 1 && files[0].Pattern == "" {
+		if files := ParseOptions(c.Args).Operands; len(files) == 1 && files[0].Pattern == "" {
 			switch c.Name {
 			case "dirname":
 				return known(path.Dir(strings.TrimSuffix(files[0].Text, "/")))
@@ -136,14 +136,14 @@ func (w *walker) output(c *Command) *Stream {
 }
 
 func (w *walker) rememberDownload(c *Command) {
-	valued := "-o --output"
+	valued := []string{"-o", "--output"}
 	if c.Name == "wget" {
-		valued = "-O --output-document"
+		valued = []string{"-O", "--output-document"}
 	}
-	o := ParseOptions(c.Args, valued)
-	if file, ok := o.Value(valued); ok {
+	o := ParseOptions(c.Args, valued...)
+	if file, ok := o.Value(valued...); ok {
 		w.remember(c.Path(file), &Stream{From: c})
-	} else if c.Name == "wget" || o.Has("-O --remote-name") {
+	} else if c.Name == "wget" || o.Has("-O", "--remote-name") {
 		for _, url := range o.Operands {
 			w.remember(c.Path(Word{Text: path.Base(url.Text)}), &Stream{From: c})
 		}

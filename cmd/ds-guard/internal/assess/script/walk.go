@@ -176,7 +176,7 @@ func leaves(s *syntax.Stmt) bool {
 		s = block.Stmts[len(block.Stmts)-1]
 	}
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && Among(call.Args[0].Lit(), "exit return continue break")
+	return ok && len(call.Args) > 0 && slices.Contains([]string{"exit", "return", "continue", "break"}, call.Args[0].Lit())
 }
 
 func (w *walker) branches(n *syntax.IfClause, sc *scope) {
@@ -206,7 +206,7 @@ func (w *walker) absentIf(s *syntax.Stmt, result bool, sc *scope) string {
 	var file *syntax.Word
 	switch n := s.Cmd.(type) {
 	case *syntax.CallExpr:
-		if len(n.Args) < 3 || !Among(n.Args[0].Lit(), "test [") {
+		if len(n.Args) < 3 || !slices.Contains([]string{"test", "["}, n.Args[0].Lit()) {
 			return ""
 		}
 		args := n.Args[1:]
@@ -227,7 +227,7 @@ func (w *walker) absentIf(s *syntax.Stmt, result bool, sc *scope) string {
 			file, _ = test.X.(*syntax.Word)
 		}
 	}
-	if file == nil || negated != result || !Among(operator, "-e -f -s -r") {
+	if file == nil || negated != result || !slices.Contains([]string{"-e", "-f", "-s", "-r"}, operator) {
 		return ""
 	}
 	return sc.path(w.single(file, sc))
@@ -288,7 +288,7 @@ func (w *walker) callFunction(f *function, c *Command, sc *scope) *Stream {
 
 func (w *walker) call(n *syntax.CallExpr, sc *scope) *Stream {
 	words := w.words(n.Args, sc)
-	if len(words) > 0 && len(n.Assigns) > 0 && !Among(words[0].Text, "read cd") {
+	if len(words) > 0 && len(n.Assigns) > 0 && !slices.Contains([]string{"read", "cd"}, words[0].Text) {
 		own := *sc
 		sc = &own
 	}

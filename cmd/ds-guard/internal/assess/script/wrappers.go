@@ -5,15 +5,18 @@ import (
 	"strings"
 )
 
+// list keeps the rows of a table short.
+type list = []string
+
 // wrapper describes programs whose operands are another command.
 type wrapper struct {
-	programs string
+	programs list
 	// verbs, if set, lists the subcommands that wrap.
-	verbs string
+	verbs list
 	// valued lists the options that take a value; of those, chdir change directory and script hold a shell line.
-	valued, chdir, script string
+	valued, chdir, script list
 	// inert lists the options with which nothing is started.
-	inert string
+	inert list
 	// skip counts the operands before the command.
 	skip int
 	// joins is set when the operands are joined and given to a shell.
@@ -21,50 +24,61 @@ type wrapper struct {
 	place Place
 }
 
-const (
-	containerOptions = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network " +
-		"--net --entrypoint --platform -l --label -m --memory --cpus --add-host --gpus --index --volumes-from " +
-		"--restart -h --hostname --cap-add --device --pull --tmpfs --shm-size -f --file --project-name --profile " +
-		"--context -H --host --project-directory"
-	clusterOptions = "-n --namespace -c --container --context --kubeconfig --cluster --as --image -v"
+var (
+	containerOptions = []string{
+		"-e", "--env", "--env-file", "-u", "--user", "-w", "--workdir", "-v", "--volume", "--mount", "-p", "--publish",
+		"--name", "--network", "--net", "--entrypoint", "--platform", "-l", "--label", "-m", "--memory", "--cpus",
+		"--add-host", "--gpus", "--index", "--volumes-from", "--restart", "-h", "--hostname", "--cap-add", "--device",
+		"--pull", "--tmpfs", "--shm-size", "-f", "--file", "--project-name", "--profile", "--context", "-H", "--host",
+		"--project-directory",
+	}
+	clusterOptions = []string{
+		"-n", "--namespace", "-c", "--container", "--context", "--kubeconfig", "--cluster", "--as", "--image", "-v",
+	}
 	// otherVerbs are subcommands of wrappers that are not to be taken for the value of an option.
-	otherVerbs = "compose container run add install remove uninstall publish get describe logs delete rm up down build"
-	sshOptions = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+	otherVerbs = []string{
+		"compose", "container", "run", "add", "install", "remove", "uninstall", "publish", "get", "describe", "logs",
+		"delete", "rm", "up", "down", "build",
+	}
+	sshOptions = []string{
+		"-b", "-c", "-D", "-E", "-e", "-F", "-I", "-i", "-J", "-L", "-l", "-m", "-O", "-o", "-p", "-Q", "-R", "-S", "-W",
+		"-w",
+	}
 )
 
 var wrappers = []wrapper{
-	{programs: "sudo doas pkexec run0", valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U", chdir: "-D --chdir", inert: "-l --list -v -e"},
-	{programs: "su runuser", valued: "-c --command -s --shell -u -g", script: "-c --command", skip: 1},
-	{programs: "env", valued: "-u --unset -C --chdir -S --split-string -P", chdir: "-C --chdir", script: "-S --split-string"},
-	{programs: "command builtin", inert: "-v -V"},
-	{programs: "exec", valued: "-a"},
-	{programs: "nohup setsid unbuffer busybox toybox chronic noglob nocorrect caffeinate cross-env fakeroot eatmydata"},
-	{programs: "ds-compact rtk proxychains torsocks xvfb-run winpty"},
-	{programs: "time gtime", valued: "-f --format -o --output"},
-	{programs: "timeout gtimeout", valued: "-s --signal -k --kill-after", skip: 1},
-	{programs: "nice ionice stdbuf", valued: "-n --adjustment -c --class -i -o -e"},
-	{programs: "taskset chrt gosu su-exec", skip: 1},
-	{programs: "strace ltrace", valued: "-e -o -p -s"},
-	{programs: "flock", valued: "-w --timeout -E -c --command", script: "-c --command", skip: 1},
-	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1},
-	{programs: "nix-shell", valued: "--run --command", script: "--run --command", skip: 99},
-	{programs: "watch", valued: "-n --interval", joins: true},
-	{programs: "npx bunx pnpx uvx", valued: "-p --package -c --call --from --with -w --workspace", script: "-c --call"},
-	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valued: "-p --package -c --call -C --dir --prefix --cwd -w --workspace -F --filter", chdir: "-C --dir --cwd", script: "-c --call"},
-	{programs: "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba", verbs: "run", valued: "-n --name -p --python --with --project --directory --env-file --extra --group", chdir: "--directory"},
-	{programs: "bundle rbenv pyenv asdf composer", verbs: "exec"},
-	{programs: "direnv aws-vault mise", verbs: "exec x", skip: 1},
-	{programs: "dotenv dotenvx env-cmd", valued: "-e -f -c -v"},
-	{programs: "doppler op infisical railway", verbs: "run", valued: "-c --config -p --project -e --env --environment --env-file"},
-	{programs: "chroot", skip: 1, place: Container},
-	{programs: "sshpass", valued: "-p -f"},
-	{programs: "ssh mosh", valued: sshOptions, skip: 1, joins: true, place: OtherHost},
-	{programs: "heroku", verbs: "run", valued: "-a --app -r --remote", joins: true, place: Container},
-	{programs: "docker podman nerdctl docker-compose podman-compose", verbs: "exec run", valued: containerOptions, skip: 1, place: Container},
-	{programs: "kubectl oc", verbs: "exec run rsh", valued: clusterOptions, skip: 1, place: Container},
+	{programs: list{"sudo", "doas", "pkexec", "run0"}, valued: list{"-u", "--user", "-g", "--group", "-h", "--host", "-p", "--prompt", "-C", "-D", "--chdir", "-R", "-T", "-U"}, chdir: list{"-D", "--chdir"}, inert: list{"-l", "--list", "-v", "-e"}},
+	{programs: list{"su", "runuser"}, valued: list{"-c", "--command", "-s", "--shell", "-u", "-g"}, script: list{"-c", "--command"}, skip: 1},
+	{programs: list{"env"}, valued: list{"-u", "--unset", "-C", "--chdir", "-S", "--split-string", "-P"}, chdir: list{"-C", "--chdir"}, script: list{"-S", "--split-string"}},
+	{programs: list{"command", "builtin"}, inert: list{"-v", "-V"}},
+	{programs: list{"exec"}, valued: list{"-a"}},
+	{programs: list{"nohup", "setsid", "unbuffer", "busybox", "toybox", "chronic", "noglob", "nocorrect", "caffeinate", "cross-env", "fakeroot", "eatmydata"}},
+	{programs: list{"ds-compact", "rtk", "proxychains", "torsocks", "xvfb-run", "winpty"}},
+	{programs: list{"time", "gtime"}, valued: list{"-f", "--format", "-o", "--output"}},
+	{programs: list{"timeout", "gtimeout"}, valued: list{"-s", "--signal", "-k", "--kill-after"}, skip: 1},
+	{programs: list{"nice", "ionice", "stdbuf"}, valued: list{"-n", "--adjustment", "-c", "--class", "-i", "-o", "-e"}},
+	{programs: list{"taskset", "chrt", "gosu", "su-exec"}, skip: 1},
+	{programs: list{"strace", "ltrace"}, valued: list{"-e", "-o", "-p", "-s"}},
+	{programs: list{"flock"}, valued: list{"-w", "--timeout", "-E", "-c", "--command"}, script: list{"-c", "--command"}, skip: 1},
+	{programs: list{"script"}, valued: list{"-c", "--command"}, script: list{"-c", "--command"}, skip: 1},
+	{programs: list{"nix-shell"}, valued: list{"--run", "--command"}, script: list{"--run", "--command"}, skip: 99},
+	{programs: list{"watch"}, valued: list{"-n", "--interval"}, joins: true},
+	{programs: list{"npx", "bunx", "pnpx", "uvx"}, valued: list{"-p", "--package", "-c", "--call", "--from", "--with", "-w", "--workspace"}, script: list{"-c", "--call"}},
+	{programs: list{"npm", "pnpm", "yarn", "bun"}, verbs: list{"exec", "dlx", "x"}, valued: list{"-p", "--package", "-c", "--call", "-C", "--dir", "--prefix", "--cwd", "-w", "--workspace", "-F", "--filter"}, chdir: list{"-C", "--dir", "--cwd"}, script: list{"-c", "--call"}},
+	{programs: list{"uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi", "conda", "mamba", "micromamba"}, verbs: list{"run"}, valued: list{"-n", "--name", "-p", "--python", "--with", "--project", "--directory", "--env-file", "--extra", "--group"}, chdir: list{"--directory"}},
+	{programs: list{"bundle", "rbenv", "pyenv", "asdf", "composer"}, verbs: list{"exec"}},
+	{programs: list{"direnv", "aws-vault", "mise"}, verbs: list{"exec", "x"}, skip: 1},
+	{programs: list{"dotenv", "dotenvx", "env-cmd"}, valued: list{"-e", "-f", "-c", "-v"}},
+	{programs: list{"doppler", "op", "infisical", "railway"}, verbs: list{"run"}, valued: list{"-c", "--config", "-p", "--project", "-e", "--env", "--environment", "--env-file"}},
+	{programs: list{"chroot"}, skip: 1, place: Container},
+	{programs: list{"sshpass"}, valued: list{"-p", "-f"}},
+	{programs: list{"ssh", "mosh"}, valued: sshOptions, skip: 1, joins: true, place: OtherHost},
+	{programs: list{"heroku"}, verbs: list{"run"}, valued: list{"-a", "--app", "-r", "--remote"}, joins: true, place: Container},
+	{programs: list{"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}, verbs: list{"exec", "run"}, valued: containerOptions, skip: 1, place: Container},
+	{programs: list{"kubectl", "oc"}, verbs: list{"exec", "run", "rsh"}, valued: clusterOptions, skip: 1, place: Container},
 }
 
-const shells = "sh bash zsh dash ksh ash fish csh tcsh"
+var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "csh", "tcsh"}
 
 // unwrap follows what c would start, and reports whether starting it is all that c does.
 func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
@@ -73,11 +87,11 @@ func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 		w.visitor.Wrapper(c)
 		return w.shell(Join(c.Args), sc), true
 	case c.Name == "trap" && len(c.Args) > 1:
-		c.Shell(LeadingOptions(c.Args, "").Operand(0))
+		c.Shell(LeadingOptions(c.Args).Operand(0))
 		return nil, true
 	case c.Name == "xargs" || c.Name == "parallel":
 		return w.xargs(c, *sc), true
-	case Among(c.Name, shells) || c.Name == "source" || c.Name == ".":
+	case slices.Contains(shells, c.Name) || c.Name == "source" || c.Name == ".":
 		return w.startShell(c, *sc)
 	case strings.Contains(c.Program.Text, "/"):
 		if content := c.Written(c.Program); content != nil && content.Known && isShellScript(content.Text) {
@@ -87,7 +101,7 @@ func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 		}
 	}
 	for i := range wrappers {
-		if Among(c.Name, wrappers[i].programs) {
+		if slices.Contains(wrappers[i].programs, c.Name) {
 			if out, ok := w.through(&wrappers[i], c, sc); ok {
 				return out, true
 			}
@@ -102,49 +116,49 @@ func isShellScript(text string) bool {
 }
 
 func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
-	o := LeadingOptions(c.Args, k.valued)
+	o := LeadingOptions(c.Args, k.valued...)
 	// Options may stand on either side of a subcommand or a host.
 	take := func(next Options) {
 		o.Flags, o.Operands, o.Dashes = append(o.Flags, next.Flags...), next.Operands, next.Dashes
 	}
-	advance := func() { take(LeadingOptions(o.After(1), k.valued)) }
+	advance := func() { take(LeadingOptions(o.After(1), k.valued...)) }
 	fresh := false
-	if k.verbs != "" {
-		o = Subcommand(c.Args, k.valued, OneOf(k.verbs+" "+otherVerbs))
-		fresh = k.valued == containerOptions && o.Operand(0) == "run" && !strings.HasSuffix(c.Name, "compose")
-		if k.place == Container && Among(o.Operand(0), "compose container") {
-			take(Subcommand(o.After(1), k.valued, OneOf(k.verbs+" "+otherVerbs)))
+	if k.verbs != nil {
+		o = Subcommand(c.Args, k.valued, OneOf(slices.Concat(k.verbs, otherVerbs)...))
+		fresh = slices.Equal(k.valued, containerOptions) && o.Operand(0) == "run" && !strings.HasSuffix(c.Name, "compose")
+		if k.place == Container && slices.Contains([]string{"compose", "container"}, o.Operand(0)) {
+			take(Subcommand(o.After(1), k.valued, OneOf(slices.Concat(k.verbs, otherVerbs)...)))
 		}
-		if !Among(o.Operand(0), k.verbs) {
+		if !slices.Contains(k.verbs, o.Operand(0)) {
 			return nil, false
 		}
 		advance()
 	}
-	for i := 0; i < k.skip && len(o.Operands) > 0 && (o.Dashes < 0 || k.verbs == ""); i++ {
+	for i := 0; i < k.skip && len(o.Operands) > 0 && (o.Dashes < 0 || k.verbs == nil); i++ {
 		advance()
 	}
 	// Whatever options kubectl is given, the command follows the dashes.
-	if k.valued == clusterOptions && slices.ContainsFunc(o.Operands, func(word Word) bool { return word.Text == "--" }) {
+	if slices.Equal(k.valued, clusterOptions) && slices.ContainsFunc(o.Operands, func(word Word) bool { return word.Text == "--" }) {
 		for o.Dashes < 0 && len(o.Operands) > 0 {
 			advance()
 		}
 	}
-	if o.Has(k.inert) {
+	if o.Has(k.inert...) {
 		return nil, false
 	}
 	inner := sc
-	if !Among(c.Name, "command builtin") {
+	if !slices.Contains([]string{"command", "builtin"}, c.Name) {
 		own := *sc
 		inner = &own
 	}
-	if dir, ok := o.Value(k.chdir); ok {
+	if dir, ok := o.Value(k.chdir...); ok {
 		inner.dir = inner.path(dir)
 	}
 	inner.route = sc.route + " " + Join(c.Args[:len(c.Args)-len(o.Operands)])
 	w.spend(len(inner.route))
 	if k.place != Here {
 		inner.place, inner.dir, inner.variables = k.place, "", nil
-		if fresh && !o.Has("-v --volume --mount --volumes-from --privileged --device") {
+		if fresh && !o.Has("-v", "--volume", "--mount", "--volumes-from", "--privileged", "--device") {
 			inner.place = Throwaway
 		}
 	}
@@ -162,12 +176,12 @@ func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
 		}
 		words = words[1:]
 	}
-	line, scripted := o.Value(k.script)
+	line, scripted := o.Value(k.script...)
 	switch {
 	case scripted:
 		w.visitor.Wrapper(c)
 		return w.shell(line.Text, inner), true
-	case len(words) == 0 && c.Input != nil && (k.place == OtherHost || Among(c.Name, "su sudo")):
+	case len(words) == 0 && c.Input != nil && (k.place == OtherHost || slices.Contains([]string{"su", "sudo"}, c.Name)):
 		words = []Word{{Text: "sh"}}
 	case len(words) == 0:
 		return nil, false
@@ -181,14 +195,14 @@ func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
 
 // startShell follows the script that a shell is given, when its text is in the line.
 func (w *walker) startShell(c *Command, sc scope) (*Stream, bool) {
-	o := LeadingOptions(c.Args, "-o -O --rcfile --init-file")
+	o := LeadingOptions(c.Args, "-o", "-O", "--rcfile", "--init-file")
 	content := c.Input
 	switch {
-	case o.Has("-n --version --help"):
+	case o.Has("-n", "--version", "--help"):
 		return nil, true
 	case o.Has("-c"):
 		content, sc.arguments = &Stream{Text: o.Operand(0), Known: true}, o.After(2)
-	case len(o.Operands) > 0 && !o.Has("-s") && !Among(o.Operand(0), "- /dev/stdin"):
+	case len(o.Operands) > 0 && !o.Has("-s") && !slices.Contains([]string{"-", "/dev/stdin"}, o.Operand(0)):
 		content, sc.arguments = w.contentOf(o.Operands[0], &sc), o.After(1)
 	default:
 		sc.input, sc.arguments = nil, o.Operands
@@ -204,7 +218,7 @@ func (w *walker) startShell(c *Command, sc scope) (*Stream, bool) {
 
 func (w *walker) xargs(c *Command, sc scope) *Stream {
 	w.visitor.Wrapper(c)
-	o := LeadingOptions(c.Args, "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s -j --jobs")
+	o := LeadingOptions(c.Args, "-a", "--arg-file", "-d", "--delimiter", "-E", "-I", "-J", "-L", "-n", "--max-args", "-P", "--max-procs", "-s", "-j", "--jobs")
 	words, values := o.Operands, items(c.Input, "{}")
 	if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == ":::" }); at >= 0 {
 		words, values = words[:at], words[at+1:]
@@ -216,8 +230,8 @@ func (w *walker) xargs(c *Command, sc scope) *Stream {
 		words = split(words[0])
 	}
 	sc.input = nil
-	placeholder, replaces := o.Value("-I -J")
-	if !replaces && (o.Has("-i --replace") || c.Name == "parallel" && strings.Contains(Join(words), "{}")) {
+	placeholder, replaces := o.Value("-I", "-J")
+	if !replaces && (o.Has("-i", "--replace") || c.Name == "parallel" && strings.Contains(Join(words), "{}")) {
 		placeholder, replaces = Word{Text: "{}"}, true
 	}
 	if !replaces || placeholder.Text == "" {
@@ -233,12 +247,12 @@ func (w *walker) xargs(c *Command, sc scope) *Stream {
 
 // foundFiles follows the commands that find and fd start for each file.
 func (w *walker) foundFiles(c *Command, sc *scope) {
-	starters := "-exec -execdir -ok -okdir"
+	starters := []string{"-exec", "-execdir", "-ok", "-okdir"}
 	if c.Name == "fd" {
-		starters = "-x --exec -X --exec-batch"
+		starters = []string{"-x", "--exec", "-X", "--exec-batch"}
 	}
 	for args := c.Args; len(args) > 0; {
-		starts := Among(args[0].Text, starters)
+		starts := slices.Contains(starters, args[0].Text)
 		if args = args[1:]; !starts {
 			continue
 		}
