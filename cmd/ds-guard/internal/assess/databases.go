@@ -53,7 +53,7 @@ func (a *assessor) sqlClient(c *script.Command, client sqlClient) {
 	}
 	var texts []string
 	for _, statement := range given {
-		if texts = append(texts, statement.Text); statement.Adrift {
+		if texts = append(texts, statement.Text); statement.UnknownStart {
 			a.noteSources(statement.From)
 			a.report(Review, rule{"database.unknown", "It runs statements that cannot be known in advance.", "write the statements out"})
 		}

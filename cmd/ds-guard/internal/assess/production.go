@@ -55,7 +55,7 @@ func (a *assessor) inProduction(c *script.Command, texts ...string) bool {
 	if moved, ok := strings.CutPrefix(c.Dir, a.setting.Dir); ok {
 		texts = append(texts, moved)
 	}
-	for _, text := range append(texts, c.Context()...) {
+	for _, text := range append(texts, c.TargetHints()...) {
 		if name := productionName(text); name != "" {
 			a.note("The name %q suggests production.", name)
 			return true

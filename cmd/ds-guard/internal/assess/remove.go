@@ -89,7 +89,7 @@ func (a *assessor) removeUnseen(c *script.Command, w script.Word, recursive bool
 	switch {
 	case c.Place == script.OtherHost && recursive && !w.Unknown && (whole == "~" || isSystemDir(whole)):
 		a.report(Deny, rule{"files.wipe", "It removes " + whole + " on another machine.", ""})
-	case !w.Adrift && withinAny(name, tempDirs...) && !slices.Contains(tempDirs, whole):
+	case !w.UnknownStart && withinAny(name, tempDirs...) && !slices.Contains(tempDirs, whole):
 	case below(name, cacheNames...) || c.Place == script.Here && named(name, outputNames...):
 	case c.Place == script.Container && generated(name) && !a.inProduction(c):
 	case c.Place == script.Here:

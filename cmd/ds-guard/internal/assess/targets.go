@@ -14,7 +14,7 @@ func anchored(c *script.Command, w script.Word) string {
 	if w.Pattern == "" {
 		return c.Path(w)
 	}
-	if w.Adrift {
+	if w.UnknownStart {
 		return ""
 	}
 	return c.Path(script.Word{Text: w.Pattern})

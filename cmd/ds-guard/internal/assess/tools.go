@@ -93,7 +93,7 @@ func hasSubcommand(args []script.Word, words string) bool {
 				return true
 			}
 		}
-		if !afterOption && !arg.Adrift {
+		if !afterOption && !arg.UnknownStart {
 			if skips--; skips < 0 {
 				return false
 			}

@@ -14,12 +14,20 @@ import (
 type quoting int
 
 const (
-	bare quoting = iota
-	quoted
-	heredoc
-	verbatim
+	bare     quoting = iota // outside quotes: globs match, and a backslash escapes any character
+	quoted                  // in double quotes
+	heredoc                 // as in double quotes, but \" is not an escape
+	verbatim                // in a heredoc whose delimiter is quoted: nothing is special
 )
 
+// unknownText shows a value that cannot be known and has no text in the line.
+const unknownText = "${unknown}"
+
+// maxBraceWord is the longest word whose braces are expanded. Splitting braces is quadratic in the worst case, and no
+// real path is this long.
+const maxBraceWord = 2048
+
+// words expands the words of a command into its arguments.
 func (w *walker) words(words []*syntax.Word, sc *scope) []Word {
 	out := make([]Word, 0, len(words))
 	for _, word := range words {
@@ -32,7 +40,7 @@ func (w *walker) words(words []*syntax.Word, sc *scope) []Word {
 	return out
 }
 
-// plain returns a word that needs no expansion, or "".
+// plain returns the text of a word that needs no expansion, or "".
 func plain(word *syntax.Word) string {
 	if len(word.Parts) == 1 {
 		if lit, ok := word.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `\*?[{~`) {
@@ -47,55 +55,61 @@ func (w *walker) fields(word *syntax.Word, sc *scope) []Word {
 	if word == nil {
 		return nil
 	}
+	// SplitBraces changes the word, which a loop or a function may expand again.
 	own := *word
-	// Splitting braces is quadratic in the worst case, and no path is this long.
-	if len(w.spelling(word)) < 2048 {
+	if len(w.sourceOf(word)) < maxBraceWord {
 		syntax.SplitBraces(&own)
 	}
 	out := w.expand(own.Parts, bare, true, sc)
+	// An empty variable without quotes is no argument at all.
 	if _, variable := word.Parts[0].(*syntax.ParamExp); variable && len(word.Parts) == 1 {
 		out = slices.DeleteFunc(slices.Clone(out), func(field Word) bool { return field.Text == "" })
 	}
 	return out
 }
 
-func (w *walker) single(word *syntax.Word, sc *scope) Word {
+// oneWord expands a word that the shell does not split, such as the file of a test.
+func (w *walker) oneWord(word *syntax.Word, sc *scope) Word {
 	if word == nil {
 		return Word{}
 	}
 	if out := w.expand(word.Parts, quoted, true, sc); len(out) == 1 {
 		return out[0]
 	}
-	return unknown(w.spelling(word), nil)
+	return unknown(w.sourceOf(word), nil)
 }
 
-// expand returns every way to join the values of the parts.
+// expand returns one word for each way to join the values of the parts: a{b,c} gives ab and ac. With tilde, a leading ~
+// is expanded.
 func (w *walker) expand(parts []syntax.WordPart, mode quoting, tilde bool, sc *scope) []Word {
 	if !w.enter() {
-		return []Word{unknown("${unknown}", nil)}
+		return []Word{unknown(unknownText, nil)}
 	}
 	defer w.leave()
+	// Each way holds the pieces of one resulting word.
 	ways := [][]Word{nil}
 	for i, part := range parts {
 		var values []Word
 		if lit, ok := part.(*syntax.Lit); ok {
 			text := lit.Value
 			if tilde && i == 0 {
-				var home []Word
-				home, text = w.tilde(text, sc)
-				ways[0] = home
+				ways[0], text = w.tilde(text, sc)
 			}
 			values = []Word{literal(text, mode)}
-		} else if values = w.part(part, mode, sc); len(parts) == 1 {
-			return values
+		} else {
+			values = w.part(part, mode, sc)
+			if len(parts) == 1 {
+				return values
+			}
 		}
 		if len(values) == 0 {
 			continue
 		}
 		if len(values) > 1 && len(values)*len(ways) > maxAlternatives {
-			values = []Word{unknown("${unknown}", nil)}
+			values = []Word{unknown(unknownText, nil)}
 		}
-		if !w.spend(len(ways) * len(values) * (1 + (len(values)-1)*len(ways[0]))) {
+		copiedPieces := (len(values) - 1) * len(ways[0])
+		if !w.spend(len(ways) * len(values) * (1 + copiedPieces)) {
 			break
 		}
 		for at, way := range ways {
@@ -112,6 +126,7 @@ func (w *walker) expand(parts []syntax.WordPart, mode quoting, tilde bool, sc *s
 	return out
 }
 
+// tilde splits text into the directory that its leading ~, ~user, ~+ or ~- names, if it has one, and the rest.
 func (w *walker) tilde(text string, sc *scope) (home []Word, rest string) {
 	if !strings.HasPrefix(text, "~") || sc.place != Here {
 		return nil, text
@@ -134,6 +149,7 @@ func (w *walker) tilde(text string, sc *scope) (home []Word, rest string) {
 	return []Word{{Text: dir}}, text[1+len(user):]
 }
 
+// concat joins the pieces of one word.
 func (w *walker) concat(pieces []Word) Word {
 	pieces = slices.DeleteFunc(pieces, func(piece Word) bool { return piece.Text == "" })
 	if len(pieces) == 1 {
@@ -145,10 +161,12 @@ func (w *walker) concat(pieces []Word) Word {
 	inexact := slices.ContainsFunc(pieces, func(piece Word) bool { return piece.Pattern != "" })
 	for i, piece := range pieces {
 		if !w.spend(len(piece.Text)) {
-			return unknown("${unknown}", nil)
+			return unknown(unknownText, nil)
 		}
 		out.Unknown = out.Unknown || piece.Unknown
-		out.Adrift = out.Adrift || i == 0 && piece.Adrift
+		if i == 0 {
+			out.UnknownStart = piece.UnknownStart
+		}
 		text.WriteString(piece.Text)
 		if piece.Pattern != "" {
 			pattern.WriteString(piece.Pattern)
@@ -160,35 +178,51 @@ func (w *walker) concat(pieces []Word) Word {
 	return out
 }
 
+// escapeGlob returns a pattern that matches only the text.
 func escapeGlob(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, "[", "[[]"), "*", "[*]"), "?", "[?]")
+	text = strings.ReplaceAll(text, "[", "[[]")
+	text = strings.ReplaceAll(text, "*", "[*]")
+	return strings.ReplaceAll(text, "?", "[?]")
 }
 
+// escapes reports whether a backslash before the character is removed.
+func (mode quoting) escapes(ch byte) bool {
+	switch ch {
+	case '$', '`', '\\':
+		return true
+	case '"':
+		return mode == bare || mode == quoted
+	}
+	return mode == bare
+}
+
+// literal removes the backslashes of plain text, and gives the word a pattern if it is a glob.
 func literal(text string, mode quoting) Word {
 	if mode == verbatim || !strings.ContainsAny(text, `\*?[`) || text == "[" {
 		return Word{Text: text}
 	}
-	var plain, pattern strings.Builder
+	var unescaped, pattern strings.Builder
 	glob := false
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) &&
-			(mode == bare || strings.IndexByte("$`\\", text[i+1]) >= 0 || mode == quoted && text[i+1] == '"') {
+		if text[i] == '\\' && i+1 < len(text) && mode.escapes(text[i+1]) {
 			i++
 			pattern.WriteString(escapeGlob(text[i : i+1]))
 		} else {
-			glob = glob || mode == bare && strings.IndexByte("*?[", text[i]) >= 0
+			if mode == bare && strings.IndexByte("*?[", text[i]) >= 0 {
+				glob = true
+			}
 			pattern.WriteByte(text[i])
 		}
-		plain.WriteByte(text[i])
+		unescaped.WriteByte(text[i])
 	}
 	if !glob {
-		return Word{Text: plain.String()}
+		return Word{Text: unescaped.String()}
 	}
-	return Word{Text: plain.String(), Pattern: pattern.String()}
+	return Word{Text: unescaped.String(), Pattern: pattern.String()}
 }
 
+// part returns the values of a part of a word that is not plain text.
 func (w *walker) part(part syntax.WordPart, mode quoting, sc *scope) []Word {
-	var values []Word
 	switch n := part.(type) {
 	case *syntax.SglQuoted:
 		if n.Dollar {
@@ -198,36 +232,50 @@ func (w *walker) part(part syntax.WordPart, mode quoting, sc *scope) []Word {
 	case *syntax.DblQuoted:
 		return w.expand(n.Parts, quoted, false, sc)
 	case *syntax.BraceExp:
-		if n.Sequence {
-			return []Word{{Text: "{" + n.Elems[0].Lit() + ".." + n.Elems[1].Lit() + "}", Pattern: "?*"}}
-		}
-		for _, element := range n.Elems {
-			values = append(values, w.expand(element.Parts, bare, true, sc)...)
-		}
-		return values
+		return w.braces(n, sc)
 	case *syntax.ParamExp:
-		values = w.parameter(n, sc)
+		return w.splitIfBare(w.parameter(n, sc), mode)
 	case *syntax.CmdSubst:
-		subshell := *sc
-		out := w.list(n.Stmts, &subshell)
-		switch {
-		case out == nil:
-			values = []Word{unknown(w.spelling(n), nil)}
-		case out.Known && (len(n.Stmts) == 1 && !hasUnknown(out.From) || strings.Contains(out.Text, "\n")):
-			values = []Word{{Text: strings.TrimRight(out.Text, "\n")}}
-		default:
-			values = []Word{unknown(w.spelling(n), out.From)}
-		}
+		return w.splitIfBare([]Word{w.commandSubstitution(n, sc)}, mode)
 	case *syntax.ProcSubst:
 		subshell := *sc
 		if out := w.list(n.Stmts, &subshell); out != nil {
-			return []Word{unknown(w.spelling(n), out.From)}
+			return []Word{unknown(w.sourceOf(n), out.From)}
 		}
-		return []Word{unknown(w.spelling(n), nil)}
 	default:
 		w.substitutions(n, sc)
-		return []Word{unknown(w.spelling(n), nil)}
 	}
+	return []Word{unknown(w.sourceOf(part), nil)}
+}
+
+// braces expands {a,b}. A sequence such as {1..9} is not counted out, but becomes a pattern for any text.
+func (w *walker) braces(n *syntax.BraceExp, sc *scope) []Word {
+	if n.Sequence {
+		return []Word{{Text: "{" + n.Elems[0].Lit() + ".." + n.Elems[1].Lit() + "}", Pattern: "?*"}}
+	}
+	var values []Word
+	for _, element := range n.Elems {
+		values = append(values, w.expand(element.Parts, bare, true, sc)...)
+	}
+	return values
+}
+
+// commandSubstitution follows the commands in $(...) and returns what they print.
+func (w *walker) commandSubstitution(n *syntax.CmdSubst, sc *scope) Word {
+	subshell := *sc
+	out := w.list(n.Stmts, &subshell)
+	if out == nil {
+		return unknown(w.sourceOf(n), nil)
+	}
+	exact := len(n.Stmts) == 1 && !hasUnknown(out.From)
+	// Text of several lines, such as a heredoc with a script, is worth reading even if parts of it are unknown.
+	if out.Known && (exact || strings.Contains(out.Text, "\n")) {
+		return Word{Text: strings.TrimRight(out.Text, "\n")}
+	}
+	return unknown(w.sourceOf(n), out.From)
+}
+
+func (w *walker) splitIfBare(values []Word, mode quoting) []Word {
 	if mode != bare {
 		return values
 	}
@@ -244,7 +292,7 @@ func hasUnknown(c *Command) bool {
 	return c != nil && slices.ContainsFunc(c.Args, func(arg Word) bool { return arg.Unknown })
 }
 
-// split does to a value what leaving it unquoted does.
+// split treats a value as the shell treats an unquoted one: it is split at spaces, and * and ? become wildcards.
 func split(value Word) []Word {
 	if value.Pattern != "" {
 		return []Word{value}
@@ -260,39 +308,42 @@ func split(value Word) []Word {
 	return fields
 }
 
+// parameter expands $NAME and the forms of ${NAME...} that are common in paths. Any other form is unknown.
 func (w *walker) parameter(n *syntax.ParamExp, sc *scope) []Word {
-	opaque := []Word{unknown(w.spelling(n), nil)}
+	notKnown := []Word{unknown(w.sourceOf(n), nil)}
 	if n.Param == nil || n.Length || n.Excl || n.Slice != nil || n.Repl != nil {
 		w.substitutions(n, sc)
-		return opaque
+		return notKnown
 	}
 	if n.Index != nil {
 		w.substitutions(n.Index, sc)
 	}
 	values, known := w.lookup(n.Param.Value, sc)
 	if n.Exp != nil {
-		operand := w.single(n.Exp.Word, sc)
+		operand := w.oneWord(n.Exp.Word, sc)
 		switch n.Exp.Op {
 		case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-			if known && Join(values) == "" || !known && os.Getenv(n.Param.Value) == "" {
+			emptyInLine := known && Join(values) == ""
+			setNowhere := !known && os.Getenv(n.Param.Value) == ""
+			if emptyInLine || setNowhere {
 				return []Word{operand}
 			}
 		case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 			known = known && Join(values) != ""
 		case syntax.RemSmallSuffix:
 			if !known || len(values) != 1 || values[0].Unknown || strings.ContainsAny(operand.Text, "*?[$") {
-				return opaque
+				return notKnown
 			}
 			return []Word{{
 				Text:    strings.TrimSuffix(values[0].Text, operand.Text),
 				Pattern: strings.TrimSuffix(values[0].Pattern, operand.Text),
 			}}
 		default:
-			return opaque
+			return notKnown
 		}
 	}
 	if !known || !w.spend(len(values)) {
-		return opaque
+		return notKnown
 	}
 	return values
 }
@@ -303,6 +354,7 @@ func (w *walker) substitutions(node syntax.Node, sc *scope) {
 		var statements []*syntax.Stmt
 		switch n := inner.(type) {
 		case nil:
+			// syntax.Walk passes nil when it has finished a node.
 			w.leave()
 			return true
 		case *syntax.CmdSubst:

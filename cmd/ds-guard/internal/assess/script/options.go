@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// Options is a command's arguments, sorted the way getopt would.
+// Options holds a command's arguments, sorted the way getopt would sort them.
 type Options struct {
 	Flags    []Flag
 	Operands []Word
-	// Dashes is how many operands came before "--", or -1.
+	// Dashes is how many operands came before "--", or -1 when there is no "--".
 	Dashes int
 }
 
@@ -29,6 +29,7 @@ func parseOptions(args []Word, valued []string, leading bool) Options {
 	o := Options{Dashes: -1}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		// add records an option. Its value is attached, as in -n5, or is the next argument.
 		add := func(name, value string, attached bool) {
 			flag := Flag{Name: name}
 			switch {
@@ -57,6 +58,7 @@ func parseOptions(args []Word, valued []string, leading bool) Options {
 		case arg.Text[1] == '-' || slices.Contains(valued, arg.Text):
 			add(strings.Cut(arg.Text, "="))
 		default:
+			// This is a cluster of short options, such as -rf. One that takes a value ends it.
 			for at := 1; at < min(len(arg.Text), maxCluster); at++ {
 				name, rest := "-"+arg.Text[at:at+1], arg.Text[at+1:]
 				if rest != "" && (rest[0] == '=' || slices.Contains(valued, name)) {
@@ -73,13 +75,13 @@ func parseOptions(args []Word, valued []string, leading bool) Options {
 // maxCluster is more letters than any real cluster of short options has.
 const maxCluster = 24
 
-// Has reports whether an option in the list is given.
+// Has reports whether any of the named options is given.
 func (o Options) Has(names ...string) bool {
 	_, ok := o.Value(names...)
 	return ok
 }
 
-// Value returns the value of the last option in the list that is given.
+// Value returns the value of the named option that is given last.
 func (o Options) Value(names ...string) (Word, bool) {
 	for i := len(o.Flags) - 1; i >= 0; i-- {
 		if slices.Contains(names, o.Flags[i].Name) {
@@ -89,7 +91,7 @@ func (o Options) Value(names ...string) (Word, bool) {
 	return Word{}, false
 }
 
-// Values returns the values of all options in the list.
+// Values returns the values of all the named options, in order.
 func (o Options) Values(names ...string) []Word {
 	var values []Word
 	for _, flag := range o.Flags {

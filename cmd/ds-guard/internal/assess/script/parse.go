@@ -8,16 +8,19 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// The bounds on following a line.
+// These bound the cost of following a line. Work is counted and not timed, so a busy machine gives the same answer.
 const (
-	// maxWork is in bytes parsed or expanded; other steps are charged as so many bytes.
-	maxWork         = 48 << 20
-	stepCost        = 32
-	commandCost     = 64 * stepCost
-	maxDepth        = 100
-	maxFrames       = 4000
+	// maxWork is in bytes parsed or expanded. Other steps are charged as stepCost or commandCost bytes.
+	maxWork     = 48 << 20
+	stepCost    = 32
+	commandCost = 64 * stepCost
+	// maxDepth bounds the nesting that is followed, and maxFrames the parser's stack.
+	maxDepth  = 100
+	maxFrames = 4000
+	// maxAlternatives bounds the words that one word expands to.
 	maxAlternatives = 256
-	maxRepeats      = 64
+	// maxRepeats bounds how often the body of a loop is followed, with nested loops multiplied.
+	maxRepeats = 64
 )
 
 // shallowReader stops the parser before its recursion can overflow the stack, which no recover would catch. The
@@ -28,8 +31,10 @@ type shallowReader struct {
 }
 
 func (r *shallowReader) Read(p []byte) (int, error) {
+	r.reads++
+	// The first two kilobytes cannot nest deeply enough to matter, so a short line skips the look at the stack.
 	var frame [1]uintptr
-	if r.reads++; r.reads > 2 && runtime.Callers(maxFrames, frame[:]) > 0 {
+	if r.reads > 2 && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, ErrTooComplex
 	}
 	return r.text.Read(p[:min(len(p), 1024)])
@@ -55,23 +60,25 @@ func (w *walker) shell(text string, sc *scope) *Stream {
 	return out
 }
 
-// spelling returns a node as it was written.
-func (w *walker) spelling(node syntax.Node) string {
+// sourceOf returns a node's text as it was written.
+func (w *walker) sourceOf(node syntax.Node) string {
 	from, to := int(node.Pos().Offset()), int(node.End().Offset())
 	if from >= to || to > len(w.source) {
-		return "${unknown}"
+		return unknownText
 	}
 	return w.source[from:to]
 }
 
+// spend charges work to the line's budget, and reports whether the budget allows it.
 func (w *walker) spend(work int) bool {
-	if w.work -= work; w.work < 0 {
+	w.work -= work
+	if w.work < 0 {
 		w.fail(ErrTooComplex)
 	}
 	return w.work >= 0
 }
 
-// enter goes one level deeper, if it may. The caller must then leave.
+// enter goes one level deeper, and reports whether the limits allow that. If so, the caller must call leave.
 func (w *walker) enter() bool {
 	if w.depth >= maxDepth {
 		w.fail(ErrTooComplex)
@@ -86,6 +93,7 @@ func (w *walker) enter() bool {
 
 func (w *walker) leave() { w.depth-- }
 
+// fail keeps the first error.
 func (w *walker) fail(err error) {
 	if w.err == nil {
 		w.err = err

@@ -9,26 +9,32 @@ import (
 
 // scope is the state of one shell. Copying it makes a subshell.
 type scope struct {
+	// dir is the working directory, and previousDir is where "cd -" leads. Each is "" when it cannot be known.
 	dir, previousDir string
-	// doubtful is set after a cd that may fail, and exits under set -e.
-	doubtful, exits bool
-	variables       *variable
-	arguments       []Word
-	input           *Stream
-	place           Place
-	// route is the arguments of the wrappers that led to the place.
-	route  string
+	// cdMayFail is set after a cd to a directory that does not exist yet.
+	cdMayFail bool
+	// exitsOnError is set by set -e.
+	exitsOnError bool
+	variables    *variable
+	// arguments are $1, $2 and so on.
+	arguments []Word
+	input     *Stream
+	place     Place
+	// wrapperArgs holds the arguments of the wrappers that started this shell, such as the host of ssh.
+	wrapperArgs string
+	// absent is a file that a test has just shown not to exist.
 	absent string
-	// placeholder stands for item in what xargs or find starts.
+	// placeholder is the text, such as {}, that xargs or find replaces by item.
 	placeholder string
 	item        Word
-	// repeats is how often the enclosing loops are being followed.
+	// repeats is how many times the enclosing loops follow their body.
 	repeats int
-	piped   bool
+	// piped is set in a stage of a pipeline.
+	piped bool
 }
 
-// variable is a link in a list that subshells share. Several values are the elements of an array, or the
-// alternatives that branches left behind.
+// variable is a link in a list of assignments, newest first, whose tail a subshell shares with its parent. Several
+// values are the elements of an array, or what the different branches of an if or a case assigned.
 type variable struct {
 	name     string
 	values   []Word
@@ -40,6 +46,7 @@ func (sc *scope) set(name string, exported bool, values ...Word) {
 	sc.variables = &variable{name, values, exported, sc.variables}
 }
 
+// path returns the absolute path on this machine that a word names, or "" when that cannot be known.
 func (sc *scope) path(w Word) string {
 	switch {
 	case w.Pattern != "" || w.Text == "" || sc.place != Here:
@@ -69,7 +76,8 @@ func (w *walker) lookup(name string, sc *scope) ([]Word, bool) {
 			return sc.arguments[n-1 : n], true
 		}
 	case "HOME":
-		if value = w.home; sc.place != Here {
+		value = w.home
+		if sc.place != Here {
 			value = "~"
 		}
 	case "USER", "LOGNAME":
@@ -88,30 +96,37 @@ func (w *walker) lookup(name string, sc *scope) ([]Word, bool) {
 	return []Word{{Text: value}}, value != ""
 }
 
-// merge leaves in sc what may hold after exactly one of the outcomes, each of which began as a copy of sc.
+// merge joins branches, of which only one runs. Each outcome began as a copy of sc. Afterwards a variable in sc has the
+// values of all outcomes, and the directory is known only if they agree on it.
 func (w *walker) merge(sc *scope, outcomes ...scope) {
 	before := sc.variables
 	for _, outcome := range outcomes {
 		for v := outcome.variables; v != before && v != nil && w.spend(stepCost); v = v.next {
-			var values []Word
-			for i := range outcomes {
-				some, ok := w.lookup(v.name, &outcomes[i])
-				if !ok {
-					some = []Word{unknown("$"+v.name, nil)}
-				}
-				for _, value := range some {
-					if w.spend(1+len(values)) && !slices.Contains(values, value) {
-						values = append(values, value)
-					}
-				}
-			}
-			sc.set(v.name, v.exported, values...)
+			sc.set(v.name, v.exported, w.possibleValues(v.name, outcomes)...)
 		}
 	}
-	sc.dir, sc.doubtful = outcomes[0].dir, outcomes[0].doubtful
+	sc.dir = outcomes[0].dir
+	sc.cdMayFail = outcomes[0].cdMayFail
 	if slices.ContainsFunc(outcomes, func(o scope) bool { return o.dir != sc.dir }) {
 		sc.dir = ""
 	}
+}
+
+// possibleValues returns each value that a variable has in any of the outcomes, once.
+func (w *walker) possibleValues(name string, outcomes []scope) []Word {
+	var values []Word
+	for i := range outcomes {
+		some, ok := w.lookup(name, &outcomes[i])
+		if !ok {
+			some = []Word{unknown("$"+name, nil)}
+		}
+		for _, value := range some {
+			if w.spend(1+len(values)) && !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
 }
 
 // builtin applies what a command does to the shell's own state.
@@ -130,14 +145,15 @@ func (w *walker) builtin(c *Command, sc *scope) {
 			w.changeDir(to[0], sc)
 		}
 	case "popd":
-		sc.dir, sc.previousDir = sc.previousDir, ""
+		sc.dir = sc.previousDir
+		sc.previousDir = ""
 	case "mkdir":
 		for _, dir := range ParseOptions(c.Args, "-m").Operands {
 			w.remember(sc.path(dir), &Stream{})
 		}
 	case "set":
 		o := LeadingOptions(c.Args, "-o")
-		sc.exits = sc.exits || o.Has("-e") || strings.Contains(Join(c.Args), "errexit")
+		sc.exitsOnError = sc.exitsOnError || o.Has("-e") || strings.Contains(Join(c.Args), "errexit")
 		if o.Dashes >= 0 {
 			sc.arguments = o.Operands
 		}
@@ -155,18 +171,21 @@ func (w *walker) builtin(c *Command, sc *scope) {
 }
 
 func (w *walker) changeDir(to Word, sc *scope) {
-	sc.previousDir, sc.dir = sc.dir, sc.path(to)
+	sc.previousDir = sc.dir
+	sc.dir = sc.path(to)
 	if sc.place != Here && to.Pattern == "" && strings.HasPrefix(to.Text, "/") {
 		sc.dir = to.Text
 		return
 	}
-	sc.doubtful = false
-	if sc.dir != "" && w.written[sc.dir] == nil && !strings.Contains(sc.dir, freshName) && w.spend(32*stepCost) {
+	sc.cdMayFail = false
+	madeByLine := w.written[sc.dir] != nil || strings.Contains(sc.dir, mktempName)
+	if sc.dir != "" && !madeByLine && w.spend(32*stepCost) {
 		info, err := os.Stat(sc.dir)
-		sc.doubtful = err != nil || !info.IsDir()
+		sc.cdMayFail = err != nil || !info.IsDir()
 	}
 }
 
+// remember records what the line has written to a path.
 func (w *walker) remember(path string, content *Stream) {
 	if path == "" || content == nil {
 		return

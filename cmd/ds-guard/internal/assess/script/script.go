@@ -1,6 +1,6 @@
 // Package script follows a shell line without running it, and reports each program that the line would start and
-// each file that it would redirect to. It sees through wrappers, follows cd and variables, and keeps text apart from
-// commands. Start with [Walk].
+// each file that it would redirect to. It sees through wrappers such as sudo, follows cd and variables, and does not
+// take quoted text for a command. Start with [Walk].
 package script
 
 import (
@@ -23,7 +23,7 @@ type Visitor interface {
 	Redirect(c *Command, file Word, appends bool)
 }
 
-// Walk follows a line that starts in dir. With an error, the visitor has still seen all that could be followed.
+// Walk follows a line that starts in dir. Even when it returns an error, the visitor has seen all that could be followed.
 func Walk(line, dir, home string, v Visitor) error {
 	w := walker{visitor: v, home: home, work: maxWork}
 	w.shell(line, &scope{dir: dir, repeats: 1})
@@ -56,7 +56,7 @@ type Command struct {
 	Input *Stream
 	// Absent is a file that a test has just shown not to exist.
 	Absent string
-	// Recursive is set for a function that calls itself in a pipeline.
+	// Recursive is set for a function that calls itself in a pipeline, as a fork bomb does.
 	Recursive bool
 
 	walker *walker
@@ -68,19 +68,20 @@ type Stream struct {
 	// Text is the content, when Known.
 	Text  string
 	Known bool
-	// File is the file that it comes from, if any, and Path where that is, if known. A command on another machine
-	// may be fed a file of this one.
+	// File is the name of the file that the content comes from, if any. Path is that file's absolute path, if known.
+	// The stream carries the path because a command on another machine may be fed a file of this one.
 	File, Path string
 	// From is the command that prints it, if any.
 	From *Command
 }
 
-// Downloaded reports whether the content came from the network.
+// Downloaded reports whether the content came from the network, at any stage of a pipeline.
 func (s *Stream) Downloaded() bool {
-	for i := 0; s != nil && s.From != nil && i < maxDepth; i, s = i+1, s.From.Input {
+	for i := 0; s != nil && s.From != nil && i < maxDepth; i++ {
 		if slices.Contains(downloaders, s.From.Name) {
 			return true
 		}
+		s = s.From.Input
 	}
 	return false
 }
@@ -98,16 +99,16 @@ func (c *Command) String() string {
 // Path returns the absolute path that a word names, or "" when that cannot be known.
 func (c *Command) Path(w Word) string { return c.scope.path(w) }
 
-// Context returns the text, outside the command's own words, that may say what it acts on: the variables that it
-// inherits from the line, and the arguments of the wrappers that carry it to another machine.
-func (c *Command) Context() []string {
+// TargetHints returns the texts, outside the command's own words, that may say what it acts on. They are the variables
+// that the line exports to it, and the arguments of its wrappers, such as the host of ssh.
+func (c *Command) TargetHints() []string {
 	var texts []string
 	for v := c.scope.variables; v != nil && len(texts) < maxAlternatives; v = v.next {
 		if v.exported {
 			texts = append(texts, v.name+"="+Join(v.values))
 		}
 	}
-	return append(texts, c.scope.route)
+	return append(texts, c.scope.wrapperArgs)
 }
 
 // Shell follows text that the command would hand to a shell.
@@ -128,18 +129,21 @@ func (c *Command) Written(file Word) *Stream { return c.walker.written[c.Path(fi
 
 // Word is one argument after expansion.
 type Word struct {
-	// Text has any part that cannot be known as it was written.
+	// Text is the expanded word. A part that cannot be known, such as $X, stays as it was written.
 	Text string
-	// Pattern is a glob for what the word may name, with "*" for the unknown parts, or "" when Text is exact.
+	// Pattern is a glob for what the word may name, with "*" for the unknown parts. It is "" when Text is exact.
 	Pattern string
-	// Unknown is set when a part cannot be known, and Adrift when that is the first.
-	Unknown, Adrift bool
-	// From is the command whose output the whole word is, if any.
+	// Unknown is set when any part of the word cannot be known.
+	Unknown bool
+	// UnknownStart is set when the first part cannot be known, so that the word may be any path or an option.
+	UnknownStart bool
+	// From is the command whose output is the whole word, as in $(ls), or nil.
 	From *Command
 }
 
+// unknown returns a word of which nothing can be known. The text is only for showing it.
 func unknown(text string, from *Command) Word {
-	return Word{Text: text, Pattern: "*", Unknown: true, Adrift: true, From: from}
+	return Word{Text: text, Pattern: "*", Unknown: true, UnknownStart: true, From: from}
 }
 
 // Join returns the text of the words with spaces between.
@@ -157,7 +161,7 @@ func Join(words []Word) string {
 	return b.String()
 }
 
-// programName returns the name that rules know a program by.
+// programName returns the name that rules know a program by: no directory, no "@version" and no ".exe".
 func programName(text string) string {
 	if text == "." || text == "" {
 		return text

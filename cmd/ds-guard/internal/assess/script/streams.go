@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,9 +12,10 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
 
-// freshName stands for the name that mktemp would choose.
-const freshName = "tmp.XXXXXXXXXX"
+// mktempName stands for the name that mktemp would choose.
+const mktempName = "tmp.XXXXXXXXXX"
 
+// redirectedInput returns what a redirection feeds to standard input, or nil when it does not redirect input.
 func (w *walker) redirectedInput(r *syntax.Redirect, sc *scope) *Stream {
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
@@ -26,9 +28,9 @@ func (w *walker) redirectedInput(r *syntax.Redirect, sc *scope) *Stream {
 		}
 		return &Stream{Text: Join(w.expand(r.Hdoc.Parts, mode, false, sc)), Known: true}
 	case syntax.WordHdoc:
-		return &Stream{Text: w.single(r.Word, sc).Text, Known: true}
+		return &Stream{Text: w.oneWord(r.Word, sc).Text, Known: true}
 	case syntax.RdrIn:
-		return w.contentOf(w.single(r.Word, sc), sc)
+		return w.contentOf(w.oneWord(r.Word, sc), sc)
 	}
 	return nil
 }
@@ -47,19 +49,24 @@ func (w *walker) contentOf(file Word, sc *scope) *Stream {
 	return &Stream{File: file.Text, Path: sc.path(file)}
 }
 
+// outputOperators are the redirections that may write to a file.
+var outputOperators = []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.DplOut}
+
+// redirectOutput tells the visitor of the files that a redirection writes out to, and remembers their content.
 func (w *walker) redirectOutput(r *syntax.Redirect, out *Stream, sc *scope) {
-	switch r.Op {
-	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.DplOut:
-	default:
+	if !slices.Contains(outputOperators, r.Op) {
 		return
 	}
-	for _, file := range sc.fill(w.fields(r.Word, sc)) {
-		if file.Text == "/dev/null" || r.Op == syntax.DplOut && strings.Trim(file.Text, "0123456789-") == "" {
+	for _, file := range sc.fillPlaceholder(w.fields(r.Word, sc)) {
+		isDescriptor := r.Op == syntax.DplOut && strings.Trim(file.Text, "0123456789-") == ""
+		if isDescriptor || file.Text == "/dev/null" {
 			continue
 		}
 		c := w.command(nil, sc)
 		if out != nil && out.From != nil {
-			c.Name, c.Args, c.Input = out.From.Name, out.From.Args, out.From.Input
+			c.Name = out.From.Name
+			c.Args = out.From.Args
+			c.Input = out.From.Input
 		}
 		w.visitor.Redirect(c, file, r.Op == syntax.AppOut || r.Op == syntax.AppAll)
 		if r.N == nil || r.N.Value == "1" {
@@ -68,73 +75,101 @@ func (w *walker) redirectOutput(r *syntax.Redirect, out *Stream, sc *scope) {
 	}
 }
 
-// output returns what a command prints, for the few commands where that can be known.
+// output returns what a command prints. The text is known only for the few commands that lines use to compute a value.
 func (w *walker) output(c *Command) *Stream {
-	known := func(text string) *Stream { return &Stream{Text: text, Known: text != "", From: c} }
 	switch c.Name {
-	case "echo":
-		return known(strings.ReplaceAll(Join(LeadingOptions(c.Args).Operands), `\n`, "\n"))
-	case "printf":
-		return known(formatted(c.Args))
 	case "cat", "tee":
-		files, in := ParseOptions(c.Args).Operands, c.Input
-		switch {
-		case c.Name == "tee":
-			for _, file := range files {
-				w.remember(c.Path(file), in)
-			}
-		case len(files) == 1 && files[0].Text != "-":
-			in = w.contentOf(files[0], &c.scope)
-		case len(files) > 1:
-			in = nil
-		}
-		if in != nil && in.Downloaded() {
-			return in
-		}
-		if in != nil {
-			return &Stream{Text: in.Text, Known: in.Known, File: in.File, Path: in.Path, From: c}
-		}
+		return w.copiedInput(c)
 	case "curl", "wget":
 		w.rememberDownload(c)
+	}
+	text := w.printedText(c)
+	return &Stream{Text: text, Known: text != "", From: c}
+}
+
+// printedText returns what a command prints, or "" when that cannot be known.
+func (w *walker) printedText(c *Command) string {
+	switch c.Name {
+	case "echo":
+		return strings.ReplaceAll(Join(LeadingOptions(c.Args).Operands), `\n`, "\n")
+	case "printf":
+		return formatted(c.Args)
 	case "pwd":
-		return known(c.Dir)
+		return c.Dir
 	case "whoami":
 		if user, ok := w.lookup("USER", &c.scope); ok {
-			return known(Join(user))
+			return Join(user)
 		}
 	case "mktemp":
-		return known(filepath.Join(os.TempDir(), freshName))
+		return filepath.Join(os.TempDir(), mktempName)
 	case "which", "command":
 		if names := ParseOptions(c.Args).Operands; len(names) == 1 && !names[0].Unknown {
-			return known("/usr/bin/" + names[0].Text)
+			return "/usr/bin/" + names[0].Text
 		}
 	case "dirname", "basename", "realpath", "readlink":
 		if files := ParseOptions(c.Args).Operands; len(files) == 1 && files[0].Pattern == "" {
-			switch c.Name {
-			case "dirname":
-				return known(path.Dir(strings.TrimSuffix(files[0].Text, "/")))
-			case "basename":
-				return known(path.Base(files[0].Text))
-			}
-			if resolved, err := filepath.EvalSymlinks(c.Path(files[0])); err == nil && filepath.IsAbs(resolved) {
-				return known(resolved)
-			}
-			return known(c.Path(files[0]))
+			return printedPath(c, files[0])
 		}
 	case "git":
-		switch Join(c.Args) {
-		case "rev-parse --show-toplevel":
-			tree, _ := worktree.Find(c.Dir)
-			return known(tree.Root)
-		case "branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD":
-			if tree, ok := worktree.Find(c.Dir); ok {
-				return known(tree.Branch())
-			}
-		}
+		return printedByGit(c)
 	}
-	return &Stream{From: c}
+	return ""
 }
 
+// copiedInput returns what cat or tee prints, and remembers what tee writes.
+func (w *walker) copiedInput(c *Command) *Stream {
+	files := ParseOptions(c.Args).Operands
+	in := c.Input
+	switch {
+	case c.Name == "tee":
+		for _, file := range files {
+			w.remember(c.Path(file), in)
+		}
+	case len(files) == 1 && files[0].Text != "-":
+		in = w.contentOf(files[0], &c.scope)
+	case len(files) > 1:
+		in = nil
+	}
+	switch {
+	case in == nil:
+		return &Stream{From: c}
+	case in.Downloaded():
+		return in
+	}
+	out := *in
+	out.From = c
+	return &out
+}
+
+// printedPath returns what dirname, basename, realpath or readlink prints for a file.
+func printedPath(c *Command, file Word) string {
+	switch c.Name {
+	case "dirname":
+		return path.Dir(strings.TrimSuffix(file.Text, "/"))
+	case "basename":
+		return path.Base(file.Text)
+	}
+	if resolved, err := filepath.EvalSymlinks(c.Path(file)); err == nil && filepath.IsAbs(resolved) {
+		return resolved
+	}
+	return c.Path(file)
+}
+
+// printedByGit answers the usual questions for the repository's root and its branch. It returns "" for any other.
+func printedByGit(c *Command) string {
+	switch Join(c.Args) {
+	case "rev-parse --show-toplevel":
+		tree, _ := worktree.Find(c.Dir)
+		return tree.Root
+	case "branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD":
+		if tree, ok := worktree.Find(c.Dir); ok {
+			return tree.Branch()
+		}
+	}
+	return ""
+}
+
+// rememberDownload records the files that curl or wget saves, so that running one later counts as running a download.
 func (w *walker) rememberDownload(c *Command) {
 	valued := []string{"-o", "--output"}
 	if c.Name == "wget" {
@@ -156,14 +191,16 @@ func formatted(args []Word) string {
 		return ""
 	}
 	var b strings.Builder
-	format, values := args[0].Text, args[1:]
+	format := args[0].Text
+	values := args[1:]
 	for len(values) > 0 {
 		before, after, ok := strings.Cut(format, "%s")
 		if !ok {
 			break
 		}
 		b.WriteString(before + values[0].Text)
-		format, values = after, values[1:]
+		format = after
+		values = values[1:]
 	}
 	b.WriteString(format)
 	for _, value := range values {
@@ -172,7 +209,7 @@ func formatted(args []Word) string {
 	return strings.NewReplacer(`\n`, "\n", `\0`, "\n", `\t`, "\t").Replace(b.String())
 }
 
-// items returns the words that a reader of the stream would get; name is how to show them when they are unknown.
+// items returns the words that xargs or read gets from a stream. If they cannot be known, name is shown in their place.
 func items(in *Stream, name string) []Word {
 	switch {
 	case in == nil:

@@ -1,12 +1,14 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// walker holds what all the shells of one line share.
 type walker struct {
 	visitor Visitor
 	home    string
@@ -14,11 +16,13 @@ type walker struct {
 	source    string
 	functions map[string]*function
 	// written is what the line has put into files so far.
-	written     map[string]*Stream
+	written map[string]*Stream
+	// work is what is left of maxWork, and depth is the current nesting.
 	work, depth int
 	err         error
 }
 
+// function is a shell function that the line defines. Its source is the text that its body was parsed from.
 type function struct {
 	body    *syntax.Stmt
 	source  string
@@ -30,16 +34,17 @@ func (w *walker) list(statements []*syntax.Stmt, sc *scope) *Stream {
 	var out, download *Stream
 	var printed []string
 	for _, statement := range statements {
-		if out = w.statement(statement, sc); out != nil && out.Known && sc.piped && w.spend(len(out.Text)) {
+		out = w.statement(statement, sc)
+		if out != nil && out.Known && sc.piped && w.spend(len(out.Text)) {
 			printed = append(printed, out.Text)
 		} else if out.Downloaded() {
 			download = out
 		}
 		// When a cd fails, the next statement still runs, somewhere else.
-		if sc.doubtful && !sc.exits {
+		if sc.cdMayFail && !sc.exitsOnError {
 			sc.dir = ""
 		}
-		sc.doubtful = false
+		sc.cdMayFail = false
 	}
 	switch {
 	case download != nil && sc.piped:
@@ -50,6 +55,7 @@ func (w *walker) list(statements []*syntax.Stmt, sc *scope) *Stream {
 	return out
 }
 
+// statement follows one statement with its redirections, and returns what it prints, or nil.
 func (w *walker) statement(s *syntax.Stmt, sc *scope) *Stream {
 	if s == nil || !w.enter() {
 		return nil
@@ -65,6 +71,7 @@ func (w *walker) statement(s *syntax.Stmt, sc *scope) *Stream {
 			sc.input = in
 		}
 	}
+	// The shell opens the output files first, so a cd in the statement does not move them.
 	start := *sc
 	out := w.compound(s.Cmd, sc)
 	sc.input = outer
@@ -74,9 +81,12 @@ func (w *walker) statement(s *syntax.Stmt, sc *scope) *Stream {
 	return out
 }
 
+// compound follows a command of any kind, and returns what it prints, or nil.
 func (w *walker) compound(node syntax.Command, sc *scope) *Stream {
 	switch n := node.(type) {
 	case nil:
+		// The statement has only redirections.
+		return nil
 	case *syntax.CallExpr:
 		return w.call(n, sc)
 	case *syntax.BinaryCmd:
@@ -118,9 +128,19 @@ func (w *walker) compound(node syntax.Command, sc *scope) *Stream {
 	return nil
 }
 
-// chain follows a run of &&, || or |. The tree leans left as far as the run is long, so it is flattened first.
+// chain follows a run of && and ||, or a pipeline.
 func (w *walker) chain(last *syntax.BinaryCmd, sc *scope) *Stream {
-	isPipe := func(b *syntax.BinaryCmd) bool { return b.Op == syntax.Pipe || b.Op == syntax.PipeAll }
+	if isPipe(last) {
+		return w.pipeline(flatten(last), sc)
+	}
+	return w.andOr(flatten(last), sc)
+}
+
+func isPipe(b *syntax.BinaryCmd) bool { return b.Op == syntax.Pipe || b.Op == syntax.PipeAll }
+
+// flatten returns the links of a chain from first to last. The parser nests each link inside the next one, so following
+// a long chain by recursion would pass maxDepth.
+func flatten(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 	links := []*syntax.BinaryCmd{last}
 	for {
 		left := links[len(links)-1].X
@@ -131,20 +151,26 @@ func (w *walker) chain(last *syntax.BinaryCmd, sc *scope) *Stream {
 		links = append(links, next)
 	}
 	slices.Reverse(links)
-	if isPipe(last) {
-		stage := *sc
+	return links
+}
+
+// pipeline follows each stage in a subshell that reads what the stage before it prints.
+func (w *walker) pipeline(links []*syntax.BinaryCmd, sc *scope) *Stream {
+	stage := *sc
+	stage.piped = true
+	out := w.statement(links[0].X, &stage)
+	for _, link := range links {
+		stage = *sc
 		stage.piped = true
-		out := w.statement(links[0].X, &stage)
-		for _, link := range links {
-			stage = *sc
-			if stage.input, stage.piped = out, true; out == nil {
-				stage.input = &Stream{}
-			}
-			out = w.statement(link.Y, &stage)
-		}
-		return out
+		stage.input = cmp.Or(out, &Stream{})
+		out = w.statement(link.Y, &stage)
 	}
-	outer := sc.absent
+	return out
+}
+
+// andOr follows a run of && and ||. What follows && is taken to run, and what follows || is a branch that may run.
+func (w *walker) andOr(links []*syntax.BinaryCmd, sc *scope) *Stream {
+	absentBefore := sc.absent
 	out := w.statement(links[0].X, sc)
 	for _, link := range links {
 		tested := link.X
@@ -160,18 +186,20 @@ func (w *walker) chain(last *syntax.BinaryCmd, sc *scope) *Stream {
 		}
 		otherwise := *sc
 		w.statement(link.Y, &otherwise)
-		if sc.absent = outer; leaves(link.Y) {
-			sc.doubtful = false
+		sc.absent = absentBefore
+		if exits(link.Y) {
+			// After "cd dir || exit", the rest runs only if the cd worked.
+			sc.cdMayFail = false
 		} else {
 			w.merge(sc, *sc, otherwise)
 		}
 	}
-	sc.absent = outer
+	sc.absent = absentBefore
 	return out
 }
 
-// leaves reports whether a statement ends by leaving the script, function or loop.
-func leaves(s *syntax.Stmt) bool {
+// exits reports whether a statement ends by leaving the script, function or loop.
+func exits(s *syntax.Stmt) bool {
 	if block, ok := s.Cmd.(*syntax.Block); ok && len(block.Stmts) > 0 {
 		s = block.Stmts[len(block.Stmts)-1]
 	}
@@ -179,6 +207,7 @@ func leaves(s *syntax.Stmt) bool {
 	return ok && len(call.Args) > 0 && slices.Contains([]string{"exit", "return", "continue", "break"}, call.Args[0].Lit())
 }
 
+// branches follows every branch of an if, since which one runs is not known.
 func (w *walker) branches(n *syntax.IfClause, sc *scope) {
 	var outcomes []scope
 	rest := *sc
@@ -199,7 +228,8 @@ func (w *walker) branches(n *syntax.IfClause, sc *scope) {
 	w.merge(sc, append(outcomes, rest)...)
 }
 
-// absentIf returns the file that does not exist when the statement, a test, has the given result.
+// absentIf returns the file that cannot exist if the statement has the given result, as when [ -f FILE ] fails. It
+// returns "" for a statement that is no such test.
 func (w *walker) absentIf(s *syntax.Stmt, result bool, sc *scope) string {
 	negated := s.Negated
 	var operator string
@@ -211,10 +241,12 @@ func (w *walker) absentIf(s *syntax.Stmt, result bool, sc *scope) string {
 		}
 		args := n.Args[1:]
 		if args[0].Lit() == "!" {
-			negated, args = !negated, args[1:]
+			negated = !negated
+			args = args[1:]
 		}
 		if len(args) == 2 || len(args) == 3 {
-			operator, file = args[0].Lit(), args[1]
+			operator = args[0].Lit()
+			file = args[1]
 		}
 	case *syntax.TestClause:
 		test, ok := n.X.(*syntax.UnaryTest)
@@ -230,9 +262,11 @@ func (w *walker) absentIf(s *syntax.Stmt, result bool, sc *scope) string {
 	if file == nil || negated != result || !slices.Contains([]string{"-e", "-f", "-s", "-r"}, operator) {
 		return ""
 	}
-	return sc.path(w.single(file, sc))
+	return sc.path(w.oneWord(file, sc))
 }
 
+// loop follows the body of a for loop once for each value. With too many values it follows the body once, and the
+// variable has them all.
 func (w *walker) loop(n *syntax.ForClause, sc *scope) {
 	iter, ok := n.Loop.(*syntax.WordIter)
 	if !ok {
@@ -261,6 +295,7 @@ func (w *walker) loop(n *syntax.ForClause, sc *scope) {
 	sc.repeats = repeats
 }
 
+// define records a function. One without a name, as zsh allows, runs at once.
 func (w *walker) define(n *syntax.FuncDecl, sc *scope) {
 	if n.Name == nil {
 		subshell := *sc
@@ -279,16 +314,25 @@ func (w *walker) callFunction(f *function, c *Command, sc *scope) *Stream {
 		w.visitor.Command(c)
 		return nil
 	}
-	source, arguments := w.source, sc.arguments
-	f.running, w.source, sc.arguments = true, f.source, c.Args
+	outerSource := w.source
+	outerArguments := sc.arguments
+	f.running = true
+	w.source = f.source
+	sc.arguments = c.Args
+
 	out := w.statement(f.body, sc)
-	f.running, w.source, sc.arguments = false, source, arguments
+
+	f.running = false
+	w.source = outerSource
+	sc.arguments = outerArguments
 	return out
 }
 
+// call follows assignments, a call of a function or a simple command.
 func (w *walker) call(n *syntax.CallExpr, sc *scope) *Stream {
 	words := w.words(n.Args, sc)
-	if len(words) > 0 && len(n.Assigns) > 0 && !slices.Contains([]string{"read", "cd"}, words[0].Text) {
+	// Assignments before a command hold only for it, so it gets a copy of the scope. But read and cd must change the real one.
+	if len(words) > 0 && len(n.Assigns) > 0 && words[0].Text != "read" && words[0].Text != "cd" {
 		own := *sc
 		sc = &own
 	}
@@ -334,8 +378,10 @@ func (w *walker) assign(a *syntax.Assign, exported bool, sc *scope) {
 func (w *walker) command(words []Word, sc *scope) *Command {
 	c := &Command{Dir: sc.dir, Place: sc.place, Input: sc.input, Absent: sc.absent, walker: w, scope: *sc}
 	if len(words) > 0 {
-		c.Name, c.Program, c.Args = programName(words[0].Text), words[0], words[1:]
-		// The words of a substitution are no path to take the end of.
+		c.Program = words[0]
+		c.Name = programName(c.Program.Text)
+		c.Args = words[1:]
+		// A program such as $(cat dir/name) is not a path, so the text after its last slash is not its name.
 		if c.Program.Unknown && strings.HasSuffix(c.Program.Pattern, "*") {
 			c.Name = c.Program.Text
 		}
@@ -349,7 +395,7 @@ func (w *walker) run(words []Word, sc *scope) *Stream {
 		return nil
 	}
 	defer w.leave()
-	c := w.command(sc.fill(words), sc)
+	c := w.command(sc.fillPlaceholder(words), sc)
 	if out, ok := w.unwrap(c, sc); ok {
 		return out
 	}

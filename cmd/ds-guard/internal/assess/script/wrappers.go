@@ -11,13 +11,15 @@ type list = []string
 // wrapper describes programs whose operands are another command.
 type wrapper struct {
 	programs list
-	// verbs, if set, lists the subcommands that wrap.
+	// verbs, if set, lists the subcommands that start a command, as exec does in "docker exec".
 	verbs list
-	// valued lists the options that take a value; of those, chdir change directory and script hold a shell line.
-	valued, chdir, script list
+	// valued lists the options that take a value.
+	valued list
+	// chdir lists those whose value is the command's directory, and script those whose value is a shell line.
+	chdir, script list
 	// inert lists the options with which nothing is started.
 	inert list
-	// skip counts the operands before the command.
+	// skip counts the operands before the command, such as the duration of timeout.
 	skip int
 	// joins is set when the operands are joined and given to a shell.
 	joins bool
@@ -46,6 +48,7 @@ var (
 	}
 )
 
+//nolint:lll // a table
 var wrappers = []wrapper{
 	{programs: list{"sudo", "doas", "pkexec", "run0"}, valued: list{"-u", "--user", "-g", "--group", "-h", "--host", "-p", "--prompt", "-C", "-D", "--chdir", "-R", "-T", "-U"}, chdir: list{"-D", "--chdir"}, inert: list{"-l", "--list", "-v", "-e"}},
 	{programs: list{"su", "runuser"}, valued: list{"-c", "--command", "-s", "--shell", "-u", "-g"}, script: list{"-c", "--command"}, skip: 1},
@@ -80,7 +83,8 @@ var wrappers = []wrapper{
 
 var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "csh", "tcsh"}
 
-// unwrap follows what c would start, and reports whether starting it is all that c does.
+// unwrap follows the command that c would start, and returns what that prints. It reports false if c is not a wrapper,
+// or if what it starts is not in the line.
 func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 	switch {
 	case c.Name == "eval":
@@ -94,6 +98,7 @@ func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 	case slices.Contains(shells, c.Name) || c.Name == "source" || c.Name == ".":
 		return w.startShell(c, *sc)
 	case strings.Contains(c.Program.Text, "/"):
+		// The program may be a script that the line has just written.
 		if content := c.Written(c.Program); content != nil && content.Known && isShellScript(content.Text) {
 			own := *sc
 			own.arguments = c.Args
@@ -115,82 +120,109 @@ func isShellScript(text string) bool {
 	return !strings.HasPrefix(first, "#!") || strings.Contains(first, "sh")
 }
 
-func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
-	o := LeadingOptions(c.Args, k.valued...)
+// parse sorts a wrapper's arguments so that the operands are the command that it starts. It reports false if the wrapper
+// starts none. The verb is the first subcommand, or "" for a wrapper without any.
+func (k *wrapper) parse(args []Word) (o Options, verb string, ok bool) {
+	o = LeadingOptions(args, k.valued...)
 	// Options may stand on either side of a subcommand or a host.
-	take := func(next Options) {
-		o.Flags, o.Operands, o.Dashes = append(o.Flags, next.Flags...), next.Operands, next.Dashes
-	}
-	advance := func() { take(LeadingOptions(o.After(1), k.valued...)) }
-	fresh := false
+	skipOperand := func() { o = o.followedBy(LeadingOptions(o.After(1), k.valued...)) }
 	if k.verbs != nil {
-		o = Subcommand(c.Args, k.valued, OneOf(slices.Concat(k.verbs, otherVerbs)...))
-		fresh = slices.Equal(k.valued, containerOptions) && o.Operand(0) == "run" && !strings.HasSuffix(c.Name, "compose")
-		if k.place == Container && slices.Contains([]string{"compose", "container"}, o.Operand(0)) {
-			take(Subcommand(o.After(1), k.valued, OneOf(slices.Concat(k.verbs, otherVerbs)...)))
+		isVerb := OneOf(slices.Concat(k.verbs, otherVerbs)...)
+		o = Subcommand(args, k.valued, isVerb)
+		verb = o.Operand(0)
+		if k.place == Container && (verb == "compose" || verb == "container") {
+			o = o.followedBy(Subcommand(o.After(1), k.valued, isVerb))
 		}
 		if !slices.Contains(k.verbs, o.Operand(0)) {
-			return nil, false
+			return o, verb, false
 		}
-		advance()
+		skipOperand()
 	}
-	for i := 0; i < k.skip && len(o.Operands) > 0 && (o.Dashes < 0 || k.verbs == nil); i++ {
-		advance()
+	for range k.skip {
+		commandHasBegun := k.verbs != nil && o.Dashes >= 0
+		if len(o.Operands) == 0 || commandHasBegun {
+			break
+		}
+		skipOperand()
 	}
 	// Whatever options kubectl is given, the command follows the dashes.
-	if slices.Equal(k.valued, clusterOptions) && slices.ContainsFunc(o.Operands, func(word Word) bool { return word.Text == "--" }) {
+	if slices.Contains(k.programs, "kubectl") && slices.ContainsFunc(o.Operands, func(word Word) bool { return word.Text == "--" }) {
 		for o.Dashes < 0 && len(o.Operands) > 0 {
-			advance()
+			skipOperand()
 		}
 	}
-	if o.Has(k.inert...) {
+	return o, verb, !o.Has(k.inert...)
+}
+
+// hostAccess lists the options of "docker run" that let a container reach files of this machine.
+var hostAccess = []string{"-v", "--volume", "--mount", "--volumes-from", "--privileged", "--device"}
+
+// through follows the command that c starts, where k describes c's program. Its results are those of unwrap.
+func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
+	o, verb, ok := k.parse(c.Args)
+	if !ok {
 		return nil, false
 	}
+	// Only command and builtin run their operand in the same shell.
 	inner := sc
-	if !slices.Contains([]string{"command", "builtin"}, c.Name) {
+	if c.Name != "command" && c.Name != "builtin" {
 		own := *sc
 		inner = &own
 	}
 	if dir, ok := o.Value(k.chdir...); ok {
 		inner.dir = inner.path(dir)
 	}
-	inner.route = sc.route + " " + Join(c.Args[:len(c.Args)-len(o.Operands)])
-	w.spend(len(inner.route))
+	inner.wrapperArgs = sc.wrapperArgs + " " + Join(c.Args[:len(c.Args)-len(o.Operands)])
+	w.spend(len(inner.wrapperArgs))
 	if k.place != Here {
-		inner.place, inner.dir, inner.variables = k.place, "", nil
-		if fresh && !o.Has("-v", "--volume", "--mount", "--volumes-from", "--privileged", "--device") {
+		inner.place = k.place
+		inner.dir = ""
+		inner.variables = nil
+		// A service of compose has the mounts that its file names, so it is never taken for a throwaway.
+		newContainer := verb == "run" && slices.Contains(k.programs, "docker") && !strings.HasSuffix(c.Name, "compose")
+		if newContainer && !o.Has(hostAccess...) {
 			inner.place = Throwaway
 		}
 	}
 	words := o.Operands
-	for len(words) > 0 && !k.joins {
-		name, value, assigns := strings.Cut(words[0].Text, "=")
-		if assigns {
-			assigned := Word{Text: value}
-			if words[0].Unknown {
-				assigned = unknown(value, nil)
-			}
-			inner.set(name, true, assigned)
-		} else if name != "-" && name != "--" {
-			break
-		}
-		words = words[1:]
+	if !k.joins {
+		words = inner.exportAssignments(words)
 	}
-	line, scripted := o.Value(k.script...)
-	switch {
-	case scripted:
+	if line, ok := o.Value(k.script...); ok {
 		w.visitor.Wrapper(c)
 		return w.shell(line.Text, inner), true
-	case len(words) == 0 && c.Input != nil && (k.place == OtherHost || slices.Contains([]string{"su", "sudo"}, c.Name)):
+	}
+	if len(words) == 0 {
+		// Without a command, ssh, su and sudo start a shell, which runs their input.
+		startsShell := k.place == OtherHost || c.Name == "su" || c.Name == "sudo"
+		if !startsShell || c.Input == nil {
+			return nil, false
+		}
 		words = []Word{{Text: "sh"}}
-	case len(words) == 0:
-		return nil, false
 	}
 	w.visitor.Wrapper(c)
 	if k.joins {
 		return w.shell(Join(words), inner), true
 	}
 	return w.run(words, inner), true
+}
+
+// exportAssignments sets the leading NAME=VALUE words, as env does, and returns the command that follows them.
+func (sc *scope) exportAssignments(words []Word) []Word {
+	for len(words) > 0 {
+		name, value, assigns := strings.Cut(words[0].Text, "=")
+		if assigns {
+			assigned := Word{Text: value}
+			if words[0].Unknown {
+				assigned = unknown(value, nil)
+			}
+			sc.set(name, true, assigned)
+		} else if name != "-" && name != "--" {
+			break
+		}
+		words = words[1:]
+	}
+	return words
 }
 
 // startShell follows the script that a shell is given, when its text is in the line.
@@ -201,92 +233,20 @@ func (w *walker) startShell(c *Command, sc scope) (*Stream, bool) {
 	case o.Has("-n", "--version", "--help"):
 		return nil, true
 	case o.Has("-c"):
-		content, sc.arguments = &Stream{Text: o.Operand(0), Known: true}, o.After(2)
+		content = &Stream{Text: o.Operand(0), Known: true}
+		sc.arguments = o.After(2) // The first word after the script is $0.
 	case len(o.Operands) > 0 && !o.Has("-s") && !slices.Contains([]string{"-", "/dev/stdin"}, o.Operand(0)):
-		content, sc.arguments = w.contentOf(o.Operands[0], &sc), o.After(1)
+		content = w.contentOf(o.Operands[0], &sc)
+		sc.arguments = o.After(1)
 	default:
-		sc.input, sc.arguments = nil, o.Operands
+		sc.input = nil
+		sc.arguments = o.Operands
 	}
 	if content == nil || !content.Known {
-		// From here on the input of a shell is the script that it runs.
+		// The visitor finds the script that cannot be read in c.Input, whether it comes from a pipe or a file.
 		c.Input = content
 		return nil, false
 	}
 	w.visitor.Wrapper(c)
 	return w.shell(content.Text, &sc), true
-}
-
-func (w *walker) xargs(c *Command, sc scope) *Stream {
-	w.visitor.Wrapper(c)
-	o := LeadingOptions(c.Args, "-a", "--arg-file", "-d", "--delimiter", "-E", "-I", "-J", "-L", "-n", "--max-args", "-P", "--max-procs", "-s", "-j", "--jobs")
-	words, values := o.Operands, items(c.Input, "{}")
-	if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == ":::" }); at >= 0 {
-		words, values = words[:at], words[at+1:]
-	}
-	if len(words) == 0 {
-		return nil
-	}
-	if c.Name == "parallel" && len(words) == 1 {
-		words = split(words[0])
-	}
-	sc.input = nil
-	placeholder, replaces := o.Value("-I", "-J")
-	if !replaces && (o.Has("-i", "--replace") || c.Name == "parallel" && strings.Contains(Join(words), "{}")) {
-		placeholder, replaces = Word{Text: "{}"}, true
-	}
-	if !replaces || placeholder.Text == "" {
-		return w.run(slices.Concat(words, values), &sc)
-	}
-	for _, value := range values {
-		own := sc
-		own.placeholder, own.item = placeholder.Text, value
-		w.run(words, &own)
-	}
-	return nil
-}
-
-// foundFiles follows the commands that find and fd start for each file.
-func (w *walker) foundFiles(c *Command, sc *scope) {
-	starters := []string{"-exec", "-execdir", "-ok", "-okdir"}
-	if c.Name == "fd" {
-		starters = []string{"-x", "--exec", "-X", "--exec-batch"}
-	}
-	for args := c.Args; len(args) > 0; {
-		starts := slices.Contains(starters, args[0].Text)
-		if args = args[1:]; !starts {
-			continue
-		}
-		end := slices.IndexFunc(args, func(arg Word) bool { return arg.Text == ";" || arg.Text == "+" })
-		if end < 0 {
-			end = len(args)
-		}
-		own, words := *sc, args[:end:end]
-		own.placeholder, own.item = "{}", unknown("{}", c)
-		if c.Name == "fd" && !strings.Contains(Join(words), "{") {
-			words = append(words, own.item)
-		}
-		w.run(words, &own)
-		args = args[end:]
-	}
-}
-
-// fill puts the current item of xargs or find in place of its placeholder.
-func (sc *scope) fill(words []Word) []Word {
-	if sc.placeholder == "" {
-		return words
-	}
-	words = slices.Clone(words)
-	for i, word := range words {
-		before, after, found := strings.Cut(word.Text, sc.placeholder)
-		switch {
-		case !found || word.Unknown:
-		case word.Text == sc.placeholder:
-			words[i] = sc.item
-		case sc.item.Pattern == "":
-			words[i] = Word{Text: before + sc.item.Text + after}
-		default:
-			words[i] = Word{Text: word.Text, Pattern: escapeGlob(before) + "*" + escapeGlob(after), Unknown: true, Adrift: before == ""}
-		}
-	}
-	return words
 }
