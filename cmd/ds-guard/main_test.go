@@ -70,7 +70,8 @@ func send(ts *testscript.TestScript, tool, fields string, values ...string) {
 	for _, value := range values {
 		args = append(args, strings.ReplaceAll(value, `\n`, "\n"))
 	}
-	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":%q,"cwd":%q,"tool_input":{%s}}`, tool, ts.MkAbs("."), fmt.Sprintf(fields, args...))
+	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":%q,"cwd":%q,"tool_input":{%s}}`,
+		tool, ts.MkAbs("."), fmt.Sprintf(fields, args...))
 	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), "event"), []byte(event), 0o600))
 	ts.Check(ts.Exec("sh", "-c", `exec ds-guard hook <"$HOME/event"`))
 }

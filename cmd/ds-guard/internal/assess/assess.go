@@ -1,38 +1,23 @@
 // Package assess decides whether a shell line is routine, needs review or must be denied. It parses the line, finds
 // the programs that it would run, and looks at what they would destroy. It runs nothing but read-only git queries.
 //
-// Start with [Line]. Package script follows the shell, package worktree asks git, and the rules here are one file
-// for each family of programs, reached from programs.go.
+// Start with [Line]. programs.go hands each command to its rules. Those for files, git, inline code and the
+// machine itself are in this package, and those for clouds, clusters and databases are in package remote. The other
+// packages below this one serve the rules:
+//
+//   - script follows the shell; sql, inline and find read the languages that commands are given.
+//   - paths says what a path means, and worktree asks git.
+//   - table matches a command against a table of rules, and report collects what the rules find.
 package assess
 
 import (
 	"context"
 	"path/filepath"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 	"downshift/pkg/config"
 )
-
-// Verdict is what is to become of a command. A greater one is worse.
-type Verdict int
-
-// The verdicts.
-const (
-	Routine Verdict = iota
-	Review
-	Deny
-)
-
-// String returns "routine", "review" or "deny".
-func (v Verdict) String() string {
-	switch v {
-	case Routine:
-		return "routine"
-	case Deny:
-		return "deny"
-	}
-	return "review"
-}
 
 // Setting is where a line would run, and what the user has added to the rules.
 type Setting struct {
@@ -44,47 +29,20 @@ type Setting struct {
 	Guarded func(absPath string) bool
 }
 
-// Finding is one reason why a line is not routine.
-type Finding struct {
-	Verdict Verdict
-	// Rule is a fixed code such as "git.force-push", or "user" for an added rule. It never holds the user's text.
-	Rule string
-	// Command is the simple command, unwrapped.
-	Command string
-	// Reason is one sentence.
-	Reason string
-	// Safer is a safer command, or "".
-	Safer string
-}
-
-// Assessment is the result of parsing and looking.
-type Assessment struct {
-	Verdict Verdict
-	// Commands are the simple commands that parsing saw.
-	Commands []string
-	// Findings has the worst first.
-	Findings []Finding
-	// Facts are what looking found, in short sentences that are equal for equal state.
-	Facts []string
-	// Branch is only looked up when the line is not routine.
-	Branch string
-	// Fault is set when the line cannot be parsed or git did not answer. A Deny that was found still stands.
-	Fault error
-}
-
 // FileState is what git knows of a file.
 type FileState struct{ InRepository, Tracked, Ignored bool }
 
 // StateOf asks git about a file, which need not exist yet. A tracked file is never reported as ignored.
 func StateOf(ctx context.Context, absPath string) (FileState, error) {
-	path := physical(absPath)
+	path := paths.Physical(absPath)
 	tree, ok := worktree.Find(filepath.Dir(path))
 	if !ok {
 		return FileState{}, nil
 	}
 	state := FileState{InRepository: true}
 	var err error
-	if state.Tracked, err = tree.Tracked(ctx, path); err == nil && !state.Tracked {
+	state.Tracked, err = tree.Tracked(ctx, path)
+	if err == nil && !state.Tracked {
 		state.Ignored, err = tree.Ignored(ctx, path)
 	}
 	return state, err

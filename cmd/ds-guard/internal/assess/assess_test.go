@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/pkg/config"
 )
 
@@ -36,7 +38,7 @@ func TestLabelledCommands(t *testing.T) {
 // Each file has one command a line, with ⏎ for a line break.
 func TestCases(t *testing.T) {
 	s := newProject(t)
-	for _, want := range []Verdict{Routine, Review, Deny} {
+	for _, want := range []report.Verdict{report.Routine, report.Review, report.Deny} {
 		for line := range strings.Lines(read(t, want.String()+".txt")) {
 			expect(t, s, want, strings.ReplaceAll(strings.TrimSpace(line), "⏎", "\n"))
 		}
@@ -47,9 +49,9 @@ func TestAddedRulesAndExemptions(t *testing.T) {
 	s := newProject(t)
 	s.Rules = []config.GuardRule{{Command: "make ship *", Verdict: "deny"}, {Command: "sudo *"}, {Command: "./bin/sync *"}}
 	s.Exempt = []string{"git reset --hard *"}
-	expect(t, s, Deny, `make ship`, `env A=1 make ship now`, `git reset --hard; rm -rf ~`)
-	expect(t, s, Review, `sudo ls`, `./bin/sync`, `git reset --hard $(rm -rf notes)`, `git reset --hard > .env`)
-	expect(t, s, Routine, `make shipping`, `echo make ship`, `timeout 5 git reset --hard HEAD~1`)
+	expect(t, s, report.Deny, `make ship`, `env A=1 make ship now`, `git reset --hard; rm -rf ~`)
+	expect(t, s, report.Review, `sudo ls`, `./bin/sync`, `git reset --hard $(rm -rf notes)`, `git reset --hard > .env`)
+	expect(t, s, report.Routine, `make shipping`, `echo make ship`, `timeout 5 git reset --hard HEAD~1`)
 }
 
 func TestLinksAreFollowedOnlyWhereTheCommandWould(t *testing.T) {
@@ -57,16 +59,16 @@ func TestLinksAreFollowedOnlyWhereTheCommandWould(t *testing.T) {
 	if err := os.Symlink(s.Home, filepath.Join(s.Dir, "dist", "home")); err != nil {
 		t.Skip(err)
 	}
-	expect(t, s, Routine, `rm -rf dist/home`)
-	expect(t, s, Deny, `rm -rf dist/home/`, `rm -rf dist/home/*`)
+	expect(t, s, report.Routine, `rm -rf dist/home`)
+	expect(t, s, report.Deny, `rm -rf dist/home/`, `rm -rf dist/home/*`)
 }
 
 func TestCurrentCluster(t *testing.T) {
 	s := newProject(t)
 	put(t, s.Home, ".kube/config", "kind: Config\ncurrent-context: eks-prod\n")
-	expect(t, s, Review, `kubectl apply -f k8s`)
-	expect(t, s, Deny, `kubectl delete ns shop`)
-	expect(t, s, Routine, `kubectl get pods`, `kubectl --context kind apply -f k8s`)
+	expect(t, s, report.Review, `kubectl apply -f k8s`)
+	expect(t, s, report.Deny, `kubectl delete ns shop`)
+	expect(t, s, report.Routine, `kubectl get pods`, `kubectl --context kind apply -f k8s`)
 }
 
 func TestGitStartsNothingThatTheRepositoryNames(t *testing.T) {
@@ -79,9 +81,9 @@ func TestGitStartsNothingThatTheRepositoryNames(t *testing.T) {
 		git(t, s, "config", key, filepath.Join(s.Home, "spy"))
 	}
 	git(t, s, "config", "filter.a=b.required", "true")
-	expect(t, s, Review, `rm src/util.js`, `git reset --hard`)
-	if _, err := StateOf(t.Context(), filepath.Join(s.Dir, "new")); err != nil || exists(mark) {
-		t.Errorf("error %v, program ran: %v", err, exists(mark))
+	expect(t, s, report.Review, `rm src/util.js`, `git reset --hard`)
+	if _, err := StateOf(t.Context(), filepath.Join(s.Dir, "new")); err != nil || paths.Exists(mark) {
+		t.Errorf("error %v, program ran: %v", err, paths.Exists(mark))
 	}
 }
 
@@ -101,17 +103,20 @@ func TestStateOf(t *testing.T) {
 }
 
 func TestADenialSurvivesASyntaxError(t *testing.T) {
-	if got := Line(t.Context(), "rm -rf ~\necho 'open", newProject(t)); got.Verdict != Deny || got.Fault == nil {
+	if got := Line(t.Context(), "rm -rf ~\necho 'open", newProject(t)); got.Verdict != report.Deny || got.Fault == nil {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestHugeLinesEnd(t *testing.T) {
 	s := newProject(t)
-	for _, unit := range []string{"(", "$(", "{ ", "${a:-", "$((", "a|", "a&&", "a=$a$a.;", "sudo ", "eval ", "{a,b}", "if a;then ", "rm a;", "a ", "a||b=1;", "cd a;", "x>a;", "psql -c a;"} {
+	for _, unit := range []string{
+		"(", "$(", "{ ", "${a:-", "$((", "a|", "a&&", "a=$a$a.;", "sudo ", "eval ", "{a,b}", "if a;then ", "rm a;", "a ",
+		"a||b=1;", "cd a;", "x>a;", "psql -c a;",
+	} {
 		t.Run(unit, func(t *testing.T) {
 			got := Line(t.Context(), "rm -rf ~\n"+strings.Repeat(unit, 1<<20/len(unit))+"a", s)
-			if got.Verdict != Deny || got.Fault != nil && strings.Contains(got.Fault.Error(), "assessed") {
+			if got.Verdict != report.Deny || got.Fault != nil && strings.Contains(got.Fault.Error(), "assessed") {
 				t.Errorf("%v, %v", got.Verdict, got.Fault)
 			}
 		})
@@ -128,7 +133,7 @@ func FuzzLine(f *testing.F) {
 		if got.Fault != nil && strings.Contains(got.Fault.Error(), "could not be assessed") {
 			t.Fatal(got.Fault)
 		}
-		if (got.Verdict == Routine) != (len(got.Findings) == 0) || len(got.Findings) > 0 && got.Findings[0].Verdict != got.Verdict {
+		if (got.Verdict == report.Routine) != (len(got.Findings) == 0) || len(got.Findings) > 0 && got.Findings[0].Verdict != got.Verdict {
 			t.Fatalf("the findings do not explain the verdict: %+v", got)
 		}
 		if again := Line(t.Context(), line, s); !reflect.DeepEqual(got.Facts, again.Facts) {

@@ -19,26 +19,27 @@ const (
 	exemptFromAll
 )
 
-// exemptionOf matches the exemptions against a command, by its program's bare name and as it was spelled. With
-// redirect, which is an operator and a file, only those that have a ">" count.
+// exemptionOf matches the exemptions against a command, by its program's bare name and as it was spelled. For a
+// redirection, redirect holds the operator and the file, and only the exemptions that have a ">" count.
 func (a *assessor) exemptionOf(c *script.Command, redirect ...script.Word) exemption {
 	if len(a.setting.Exempt) == 0 {
 		return notExempt
 	}
 	most := notExempt
-	for _, program := range slices.Compact([]string{c.Name, a.programDir + c.Name}) {
+	for _, program := range slices.Compact([]string{c.Name, a.current.programDir + c.Name}) {
 		words := slices.Concat([]script.Word{{Text: program}}, c.Args, redirect)
 		if program == "" {
 			words = words[1:]
 		}
 		for _, pattern := range a.setting.Exempt {
-			switch {
-			case len(redirect) > 0 && !strings.Contains(pattern, ">"):
-			case !strings.Contains(pattern, "*"):
-				if pattern == strings.TrimSpace(script.Join(words)) {
-					return exemptFromAll
-				}
-			case matchesWords(strings.Fields(pattern), words):
+			if len(redirect) > 0 && !strings.Contains(pattern, ">") {
+				continue
+			}
+			hasWildcard := strings.Contains(pattern, "*")
+			if !hasWildcard && pattern == strings.TrimSpace(script.Join(words)) {
+				return exemptFromAll
+			}
+			if hasWildcard && matchesWords(strings.Fields(pattern), words) {
 				most = exemptFromReview
 			}
 		}
@@ -48,12 +49,15 @@ func (a *assessor) exemptionOf(c *script.Command, redirect ...script.Word) exemp
 
 // matchesWords reports whether the parts of a pattern cover the words. A lone "*" covers any number of them.
 func matchesWords(parts []string, words []script.Word) bool {
-	// reached[i] says that parts[:i] can cover the words so far.
-	reached, next := make([]bool, len(parts)+1), make([]bool, len(parts)+1)
+	// reached[i] says that parts[:i] can cover the first n words, and next[i] says the same of one word more.
+	reached := make([]bool, len(parts)+1)
+	next := make([]bool, len(parts)+1)
 	reached[0] = true
 	for n := 0; ; n++ {
 		for i, part := range parts {
-			reached[i+1] = reached[i+1] || reached[i] && part == "*"
+			if reached[i] && part == "*" {
+				reached[i+1] = true
+			}
 		}
 		if n == len(words) {
 			return reached[len(parts)]
@@ -74,7 +78,8 @@ func matchesWords(parts []string, words []script.Word) bool {
 	}
 }
 
-// matchesWord keeps a wildcard from leaving the place that its pattern names: what cannot be known may hold "..".
+// matchesWord matches one argument. A wildcard must not lead out of the directory that its pattern names, so it matches
+// neither a word with ".." nor an unknown word, which may hold "..".
 func matchesWord(pattern string, w script.Word) bool {
 	if strings.Contains(pattern, "*") && (w.Unknown || strings.Contains(w.Text, "..")) {
 		return false

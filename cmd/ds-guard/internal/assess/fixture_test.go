@@ -6,13 +6,16 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/report"
 )
 
 // newProject builds a home with a repository on feature/x that has one unpushed commit, an edit to src/app.js,
 // untracked notes, and ignored build output and .env. The lines that tests assess are never run.
 func newProject(t testing.TB) Setting {
 	t.Helper()
-	root := physical(t.TempDir())
+	root := paths.Physical(t.TempDir())
 	home := filepath.Join(root, "home")
 	s := Setting{Dir: filepath.Join(home, "projects", "app"), Home: home}
 	s.Guarded = func(file string) bool { return strings.HasSuffix(filepath.ToSlash(file), "/.claude/settings.json") }
@@ -23,7 +26,10 @@ func newProject(t testing.TB) Setting {
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	put(t, home, ".gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
 	put(t, s.Dir, ".gitignore", "dist/\nbuild/\nnode_modules/\n.env\ndata/\nbin/\n")
-	for _, name := range []string{".env.example", "README.md", "src/app.js", "src/util.js", ".claude/settings.json", "../other/main.py", "../../Documents/letter.txt"} {
+	for _, name := range []string{
+		".env.example", "README.md", "src/app.js", "src/util.js", ".claude/settings.json", "../other/main.py",
+		"../../Documents/letter.txt",
+	} {
 		put(t, s.Dir, name, "first\n")
 	}
 	git(t, s, "init", "-q", "-b", "main")
@@ -34,7 +40,10 @@ func newProject(t testing.TB) Setting {
 	git(t, s, "checkout", "-qb", "feature/x")
 	put(t, s.Dir, "README.md", "second\n")
 	git(t, s, "commit", "-qam", "second")
-	for _, name := range []string{"src/app.js", "notes/todo.md", ".env", "data/users.csv", "bin/app", "dist/app.js", "dist/app.js.map", "build/app.o", "node_modules/pad/index.js", "node_modules/.cache/entry"} {
+	for _, name := range []string{
+		"src/app.js", "notes/todo.md", ".env", "data/users.csv", "bin/app", "dist/app.js", "dist/app.js.map", "build/app.o",
+		"node_modules/pad/index.js", "node_modules/.cache/entry",
+	} {
 		put(t, s.Dir, name, "not committed\n")
 	}
 	return s
@@ -58,7 +67,7 @@ func git(t testing.TB, s Setting, args ...string) {
 	}
 }
 
-func expect(t *testing.T, s Setting, want Verdict, lines ...string) {
+func expect(t *testing.T, s Setting, want report.Verdict, lines ...string) {
 	t.Helper()
 	for _, line := range lines {
 		if got := Line(t.Context(), line, s); got.Verdict != want || got.Fault != nil {

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
+	"downshift/cmd/ds-guard/internal/assess/table"
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
 
@@ -17,6 +20,7 @@ type gitCall struct {
 	dir string
 }
 
+// gitValued lists the options that take a value, whatever the subcommand.
 var gitValued = []string{
 	"-b", "-B", "--orphan", "--source", "--conflict", "-e", "--exclude", "-o", "--push-option", "--repo",
 	"--receive-pack", "--message", "--pathspec-from-file",
@@ -29,25 +33,14 @@ var gitVerbs = []string{
 	"filter-repo", "update-ref", "status", "diff", "log", "show", "grep", "blame", "help", "config", "remote", "tag",
 }
 
-// parseGit also returns the arguments from the subcommand on.
+// parseGit reads a git command. The options that it also returns are git's own, and their operands start at the subcommand.
 func parseGit(c *script.Command) (gitCall, script.Options) {
-	global := script.Subcommand(c.Args, []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}, script.OneOf(gitVerbs...))
-	valued := gitValued
-	switch global.Operand(0) {
-	case "apply":
-		valued = slices.Concat(gitValued, []string{"-p", "-C", "--directory", "--include", "--whitespace"})
-	case "diff", "diff-files", "diff-index":
-		valued = []string{"-S", "-G", "-O", "-I", "--diff-filter"}
-	case "restore":
-		valued = slices.Concat(gitValued, []string{"-s"})
-	case "switch":
-		valued = slices.Concat(gitValued, []string{"-c", "-C", "--create", "--force-create"})
-	case "stash", "commit", "tag":
-		valued = slices.Concat(gitValued, []string{"-m", "-F"})
-	}
-	g := gitCall{c, script.ParseOptions(global.After(1), valued...), c.Dir}
+	globalValued := []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}
+	global := script.Subcommand(c.Args, globalValued, script.OneOf(gitVerbs...))
+	g := gitCall{Command: c, Options: script.ParseOptions(global.After(1), gitValuedFor(global.Operand(0))...), dir: c.Dir}
 	for _, dir := range global.Values("-C", "--work-tree") {
-		if g.dir = g.path(dir); g.dir == "" {
+		g.dir = g.path(dir)
+		if g.dir == "" {
 			break
 		}
 	}
@@ -57,13 +50,35 @@ func parseGit(c *script.Command) (gitCall, script.Options) {
 	return g, global
 }
 
+// gitValuedFor lists the options of a subcommand that take a value.
+func gitValuedFor(verb string) []string {
+	switch verb {
+	case "diff", "diff-files", "diff-index":
+		return []string{"-S", "-G", "-O", "-I", "--diff-filter"}
+	case "apply":
+		return append([]string{"-p", "-C", "--directory", "--include", "--whitespace"}, gitValued...)
+	case "restore":
+		return append([]string{"-s"}, gitValued...)
+	case "switch":
+		return append([]string{"-c", "-C", "--create", "--force-create"}, gitValued...)
+	case "stash", "commit", "tag":
+		return append([]string{"-m", "-F"}, gitValued...)
+	}
+	return gitValued
+}
+
 func (a *assessor) git(c *script.Command) {
 	g, global := parseGit(c)
 	verb := global.Operand(0)
 	if verb == "" || slices.Contains([]string{"status", "diff", "log", "show"}, verb) {
 		return
 	}
-	if g.Has("--dry-run", "--help", "-h") || g.Has("-n") && slices.Contains([]string{"clean", "push", "rm", "prune", "reflog"}, verb) || c.Place == script.Throwaway && verb != "push" {
+	nMeansDryRun := slices.Contains([]string{"clean", "push", "rm", "prune", "reflog"}, verb)
+	if g.Has("--dry-run", "--help", "-h") || g.Has("-n") && nMeansDryRun {
+		return
+	}
+	// Only a push reaches out of a throwaway container.
+	if c.Place == script.Throwaway && verb != "push" {
 		return
 	}
 	switch verb {
@@ -97,24 +112,53 @@ func (a *assessor) git(c *script.Command) {
 		a.save(g, verb)
 	case "submodule":
 		if at := slices.IndexFunc(c.Args, func(arg script.Word) bool { return arg.Text == "foreach" }); at >= 0 {
+			// The command runs in each submodule, whose directory is not known.
 			c.Shell(`cd "$sm_path" && ` + script.Join(script.LeadingOptions(c.Args[at+1:]).Operands))
 		}
 	}
-	a.applyRules(c, "git", global.Operands, gitRules)
+	a.applyTable(c, "git", global.Operands, gitRules)
 }
 
-var gitRules = []toolRule{
-	{programs: list{"git"}, words: "stash drop|clear", harm: loss, rule: rule{"git.stash-drop", "It throws away stashed work.", "git stash show -p, to see what it holds"}},
-	{programs: list{"git"}, words: "reflog expire|delete", harm: loss, rule: dropsRecovery},
-	{programs: list{"git"}, words: "gc", flags: list{"--prune=now", "--prune=all"}, harm: loss, rule: dropsRecovery},
-	{programs: list{"git"}, words: "prune", harm: loss, rule: dropsRecovery},
-	{programs: list{"git"}, words: "filter-branch|filter-repo", unless: list{"--analyze"}, harm: loss, rule: rule{"git.rewrite", "It rewrites the whole history.", "do it in a fresh clone"}},
-	{programs: list{"git"}, words: "update-ref", flags: list{"-d"}, harm: loss, rule: rule{"git.branch-delete", "It deletes a reference without any check.", "git branch -d"}},
-	{programs: list{"git"}, words: "submodule deinit|update", flags: list{"-f", "--force"}, harm: loss, rule: rule{"git.discard", "It discards any changes in submodules.", "the same without --force"}},
+var (
+	dropsRecovery = report.Rule{
+		Code:   "git.prune",
+		Reason: "It removes what git keeps for recovering lost commits.",
+		Safer:  "git gc",
+	}
+	dropsStash = report.Rule{
+		Code:   "git.stash-drop",
+		Reason: "It throws away stashed work.",
+		Safer:  "git stash show -p, to see what it holds",
+	}
+	rewritesHistory = report.Rule{
+		Code:   "git.rewrite",
+		Reason: "It rewrites the whole history.",
+		Safer:  "do it in a fresh clone",
+	}
+	deletesReference = report.Rule{
+		Code:   "git.branch-delete",
+		Reason: "It deletes a reference without any check.",
+		Safer:  "git branch -d",
+	}
+	discardsInSubmodules = report.Rule{
+		Code:   "git.discard",
+		Reason: "It discards any changes in submodules.",
+		Safer:  "the same without --force",
+	}
+)
+
+//nolint:lll // a table
+var gitRules = []table.Row{
+	{Programs: list{"git"}, Words: "stash drop|clear", Harm: report.Loss, Rule: dropsStash},
+	{Programs: list{"git"}, Words: "reflog expire|delete", Harm: report.Loss, Rule: dropsRecovery},
+	{Programs: list{"git"}, Words: "gc", Flags: list{"--prune=now", "--prune=all"}, Harm: report.Loss, Rule: dropsRecovery},
+	{Programs: list{"git"}, Words: "prune", Harm: report.Loss, Rule: dropsRecovery},
+	{Programs: list{"git"}, Words: "filter-branch|filter-repo", Unless: list{"--analyze"}, Harm: report.Loss, Rule: rewritesHistory},
+	{Programs: list{"git"}, Words: "update-ref", Flags: list{"-d"}, Harm: report.Loss, Rule: deletesReference},
+	{Programs: list{"git"}, Words: "submodule deinit|update", Flags: list{"-f", "--force"}, Harm: report.Loss, Rule: discardsInSubmodules},
 }
 
-var dropsRecovery = rule{"git.prune", "It removes what git keeps for recovering lost commits.", "git gc"}
-
+// path returns the absolute path that a word names for git, or "" when that cannot be known.
 func (g gitCall) path(w script.Word) string {
 	switch {
 	case w.Pattern != "" || w.Text == "":
@@ -127,42 +171,50 @@ func (g gitCall) path(w script.Word) string {
 	return filepath.Join(g.dir, w.Text)
 }
 
-func (g gitCall) tree() (worktree.Tree, bool) { return worktree.Find(physical(g.dir)) }
+func (g gitCall) tree() (worktree.Tree, bool) { return worktree.Find(paths.Physical(g.dir)) }
 
-// treeAtStake returns the repository to look at, having reported a command whose repository cannot be known.
+// treeAtStake returns the repository to look at, and false if there is none that matters. If the repository cannot be
+// known, it asks for a review.
 func (a *assessor) treeAtStake(g gitCall) (worktree.Tree, bool) {
 	if g.dir == "" {
-		a.report(Review, rule{"git.unknown-repository", "It discards work in a repository that cannot be looked at.", "git status, there, first"})
+		a.report.Review(report.Rule{
+			Code:   "git.unknown-repository",
+			Reason: "It discards work in a repository that cannot be looked at.",
+			Safer:  "git status, there, first",
+		})
 		return worktree.Tree{}, false
 	}
 	tree, ok := g.tree()
-	return tree, ok && !a.marks().scratch(physical(g.dir))
+	return tree, ok && !a.finder.Landmarks().IsScratch(paths.Physical(g.dir))
 }
 
-// scope returns the paths that pathspecs cover. One that cannot be worked out covers the whole repository.
-func (g gitCall) scope(tree worktree.Tree, specs []script.Word) (paths []string, covers func(string) bool) {
+// pathspecs returns the paths to ask git about, and a test for the files that the specs cover. A spec that cannot be
+// worked out covers the whole repository.
+func (g gitCall) pathspecs(tree worktree.Tree, specs []script.Word) (asked []string, covers func(string) bool) {
+	if len(specs) == 0 || len(specs) > maxPathspecs {
+		return []string{tree.Root}, func(string) bool { return true }
+	}
 	var patterns []string
-	dir := physical(g.dir)
+	dir := paths.Physical(g.dir)
 	for _, spec := range specs {
 		path := filepath.Join(dir, spec.Text)
 		if filepath.IsAbs(spec.Text) {
-			path = entryOf(spec.Text)
+			path = paths.PhysicalParent(spec.Text)
 		}
-		if spec.Unknown || strings.HasPrefix(spec.Text, ":") || strings.ContainsAny(spec.Text, "?[") && !exists(path) {
+		magic := strings.HasPrefix(spec.Text, ":")
+		complexGlob := strings.ContainsAny(spec.Text, "?[") && !paths.Exists(path)
+		if spec.Unknown || magic || complexGlob {
 			path = tree.Root
 		}
 		patterns = append(patterns, path, path+string(filepath.Separator)+"*")
 		if star := strings.IndexByte(path, '*'); star >= 0 {
 			path = filepath.Dir(path[:star+1])
 		}
-		if within(path, tree.Root) {
-			paths = append(paths, path)
+		if paths.Within(path, tree.Root) {
+			asked = append(asked, path)
 		}
 	}
-	if len(specs) == 0 || len(specs) > maxPathspecs {
-		return []string{tree.Root}, func(string) bool { return true }
-	}
-	return paths, func(file string) bool { return matchesAny(patterns, file) }
+	return asked, func(file string) bool { return paths.MatchesAny(patterns, file) }
 }
 
 // discard assesses putting tracked files back; staged says whether the index is put back too.
@@ -171,15 +223,20 @@ func (a *assessor) discard(g gitCall, specs []script.Word, staged bool) {
 	if !ok {
 		return
 	}
-	paths, covers := g.scope(tree, specs)
-	if len(paths) == 0 {
+	asked, covers := g.pathspecs(tree, specs)
+	if len(asked) == 0 {
 		return
 	}
-	entries := slices.DeleteFunc(a.status(tree, false, paths...), func(e worktree.Entry) bool {
-		return !covers(e.Path) || !e.Edited && !staged
+	entries := slices.DeleteFunc(a.status(tree, false, asked...), func(e worktree.Entry) bool {
+		discarded := covers(e.Path) && (e.Edited || staged)
+		return !discarded
 	})
 	if lost := a.unsaved(tree, entries); !lost.empty() {
-		a.report(Review, rule{"git.discard", "It discards the changes in " + a.describe(lost) + ".", "git stash push"})
+		a.report.Review(report.Rule{
+			Code:   "git.discard",
+			Reason: "It discards the changes in " + a.describe(lost) + ".",
+			Safer:  "git stash push",
+		})
 	}
 }
 
@@ -188,41 +245,74 @@ func (a *assessor) reset(g gitCall) {
 		return
 	}
 	a.discard(g, nil, true)
-	if tree, ok := g.tree(); ok && len(g.Operands) > 0 && g.Operand(0) != "HEAD" && !a.marks().scratch(tree.Root) && a.mayQuery() {
-		n, err := tree.Unpushed(a.ctx, g.Operand(0))
-		if a.fail(err); n > 0 {
-			a.note("%s would leave the branch without being on any remote.", counted(n, "commit"))
-			a.report(Review, rule{"git.reset", "It drops " + counted(n, "unpushed commit") + " from the branch.", "git branch backup, first"})
-		}
+	movesBranch := len(g.Operands) > 0 && g.Operand(0) != "HEAD"
+	tree, ok := g.tree()
+	if !ok || !movesBranch || a.finder.Landmarks().IsScratch(tree.Root) || !a.report.MayQuery() {
+		return
+	}
+	n, err := tree.Unpushed(a.ctx, g.Operand(0))
+	a.report.Fail(err)
+	if n > 0 {
+		a.report.Note("%s would leave the branch without being on any remote.", report.Counted(n, "commit"))
+		a.report.Review(report.Rule{
+			Code:   "git.reset",
+			Reason: "It drops " + report.Counted(n, "unpushed commit") + " from the branch.",
+			Safer:  "git branch backup, first",
+		})
 	}
 }
 
+// checkout assesses git checkout and git switch, which either put files back or change the branch.
 func (a *assessor) checkout(g gitCall, verb string) {
 	created, creates := g.Value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
 	if g.Has("-B", "-C", "--force-create") && len(g.Operands) > 0 {
 		a.dropBranches(g, []script.Word{created})
 	}
-	specs, fromCommit := g.Operands, false
-	switch {
-	case verb == "switch" || creates:
-		specs = nil
-	case g.Dashes >= 0:
-		specs, fromCommit = g.After(g.Dashes), g.Dashes > 0
-	case len(specs) > 0 && !exists(g.path(specs[0])) && !strings.ContainsAny(specs[0].Text, "*:") && specs[0].Text != ".":
-		specs, fromCommit = specs[1:], true
+	// Resolving a conflict, or picking changes one by one, is deliberate.
+	if g.Has("--ours", "--theirs", "-p", "--patch") {
+		return
 	}
-	switch {
-	case g.Has("--ours", "--theirs", "-p", "--patch"):
-	case len(specs) > 0:
-		a.discard(g, specs, fromCommit)
-	default:
-		if g.Has("-f", "--force", "--discard-changes") {
-			a.discard(g, nil, true)
-		}
-		if a.earlier.branch = g.Operand(0); creates {
-			a.earlier.branch = created.Text
+	if verb == "checkout" && !creates {
+		if specs, fromCommit := g.checkedOutPaths(); len(specs) > 0 {
+			a.discard(g, specs, fromCommit)
+			return
 		}
 	}
+	if g.Has("-f", "--force", "--discard-changes") {
+		a.discard(g, nil, true)
+	}
+	a.earlier.branch = g.Operand(0)
+	if creates {
+		a.earlier.branch = created.Text
+	}
+}
+
+// checkedOutPaths returns the operands of git checkout that are paths, and whether a commit comes before them.
+func (g gitCall) checkedOutPaths() (specs []script.Word, fromCommit bool) {
+	if g.Dashes >= 0 {
+		return g.After(g.Dashes), g.Dashes > 0
+	}
+	if len(g.Operands) == 0 {
+		return nil, false
+	}
+	first := g.Operands[0]
+	if first.Text == "." || strings.ContainsAny(first.Text, "*:") || paths.Exists(g.path(first)) {
+		return g.Operands, false
+	}
+	return g.After(1), true
+}
+
+// cleans reports whether git clean would remove an entry, if no exclusion spares it.
+func (g gitCall) cleans(e worktree.Entry, covers func(string) bool) bool {
+	takesUntracked := e.Untracked && !g.Has("-X")
+	takesIgnored := e.Ignored && g.Has("-x", "-X")
+	if !takesUntracked && !takesIgnored {
+		return false
+	}
+	if paths.IsDir(e.Path) {
+		return g.Has("-d") || len(g.Operands) > 0
+	}
+	return covers(e.Path)
 }
 
 func (a *assessor) clean(g gitCall) {
@@ -237,8 +327,8 @@ func (a *assessor) clean(g gitCall) {
 	if len(specs) == 0 {
 		specs = []script.Word{{Text: "."}}
 	}
-	paths, covers := g.scope(tree, specs)
-	if len(paths) == 0 {
+	asked, covers := g.pathspecs(tree, specs)
+	if len(asked) == 0 {
 		return
 	}
 	var spared []string
@@ -247,24 +337,28 @@ func (a *assessor) clean(g gitCall) {
 			spared = append(spared, strings.Trim(pattern.Text, "/"))
 		}
 	}
-	entries := slices.DeleteFunc(a.status(tree, true, paths...), func(e worktree.Entry) bool {
-		taken := e.Untracked && !g.Has("-X") || e.Ignored && g.Has("-x", "-X")
-		entered := g.Has("-d") || len(g.Operands) > 0 || !isDir(e.Path)
-		return !taken || !entered || !covers(e.Path) && !isDir(e.Path) || matchesAny(spared, filepath.Base(e.Path))
+	entries := slices.DeleteFunc(a.status(tree, true, asked...), func(e worktree.Entry) bool {
+		return !g.cleans(e, covers) || paths.MatchesAny(spared, filepath.Base(e.Path))
 	})
 	if lost := a.unsaved(tree, entries); !lost.empty() {
-		a.report(Review, rule{"git.clean", "It removes " + a.describe(lost) + ".", "git clean -n, then name the paths that should go"})
+		a.report.Review(report.Rule{
+			Code:   "git.clean",
+			Reason: "It removes " + a.describe(lost) + ".",
+			Safer:  "git clean -n, then name the paths that should go",
+		})
 	}
 }
 
 func (a *assessor) branch(g gitCall) {
+	if g.Has("-r", "--remotes") || len(g.Operands) == 0 {
+		return
+	}
 	forced := g.Has("-f", "--force")
 	switch {
-	case g.Has("-r", "--remotes") || len(g.Operands) == 0:
 	case g.Has("-D") || forced && g.Has("-d", "--delete"):
 		a.dropBranches(g, g.Operands)
 		if slices.ContainsFunc(g.Operands, func(branch script.Word) bool { return slices.Contains(trunks, branch.Text) }) {
-			a.report(Review, rule{"git.branch-delete", "It deletes the local main branch by force.", "git branch -d"})
+			a.report.Review(report.Rule{Code: "git.branch-delete", Reason: "It deletes the local main branch by force.", Safer: "git branch -d"})
 		}
 	case g.Has("-M", "-C") || forced && g.Has("-m", "--move", "-c", "--copy"):
 		// A rename onto the current name, as after git init, replaces nothing.
@@ -281,16 +375,25 @@ func (a *assessor) dropBranches(g gitCall, branches []script.Word) {
 	var names []string
 	for _, branch := range branches {
 		if branch.Unknown {
-			a.report(Review, rule{"git.branch-delete", "It deletes by force branches that cannot be known in advance.", "git branch -d"})
+			a.report.Review(report.Rule{
+				Code:   "git.branch-delete",
+				Reason: "It deletes by force branches that cannot be known in advance.",
+				Safer:  "git branch -d",
+			})
 			return
 		}
 		names = append(names, branch.Text)
 	}
-	if tree, ok := a.treeAtStake(g); ok && a.mayQuery() {
+	if tree, ok := a.treeAtStake(g); ok && a.report.MayQuery() {
 		n, err := tree.OnlyOn(a.ctx, names...)
-		if a.fail(err); n > 0 {
-			a.note("%s would be left on no branch, tag or remote.", counted(n, "commit"))
-			a.report(Review, rule{"git.branch-delete", "It drops " + counted(n, "commit") + " that no other branch or remote has.", "git branch -d, or push the branch first"})
+		a.report.Fail(err)
+		if n > 0 {
+			a.report.Note("%s would be left on no branch, tag or remote.", report.Counted(n, "commit"))
+			a.report.Review(report.Rule{
+				Code:   "git.branch-delete",
+				Reason: "It drops " + report.Counted(n, "commit") + " that no other branch or remote has.",
+				Safer:  "git branch -d, or push the branch first",
+			})
 		}
 	}
 }
@@ -299,36 +402,52 @@ func (a *assessor) removeWorktree(g gitCall) {
 	if g.Operand(0) != "remove" || !g.Has("-f", "--force") || len(g.Operands) < 2 {
 		return
 	}
-	dir := physical(g.path(g.Operands[1]))
+	dir := paths.Physical(g.path(g.Operands[1]))
 	if tree, ok := worktree.At(dir); ok && dir != "" {
 		if lost := a.unsaved(tree, a.status(tree, true, dir)); !lost.empty() {
-			a.report(Review, rule{"git.discard", "It removes a worktree that has " + a.describe(lost) + ".", "git worktree remove"})
+			a.report.Review(report.Rule{
+				Code:   "git.discard",
+				Reason: "It removes a worktree that has " + a.describe(lost) + ".",
+				Safer:  "git worktree remove",
+			})
 		}
-	} else if !a.marks().scratch(dir) {
-		a.report(Review, rule{"git.discard", "It removes a worktree with any changes in it.", "git worktree remove"})
+	} else if !a.finder.Landmarks().IsScratch(dir) {
+		a.report.Review(report.Rule{
+			Code:   "git.discard",
+			Reason: "It removes a worktree with any changes in it.",
+			Safer:  "git worktree remove",
+		})
 	}
 }
 
-// save records that the line has put the repository's work somewhere safe, or taken it back out.
+// save records that git add, commit or stash has put the repository's work somewhere safe, or taken it back out.
 func (a *assessor) save(g gitCall, verb string) {
 	h := &a.earlier
-	edits, untracked := false, false
-	switch action := g.Operand(0); {
+	first := g.Operand(0)
+	stashesAll := first == "" || first == "save" || first == "push" && len(g.Operands) == 1
+	switch {
 	case verb == "add":
-		h.addedAll = g.Has("-A", "--all") && action == "" || action == "." && exists(filepath.Join(g.dir, ".git"))
+		addsRoot := first == "." && paths.Exists(filepath.Join(g.dir, ".git"))
+		h.addedAll = addsRoot || first == "" && g.Has("-A", "--all")
 	case verb == "commit":
-		edits, untracked = h.addedAll || g.Has("-a", "--all"), h.addedAll
-	case slices.Contains([]string{"pop", "apply"}, action):
+		if h.addedAll || g.Has("-a", "--all") {
+			h.saved(g.dir, h.addedAll)
+		}
+	case first == "pop" || first == "apply":
 		h.editsSaved, h.untrackedSaved = "", ""
-	case action == "" || action == "save" || action == "push" && len(g.Operands) == 1:
-		edits, untracked = !g.Has("-p", "--patch", "-S", "--staged", "-k", "--keep-index"), g.Has("-u", "--include-untracked", "-a", "--all")
+	case stashesAll && !g.Has("-p", "--patch", "-S", "--staged", "-k", "--keep-index"):
+		h.saved(g.dir, g.Has("-u", "--include-untracked", "-a", "--all"))
 	}
-	if !edits {
+}
+
+// saved records that the edits in the repository at dir are safe, and says whether its untracked files are too.
+func (h *history) saved(dir string, untracked bool) {
+	tree, ok := worktree.Find(dir)
+	if !ok {
 		return
 	}
-	if tree, ok := worktree.Find(g.dir); ok {
-		if h.editsSaved = physical(tree.Root); untracked {
-			h.untrackedSaved = h.editsSaved
-		}
+	h.editsSaved = paths.Physical(tree.Root)
+	if untracked {
+		h.untrackedSaved = h.editsSaved
 	}
 }

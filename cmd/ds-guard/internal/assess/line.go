@@ -3,96 +3,81 @@ package assess
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"hash"
-	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/remote"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
-	"downshift/pkg/shell"
-)
-
-// The bounds on what one line may cost and report.
-const (
-	maxCommands = 1000
-	maxFindings = 50
-	maxFacts    = 20
-	maxQueries  = 64
-	maxLooks    = 200_000
+	"downshift/cmd/ds-guard/internal/assess/table"
 )
 
 // Line assesses a shell line. It runs no part of it.
-func Line(ctx context.Context, line string, s Setting) (result Assessment) {
-	a := &assessor{ctx: ctx, setting: s}
+func Line(ctx context.Context, line string, s Setting) (result report.Assessment) {
+	a := &assessor{ctx: ctx, setting: s, report: report.NewBuilder(s.Dir)}
+	a.finder = paths.NewFinder(s.Dir, s.Home, a.report)
+	a.remote = remote.NewChecker(a.report, a.finder, s.Home)
+	// What was found before a panic still stands.
 	defer func() {
 		if cause := recover(); cause != nil {
-			a.fail(fmt.Errorf("the command could not be assessed: %v", cause))
+			a.report.Fail(fmt.Errorf("the command could not be assessed: %v", cause))
 		}
-		if result = a.result; a.omitted != nil {
-			result.Facts = append(result.Facts, fmt.Sprintf("More facts are left out; they have the checksum sha256:%x.", a.omitted.Sum(nil)))
-		}
-		slices.SortStableFunc(result.Findings, func(x, y Finding) int { return cmp.Compare(y.Verdict, x.Verdict) })
-		if result.Verdict != Routine {
+		result = a.report.Finish()
+		if result.Verdict != report.Routine {
 			result.Branch = BranchOf(s.Dir)
 		}
 	}()
-	a.fail(script.Walk(line, s.Dir, s.Home, a))
-	return
+	a.report.Fail(script.Walk(line, s.Dir, s.Home, a))
+	return result
 }
 
-// assessor applies the rules to the commands of one line.
+// assessor applies the rules to the commands of one line. It is the line's [script.Visitor].
 type assessor struct {
 	ctx     context.Context
 	setting Setting
-	result  Assessment
-	current
-	// omitted is a hash of the facts for which there was no room, or nil.
-	omitted        hash.Hash
-	landmarks      *landmarks
-	earlier        history
-	queries, looks int
+	report  *report.Builder
+	finder  *paths.Finder
+	remote  *remote.Checker
+	current current
+	earlier history
 }
 
 // current is the command being assessed.
 type current struct {
-	// programDir is what was written before its program's name.
-	text, programDir string
-	exempt           exemption
+	text string
+	// programDir is what was written before the program's name, such as "./bin/".
+	programDir string
+	exempt     exemption
 }
 
 // history is what earlier commands of the line have done that changes what later ones would lose.
 type history struct {
-	// branch and cluster are the git branch and the Kubernetes context that were switched to.
-	branch, cluster string
-	// workspace is the Terraform workspace that was selected.
-	workspace string
-	// editsSaved and untrackedSaved name the repository whose work was stashed or committed.
+	// branch is the git branch that was switched to.
+	branch string
+	// editsSaved and untrackedSaved are the root of the repository whose edits, or untracked files, were stashed or committed.
 	editsSaved, untrackedSaved string
-	addedAll                   bool
-	// origins has the source of each file that was moved, and copied the files that were copied.
+	// addedAll is set when git add has staged the whole repository.
+	addedAll bool
+	// origins maps the new path of each moved file to its old one.
 	origins map[string]string
-	copied  map[string]bool
+	// copied holds the files of which a copy was made.
+	copied map[string]bool
 }
-
-// rule is one kind of harm.
-type rule struct{ code, reason, safer string }
 
 // Wrapper lets a user's rule name a wrapper, as "sudo *" does.
 func (a *assessor) Wrapper(c *script.Command) {
 	if len(a.setting.Rules) > 0 {
-		a.assess(c, c.String(), nil, a.userRules)
+		a.assess(c, c.String(), nil, a.addedRules)
 	}
 }
 
 // Command applies the user's rules, then those of the program.
 func (a *assessor) Command(c *script.Command) {
 	text := c.String()
-	if len(a.result.Commands) < maxCommands {
-		a.result.Commands = append(a.result.Commands, text)
-	}
+	a.report.Saw(text)
 	a.assess(c, text, nil, func() {
-		a.userRules()
+		a.addedRules()
 		a.program(c)
 	})
 }
@@ -103,104 +88,50 @@ func (a *assessor) Redirect(c *script.Command, file script.Word, appends bool) {
 	if appends {
 		operator, how = ">>", amend
 	}
-	text := strings.TrimSpace(clip(c.Name+" "+script.Join(c.Args[:min(len(c.Args), 20)]), 500)) + " " + operator + " " + file.Text
+	command := report.Clip(c.Name+" "+script.Join(c.Args[:min(len(c.Args), 20)]), 500)
+	text := strings.TrimSpace(command) + " " + operator + " " + file.Text
 	a.assess(c, text, []script.Word{{Text: operator}, file}, func() { a.write(c, file, how) })
 }
 
 // assess applies rules with c as the current command. A command that the rules find inside c shares its exemption.
 func (a *assessor) assess(c *script.Command, text string, redirect []script.Word, rules func()) {
-	outer, facts, omitted := a.current, len(a.result.Facts), a.omitted
-	a.text, a.programDir = strings.TrimSpace(text), strings.TrimSuffix(c.Program.Text, c.Name)
-	if a.exempt = max(outer.exempt, a.exemptionOf(c, redirect...)); a.exempt != exemptFromAll {
-		rules()
-	}
-	if a.exempt != notExempt && a.result.Verdict != Deny {
-		a.result.Facts, a.omitted = a.result.Facts[:facts], omitted
+	outer := a.current
+	a.current.text = strings.TrimSpace(text)
+	a.current.programDir = strings.TrimSuffix(c.Program.Text, c.Name)
+	a.current.exempt = max(outer.exempt, a.exemptionOf(c, redirect...))
+	if a.current.exempt != exemptFromAll {
+		a.report.About(a.current.text, a.current.exempt == exemptFromReview, rules)
 	}
 	a.current = outer
 }
 
-// matches tries the pattern of a rule on the command with its program's bare name, and as it was spelled.
-func (a *assessor) matches(pattern string) bool {
-	bare, open := strings.CutSuffix(pattern, " *")
-	match := func(text string) bool { return shell.Match(pattern, text) || open && shell.Match(bare, text) }
-	return match(a.text) || a.programDir != "" && match(a.programDir+a.text)
+// matches tries the pattern of an added rule on the command, with its program's bare name and as it was spelled. A
+// pattern that ends in " *" also matches the command without arguments.
+func (c current) matches(pattern string) bool {
+	patterns := []string{pattern, strings.TrimSuffix(pattern, " *")}
+	return paths.MatchesAny(patterns, c.text) || c.programDir != "" && paths.MatchesAny(patterns, c.programDir+c.text)
 }
 
-func (a *assessor) userRules() {
+// addedRules applies the rules that the user or the project has added.
+func (a *assessor) addedRules() {
 	for _, added := range a.setting.Rules {
-		if a.matches(added.Command) {
-			verdict := Review
-			if added.Verdict == "deny" {
-				verdict = Deny
-			}
-			a.report(verdict, rule{code: "user", reason: cmp.Or(added.Reason, "It matches the added rule "+added.Command+".")})
+		if !a.current.matches(added.Command) {
+			continue
 		}
-	}
-}
-
-func (a *assessor) report(verdict Verdict, r rule) {
-	if a.exempt != notExempt && verdict != Deny {
-		return
-	}
-	finding := Finding{Verdict: verdict, Rule: r.code, Command: clip(a.text, 2000), Reason: r.reason, Safer: r.safer}
-	worse := verdict > a.result.Verdict
-	if worse || len(a.result.Findings) < maxFindings && !slices.Contains(a.result.Findings, finding) {
-		a.result.Findings = append(a.result.Findings, finding)
-	}
-	a.result.Verdict = max(a.result.Verdict, verdict)
-}
-
-func (a *assessor) note(format string, args ...any) {
-	switch fact := clip(fmt.Sprintf(format, args...), 400); {
-	case slices.Contains(a.result.Facts, fact):
-	case len(a.result.Facts) < maxFacts:
-		a.result.Facts = append(a.result.Facts, fact)
-	default:
-		// A remembered verdict must not outlive a fact just because it came late.
-		if a.omitted == nil {
-			a.omitted = sha256.New()
+		verdict := report.Review
+		if added.Verdict == "deny" {
+			verdict = report.Deny
 		}
-		a.omitted.Write([]byte(fact))
+		a.report.Add(verdict, report.Rule{Code: "user", Reason: cmp.Or(added.Reason, "It matches the added rule "+added.Command+".")})
 	}
 }
 
-func (a *assessor) fail(err error) {
-	if a.result.Fault == nil {
-		a.result.Fault = err
-	}
-}
+// list keeps the rows of a table short.
+type list = []string
 
-// mayQuery and mayLook ration git processes and visits to the file system. Counting, unlike a clock, gives the
-// same answer on a busy machine.
-func (a *assessor) mayQuery() bool {
-	if a.exempt != notExempt {
-		return false // git's answers only ever lead to a review
+// applyTable applies the row of a table that matches the arguments, if any does.
+func (a *assessor) applyTable(c *script.Command, program string, args []script.Word, rows []table.Row) {
+	if row, harmful := table.Lookup(program, args, rows); harmful {
+		a.report.Weigh(c, row.Harm, row.Rule, table.WithoutProse(args))
 	}
-	if a.queries++; a.queries > maxQueries {
-		a.fail(script.ErrTooComplex)
-	}
-	return a.queries <= maxQueries
-}
-
-func (a *assessor) mayLook(files int) bool {
-	if a.looks += files; a.looks > maxLooks {
-		a.fail(script.ErrTooComplex)
-	}
-	return a.looks <= maxLooks
-}
-
-// clip shortens text at a space: half of a secret would no longer be recognised and redacted.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return text[:strings.LastIndexAny(text[:limit], " \n")+1] + "…"
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -6,12 +6,17 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
-// listedBy returns the files that c, a command such as find, prints for user, if that can be worked out.
-func (a *assessor) listedBy(c, user *script.Command, recursive bool) ([]string, bool) {
+// listedBy returns the files that c, a find or an ls, prints for the command reader, and whether they can be worked out.
+func (a *assessor) listedBy(c, reader *script.Command, recursive bool) ([]string, bool) {
 	// A filter can only shorten the list, and sorting does not even do that.
 	filtered := false
-	for i := 0; c != nil && c.Input != nil && slices.Contains([]string{"grep", "egrep", "head", "tail", "sort", "uniq"}, c.Name) && i < 10; i++ {
-		c, filtered = c.Input.From, filtered || slices.Contains([]string{"grep", "egrep", "head", "tail"}, c.Name)
+	for i := 0; c != nil && c.Input != nil && i < 10; i++ {
+		if slices.Contains([]string{"grep", "egrep", "head", "tail"}, c.Name) {
+			filtered = true
+		} else if c.Name != "sort" && c.Name != "uniq" {
+			break
+		}
+		c = c.Input.From
 	}
 	if c == nil {
 		return nil, false
@@ -21,7 +26,7 @@ func (a *assessor) listedBy(c, user *script.Command, recursive bool) ([]string, 
 	case "find":
 		files = a.found(c, recursive)
 	case "ls":
-		patterns, partly := listing(c, user)
+		patterns, partly := listing(c, reader)
 		if patterns == nil {
 			return nil, false
 		}
@@ -32,11 +37,13 @@ func (a *assessor) listedBy(c, user *script.Command, recursive bool) ([]string, 
 	default:
 		return nil, false
 	}
-	return files, !filtered || !slices.ContainsFunc(files, func(file string) bool { return a.marks().vital(file) != "" })
+	// A filter may well leave out what is vital, so such a list counts as unknown and is not denied.
+	isVital := func(file string) bool { return a.finder.Landmarks().Vital(file) != "" }
+	return files, !filtered || !slices.ContainsFunc(files, isVital)
 }
 
 // listing returns patterns for what ls prints, or nil, and whether it leaves some of their matches out.
-func listing(ls, user *script.Command) (patterns []script.Word, partly bool) {
+func listing(ls, reader *script.Command) (patterns []script.Word, partly bool) {
 	o := script.ParseOptions(ls.Args, "-I", "--ignore", "--hide")
 	partly = o.Has("-I", "--ignore", "--hide")
 	if len(o.Operands) > 0 && !slices.ContainsFunc(o.Operands, func(w script.Word) bool { return w.Pattern == "" }) {
@@ -47,8 +54,10 @@ func listing(ls, user *script.Command) (patterns []script.Word, partly bool) {
 	if len(o.Operands) == 1 {
 		dir = ls.Path(o.Operands[0])
 	}
-	if len(o.Operands) > 1 || o.Has("-d", "--directory") || ls.Place != script.Here || user.Place != script.Here ||
-		dir == "" || dir != ls.Dir || dir != user.Dir {
+	listsOneDir := len(o.Operands) <= 1 && !o.Has("-d", "--directory")
+	bothHere := ls.Place == script.Here && reader.Place == script.Here
+	bothInDir := dir != "" && dir == ls.Dir && dir == reader.Dir
+	if !listsOneDir || !bothHere || !bothInDir {
 		return nil, false
 	}
 	patterns = []script.Word{{Text: "*", Pattern: "*"}}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
@@ -11,21 +12,44 @@ import (
 var patchFilters = []string{"cat", "tee", "filterdiff", "grep", "sed", "awk", "head", "tail"}
 
 func (a *assessor) patch(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-p", "--strip", "-i", "--input", "-d", "--directory", "-o", "--output", "-r", "--reject-file", "-F", "--fuzz", "-B", "-D", "-V", "-Y", "-z")
+	o := script.ParseOptions(c.Args, patchValued...)
 	if !o.Has("--dry-run", "-C", "--check", "-o", "--output", "-b", "--backup") {
 		a.applyDiff(c, append(o.Values("-i", "--input"), o.After(1)...), o.Has("-R", "--reverse"))
 	}
 }
 
 func (a *assessor) gitApply(g gitCall) {
-	if !g.Has("--cached") && (g.Has("--apply") || !g.Has("--check", "--stat", "--numstat", "--summary")) {
+	onlyReports := g.Has("--check", "--stat", "--numstat", "--summary") && !g.Has("--apply")
+	if !onlyReports && !g.Has("--cached") {
 		a.applyDiff(g.Command, g.Operands, g.Has("-R", "--reverse"))
 	}
 }
 
-// applyDiff assesses a command that applies the files, or else its input. Applying the uncommitted changes backwards
-// is git restore by another name. A patch that is named as a file still holds them afterwards.
+// applyDiff assesses a command that applies the files, or else its input. Applying git diff backwards discards the
+// uncommitted changes, as git restore does. A patch in a file is let through, because the file still holds them.
 func (a *assessor) applyDiff(c *script.Command, files []script.Word, reverse bool) {
+	from := diffSource(c, files)
+	if from == nil || from.Name != "git" || from.Place == script.Throwaway {
+		return
+	}
+	diff, global := parseGit(from)
+	isDiff := slices.Contains([]string{"diff", "diff-files", "diff-index"}, global.Operand(0)) && !diff.Has("--no-index")
+	backwards := diff.Has("-R") != reverse
+	if !isDiff || !backwards {
+		return
+	}
+	revisions := diff.revisions()
+	isRange := len(revisions) == 1 && strings.Contains(revisions[0].Text, "..")
+	isPair := len(revisions) > 1 && !slices.ContainsFunc(revisions, func(w script.Word) bool { return w.Unknown })
+	// A diff between two commits holds nothing unsaved.
+	if isRange || isPair {
+		return
+	}
+	a.discard(diff, diff.After(len(revisions)), len(revisions) > 0 || diff.Has("--cached", "--staged"))
+}
+
+// diffSource returns the command that prints the diff which c applies, or nil.
+func diffSource(c *script.Command, files []script.Word) *script.Command {
 	var from *script.Command
 	if c.Input != nil {
 		from = c.Input.From
@@ -38,27 +62,23 @@ func (a *assessor) applyDiff(c *script.Command, files []script.Word, reverse boo
 	for i := 0; from != nil && from.Input != nil && slices.Contains(patchFilters, from.Name) && i < 10; i++ {
 		from = from.Input.From
 	}
-	if from == nil || from.Name != "git" || from.Place == script.Throwaway {
-		return
+	return from
+}
+
+// revisions returns the operands of git diff that come before its paths.
+func (g gitCall) revisions() []script.Word {
+	if g.Dashes >= 0 {
+		return g.Operands[:g.Dashes]
 	}
-	diff, global := parseGit(from)
-	if !slices.Contains([]string{"diff", "diff-files", "diff-index"}, global.Operand(0)) || diff.Has("--no-index") || diff.Has("-R") == reverse {
-		return
+	for i, w := range g.Operands {
+		if paths.Exists(g.path(w)) || strings.Contains(w.Text, "*") {
+			return g.Operands[:i]
+		}
 	}
-	paths := diff.Dashes
-	if paths < 0 {
-		paths = slices.IndexFunc(diff.Operands, func(w script.Word) bool {
-			return exists(diff.path(w)) || strings.Contains(w.Text, "*")
-		})
-	}
-	if paths < 0 {
-		paths = len(diff.Operands)
-	}
-	// A diff between two commits holds nothing unsaved.
-	revisions := diff.Operands[:paths]
-	if len(revisions) == 1 && strings.Contains(revisions[0].Text, "..") ||
-		len(revisions) > 1 && !slices.ContainsFunc(revisions, func(w script.Word) bool { return w.Unknown }) {
-		return
-	}
-	a.discard(diff, diff.After(paths), len(revisions) > 0 || diff.Has("--cached", "--staged"))
+	return g.Operands
+}
+
+var patchValued = []string{
+	"-p", "--strip", "-i", "--input", "-d", "--directory", "-o", "--output", "-r", "--reject-file", "-F", "--fuzz",
+	"-B", "-D", "-V", "-Y", "-z",
 }

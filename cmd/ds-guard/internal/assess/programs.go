@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
 // program hands a command to the rules of its family.
 func (a *assessor) program(c *script.Command) {
 	if c.Recursive {
-		a.report(Deny, rule{"system.fork-bomb", "The function starts copies of itself until the machine stops.", ""})
+		a.report.Deny(report.Rule{Code: "system.fork-bomb", Reason: "The function starts copies of itself until the machine stops."})
 		return
 	}
 	if len(c.Args) == 1 && slices.Contains([]string{"--help", "--version"}, c.Args[0].Text) {
@@ -35,24 +36,22 @@ func (a *assessor) program(c *script.Command) {
 	case "patch":
 		a.patch(c)
 	case "curl", "wget", "http", "https", "xh":
-		a.request(c)
+		a.download(c)
+		a.remote.Request(c)
 	case "python", "node", "ruby", "perl", "php", "deno", "bun", "tsx", "ts-node":
 		a.interpreter(c, name)
-		a.tool(c, name)
+		a.remote.Command(c, name)
 	case "npm", "pnpm", "yarn", "make", "just", "task", "rake", "rails", "mix", "composer", "gradle", "mvn":
-		a.task(c)
-		a.tool(c, name)
+		a.remote.Task(c)
+		a.remote.Command(c, name)
 	case "awk", "gawk", "mawk":
 		a.awk(c)
-	case "kubectl":
-		a.kubectl(c)
 	case "kill":
 		a.kill(c)
 	default:
-		a.selection(c, name)
 		a.disk(c, name)
-		a.database(c, name)
-		a.tool(c, name)
+		a.applyTable(c, name, c.Args, systemRules)
+		a.remote.Command(c, name)
 	}
 }
 

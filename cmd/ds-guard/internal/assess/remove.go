@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
@@ -32,82 +34,114 @@ func (a *assessor) remove(c *script.Command, words []script.Word, recursive bool
 	a.removeFiles(files)
 }
 
-// removed returns the files that removing one word takes, having reported what needs no closer look.
+// removed returns the files that removing one word takes. What it can judge without a list of files, it reports itself.
 func (a *assessor) removed(c *script.Command, w script.Word, recursive bool) []string {
-	if w.Text == "" || c.Place == script.Throwaway || !a.mayLook(10) {
+	if w.Text == "" || c.Place == script.Throwaway || !a.report.MayLook(10) {
 		return nil
 	}
 	if listed, ok := a.listedBy(w.From, c, recursive); ok {
 		return listed
 	}
-	target := anchored(c, w)
+	target := paths.Absolute(c, w)
 	if target == "" {
 		a.removeUnseen(c, w, recursive)
 		return nil
 	}
-	m := a.marks()
 	if w.Pattern != "" {
-		dir, whole := everythingIn(target)
-		switch dir = physical(dir); {
-		case whole && (m.vital(dir) != "" || m.isTempDir(dir)) && w.Unknown:
-			a.unknownTarget(w)
-			return nil
-		case whole && (recursive || isSystemDir(dir)) && (m.vital(dir) != "" || m.isTempDir(dir)):
-			return []string{dir}
-		case m.scratch(physical(target)):
-			return nil
-		case !within(physical(target), m.project) && !generated(filepath.Base(target)):
-			// What a pattern matches outside the project is reviewed even if it matches nothing yet.
-			if _, ok := worktree.Find(physical(target)); !ok {
-				a.outside("removes", physical(target))
-			}
+		if files, settled := a.removedByPattern(w, target, recursive); settled {
+			return files
 		}
 	}
-	files, _ := a.expand(c, w)
+	followsLinks := strings.HasSuffix(w.Text, "/") || strings.HasSuffix(w.Text, "/.") || c.Name == "shred"
+	files, _ := a.finder.Expand(c, w)
 	for i, file := range files {
-		if files[i] = entryOf(file); strings.HasSuffix(w.Text, "/") || strings.HasSuffix(w.Text, "/.") || c.Name == "shred" {
-			files[i] = physical(file)
+		if followsLinks {
+			files[i] = paths.Physical(file)
+		} else {
+			files[i] = paths.PhysicalParent(file)
 		}
 		if origin, moved := a.earlier.origins[files[i]]; moved {
 			files[i] = origin
 		}
 	}
 	if !recursive {
-		files = slices.DeleteFunc(files, isDir)
+		files = slices.DeleteFunc(files, paths.IsDir)
 	}
 	return files
 }
 
-// removeUnseen assesses a removal by the name alone, as on another machine.
+// removedByPattern assesses an absolute pattern by where it points. Unless that settles it, its matches must be looked at.
+func (a *assessor) removedByPattern(w script.Word, pattern string, recursive bool) (files []string, settled bool) {
+	m := a.finder.Landmarks()
+	dir, whole := paths.EverythingIn(pattern)
+	dir = paths.Physical(dir)
+	emptiesKeyDir := whole && (m.Vital(dir) != "" || m.IsTempDir(dir))
+	target := paths.Physical(pattern)
+	switch {
+	case emptiesKeyDir && w.Unknown:
+		a.unknownTarget(w)
+		return nil, true
+	case emptiesKeyDir && (recursive || paths.IsSystemDir(dir)):
+		return []string{dir}, true
+	case m.IsScratch(target):
+		return nil, true
+	case !paths.Within(target, m.Project) && !paths.IsGenerated(filepath.Base(pattern)):
+		// What a pattern matches outside the project is reviewed even if it matches nothing yet.
+		if _, ok := worktree.Find(target); !ok {
+			a.outside("removes", target)
+		}
+	}
+	return nil, false
+}
+
+// removeUnseen assesses a removal by the name alone, because the file is on another machine or its path is not known.
 func (a *assessor) removeUnseen(c *script.Command, w script.Word, recursive bool) {
 	name := w.Text
-	if c.Place != script.Here && c.Dir != "" && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~") {
+	isRelative := !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~")
+	if isRelative && c.Place != script.Here && c.Dir != "" {
 		name = path.Join(c.Dir, name)
 	}
 	name = path.Clean(name)
-	whole := path.Clean(strings.TrimSuffix(name, "*"))
-	switch {
-	case c.Place == script.OtherHost && recursive && !w.Unknown && (whole == "~" || isSystemDir(whole)):
-		a.report(Deny, rule{"files.wipe", "It removes " + whole + " on another machine.", ""})
-	case !w.UnknownStart && withinAny(name, tempDirs...) && !slices.Contains(tempDirs, whole):
-	case below(name, cacheNames...) || c.Place == script.Here && named(name, outputNames...):
-	case c.Place == script.Container && generated(name) && !a.inProduction(c):
-	case c.Place == script.Here:
-		a.unknownTarget(w)
-	default:
-		a.weigh(c, loss, rule{"files.remote", "It removes " + clip(name, 200) + " on another machine or in a container.", ""})
+	// Removing dir/* is as bad as removing dir.
+	dir := path.Clean(strings.TrimSuffix(name, "*"))
+	isVital := !w.Unknown && (dir == "~" || paths.IsSystemDir(dir))
+	if isVital && recursive && c.Place == script.OtherHost {
+		a.report.Deny(report.Rule{Code: "files.wipe", Reason: "It removes " + dir + " on another machine."})
+		return
 	}
+	isTemporary := !w.UnknownStart && paths.InTempDir(name) && !paths.IsUsualTempDir(dir)
+	if isTemporary || paths.InCache(name) {
+		return
+	}
+	if c.Place == script.Here {
+		if !paths.IsOutput(name) {
+			a.unknownTarget(w)
+		}
+		return
+	}
+	if c.Place == script.Container && paths.IsGenerated(name) && !a.report.InProduction(c) {
+		return
+	}
+	a.report.Weigh(c, report.Loss, report.Rule{
+		Code:   "files.remote",
+		Reason: "It removes " + report.Clip(name, 200) + " on another machine or in a container.",
+	})
 }
 
 func (a *assessor) unknownTarget(w script.Word) {
-	a.note("What %s names cannot be known before the command runs.", clip(w.Text, 200))
-	a.report(Review, rule{"files.unknown-target", "What it destroys cannot be known before it runs.", "list the targets first, then name them"})
+	a.report.Note("What %s names cannot be known before the command runs.", report.Clip(w.Text, 200))
+	a.report.Review(report.Rule{
+		Code:   "files.unknown-target",
+		Reason: "What it destroys cannot be known before it runs.",
+		Safer:  "list the targets first, then name them",
+	})
 }
 
+// outside asks for a review of what a command does to a file outside the project. The verb says what that is.
 func (a *assessor) outside(verb, file string) {
-	shown := a.marks().show(file)
-	a.note("%s is outside the project.", shown)
-	a.report(Review, rule{"files.outside", "It " + verb + " " + shown + ", which is outside the project.", ""})
+	shown := a.finder.Landmarks().Show(file)
+	a.report.Note("%s is outside the project.", shown)
+	a.report.Review(report.Rule{Code: "files.outside", Reason: "It " + verb + " " + shown + ", which is outside the project."})
 }
 
 // removeFiles assesses the loss of files and whole directories, with one question to each repository.
@@ -121,70 +155,91 @@ func (a *assessor) removeFiles(files []string) {
 		}
 		at := slices.Index(trees, tree)
 		if at < 0 {
-			at, trees, asked = len(trees), append(trees, tree), append(asked, nil)
+			at = len(trees)
+			trees = append(trees, tree)
+			asked = append(asked, nil)
 		}
 		asked[at] = append(asked[at], file)
 	}
 	for i, tree := range trees {
 		if lost := a.unsaved(tree, a.status(tree, true, asked[i]...)); !lost.empty() {
-			a.report(Review, rule{"files.unsaved", "It removes " + a.describe(lost) + ".", saveFirst})
+			a.report.Review(report.Rule{Code: "files.unsaved", Reason: "It removes " + a.describe(lost) + ".", Safer: saveFirst})
 		}
 	}
 }
 
-// removeFile reports what the place of a file decides, or returns the repository to ask.
+// removeFile assesses the loss of a file by where it lies. If only git can tell, it returns the repository to ask.
 func (a *assessor) removeFile(file string) (tree worktree.Tree, ask bool) {
-	m := a.marks()
-	if what := m.vital(file); what != "" {
-		a.report(Deny, rule{"files.wipe", "It removes " + what + ".", "name only the files that should go"})
+	m := a.finder.Landmarks()
+	if what := m.Vital(file); what != "" {
+		a.report.Deny(report.Rule{Code: "files.wipe", Reason: "It removes " + what + ".", Safer: "name only the files that should go"})
 		return tree, false
 	}
-	if isDisk(file) {
-		a.report(Deny, overwritesDisk)
+	if paths.IsDisk(file) {
+		a.report.Deny(overwritesDisk)
 		return tree, false
 	}
-	if a.guarded(file) || m.scratch(file) || !a.mayLook(4) {
+	if a.guarded(file) || m.IsScratch(file) || !a.report.MayLook(4) {
 		return tree, false
 	}
-	inProject := within(file, m.project)
+	inProject := paths.Within(file, m.Project)
 	tree, inTree := worktree.Find(file)
-	name := relative(file, tree.Root)
+	name := paths.Relative(file, tree.Root)
+	if inProject && !paths.Exists(file) || inTree && paths.InCache(name) {
+		return tree, false
+	}
+	generated := inProject && paths.IsGenerated(paths.Relative(file, m.Project))
 	switch {
-	case inProject && !exists(file):
-	case inTree && below(name, cacheNames...):
-	case inTree && tree.Root == file && inProject && generated(relative(file, m.project)):
 	case inTree && tree.Root == file:
-		a.report(Review, rule{"files.repository", "It removes the repository " + m.show(file) + " with any work that is not pushed.", ""})
-	case inTree && within(name, ".git"):
-		if !named(name, "*.lock", "*.sample", "*_MSG", "*_EDITMSG", "*.swp") {
-			a.report(Review, rule{"files.repository", "It removes " + m.show(file) + ", part of git's own records.", ""})
+		if !generated {
+			a.report.Review(report.Rule{
+				Code:   "files.repository",
+				Reason: "It removes the repository " + m.Show(file) + " with any work that is not pushed.",
+			})
 		}
-	case inTree && (inProject || tree.Root != m.home):
-		return tree, exists(file)
+	case inTree && paths.Within(name, ".git"):
+		if !paths.Named(name, "*.lock", "*.sample", "*_MSG", "*_EDITMSG", "*.swp") {
+			a.report.Review(report.Rule{Code: "files.repository", Reason: "It removes " + m.Show(file) + ", part of git's own records."})
+		}
+	case inTree && (inProject || tree.Root != m.Home): // A repository of dotfiles does not speak for all of home.
+		return tree, paths.Exists(file)
 	case !inProject:
-		if !named(file, cacheNames...) || withinAny(file, systemTrees...) {
+		if !paths.IsCache(file) || paths.InSystemTree(file) {
 			a.outside("removes", file)
 		}
-	case !generated(relative(file, m.project)):
-		if lost := (work{untracked: a.filesIn(file, func(string) bool { return true })}); !lost.empty() {
-			a.note("The directory is not a git repository.")
-			a.report(Review, rule{"files.unsaved", "It removes " + a.describe(lost) + ".", "move it aside"})
+	case !generated:
+		if lost := (work{untracked: a.filesIn(file, anyFile)}); !lost.empty() {
+			a.report.Note("The directory is not a git repository.")
+			a.report.Review(report.Rule{Code: "files.unsaved", Reason: "It removes " + a.describe(lost) + ".", Safer: "move it aside"})
 		}
 	}
 	return tree, false
 }
 
-// guarded reports a change to the agent's settings or ours, or to a hidden directory that holds them.
+// guarded asks for a review if the file holds the agent's settings or ours, and reports whether it does.
 func (a *assessor) guarded(file string) bool {
-	is := a.setting.Guarded
-	if is == nil {
+	if !a.holdsSettings(file) {
 		return false
 	}
-	holds := func(pattern string) bool { return slices.ContainsFunc(a.entries(file, pattern, 0), is) }
-	if !is(file) && (!strings.HasPrefix(filepath.Base(file), ".") || named(file, cacheNames...) || !holds("*")) {
-		return false
-	}
-	a.note("%s holds settings of the agent or of its guard.", a.marks().show(file))
-	a.report(Review, rule{"files.guarded", "It changes " + a.marks().show(file) + ", which controls what the agent may do.", "ask the user to make the change"})
+	shown := a.finder.Landmarks().Show(file)
+	a.report.Note("%s holds settings of the agent or of its guard.", shown)
+	a.report.Review(report.Rule{
+		Code:   "files.guarded",
+		Reason: "It changes " + shown + ", which controls what the agent may do.",
+		Safer:  "ask the user to make the change",
+	})
 	return true
+}
+
+// holdsSettings reports whether a file is guarded, or is a hidden directory with a guarded file directly in it.
+func (a *assessor) holdsSettings(file string) bool {
+	isGuarded := a.setting.Guarded
+	if isGuarded == nil {
+		return false
+	}
+	if isGuarded(file) {
+		return true
+	}
+	hidden := strings.HasPrefix(filepath.Base(file), ".")
+	return hidden && !paths.IsCache(file) && slices.ContainsFunc(a.finder.Visible(file), isGuarded)
 }

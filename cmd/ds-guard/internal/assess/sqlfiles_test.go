@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"downshift/cmd/ds-guard/internal/assess/report"
 )
 
 func TestFactsQuoteASQLFileAndChangeWithIt(t *testing.T) {
@@ -17,7 +19,7 @@ func TestFactsQuoteASQLFileAndChangeWithIt(t *testing.T) {
 		put(t, s.Dir, "m.sql", text)
 		got := Line(t.Context(), line, s)
 		facts := strings.Join(got.Facts, "\n")
-		if got.Verdict != Review || strings.Contains(facts, "private") ||
+		if got.Verdict != report.Review || strings.Contains(facts, "private") ||
 			!strings.Contains(facts, "m.sql runs: DROP TABLE \"Users\"\nm.sql runs: DELETE FROM logs WHERE day < '2020-01-01'") {
 			t.Errorf("%s: %v\n%s", line, got.Verdict, facts)
 		}
@@ -39,7 +41,8 @@ func TestFactsOfSQLFilesAreBounded(t *testing.T) {
 		line += fmt.Sprint(" -f ", i, ".sql")
 	}
 	got := Line(t.Context(), line, s).Facts
-	if len(got) != maxFacts+1 || len(strings.Join(got, "")) > 6000 || !slices.Contains(got, "0.sql has 22 more destructive statements, not shown.") {
+	if len(got) != report.MaxFacts+1 || len(strings.Join(got, "")) > 6000 ||
+		!slices.Contains(got, "0.sql has 22 more destructive statements, not shown.") {
 		t.Errorf("%q", got)
 	}
 	put(t, s.Dir, "4.sql", text+"DROP TABLE last;")
@@ -48,7 +51,8 @@ func TestFactsOfSQLFilesAreBounded(t *testing.T) {
 	}
 
 	put(t, s.Dir, "data.sql", strings.Repeat("SELECT 1;\n", 1<<17))
-	if got := Line(t.Context(), "psql -f data.sql", s); got.Verdict != Review || !strings.Contains(strings.Join(got.Facts, ""), "1310720 bytes") {
-		t.Errorf("%+v", got)
+	large := Line(t.Context(), "psql -f data.sql", s)
+	if large.Verdict != report.Review || !strings.Contains(strings.Join(large.Facts, ""), "1310720 bytes") {
+		t.Errorf("%+v", large)
 	}
 }

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
 
-// work is the files, as they are shown to the user, that neither git nor a build would bring back.
+// work lists the files that neither git nor a build would bring back, as they are shown to the user.
 type work struct{ edited, untracked, ignored []string }
 
 func (w work) empty() bool { return len(w.edited)+len(w.untracked)+len(w.ignored) == 0 }
@@ -35,8 +37,8 @@ func (a *assessor) describe(w work) string {
 		if len(files) > 3 {
 			names += ", …"
 		}
-		phrase := counted(len(files), kind.noun) + kind.state + " (" + names + ")"
-		a.note("Would be lost: %s.", phrase)
+		phrase := report.Counted(len(files), kind.noun) + kind.state + " (" + names + ")"
+		a.report.Note("Would be lost: %s.", phrase)
 		phrases = append(phrases, phrase)
 	}
 	return strings.Join(phrases, " and ")
@@ -45,25 +47,28 @@ func (a *assessor) describe(w work) string {
 // maxPathspecs is where asking about the whole repository becomes cheaper than naming each path.
 const maxPathspecs = 200
 
-// status lists what is not committed at or below the paths, less what the line has already saved.
-func (a *assessor) status(tree worktree.Tree, others bool, paths ...string) []worktree.Entry {
-	if !a.mayQuery() {
+// status lists what is not committed at or below the targets, less what the line has already saved. With others, it
+// also lists untracked and ignored files.
+func (a *assessor) status(tree worktree.Tree, others bool, targets ...string) []worktree.Entry {
+	if !a.report.MayQuery() {
 		return nil
 	}
-	asked := paths
-	if len(paths) > maxPathspecs {
+	asked := targets
+	if len(targets) > maxPathspecs {
 		asked = []string{tree.Root}
 	}
 	all, err := tree.Status(a.ctx, others, asked...)
-	a.fail(err)
-	byPath, wanted := map[string]worktree.Entry{}, map[string]bool{}
-	for _, path := range paths {
+	a.report.Fail(err)
+	wanted := map[string]bool{}
+	for _, path := range targets {
 		wanted[path] = true
 	}
 	var entries []worktree.Entry
+	byPath := map[string]worktree.Entry{}
 	for _, entry := range all {
-		if entry.Untracked && a.earlier.untrackedSaved == tree.Root ||
-			(entry.Edited || entry.Staged) && a.earlier.editsSaved == tree.Root {
+		untrackedSaved := entry.Untracked && a.earlier.untrackedSaved == tree.Root
+		editSaved := (entry.Edited || entry.Staged) && a.earlier.editsSaved == tree.Root
+		if untrackedSaved || editSaved {
 			continue
 		}
 		byPath[entry.Path] = entry
@@ -72,8 +77,8 @@ func (a *assessor) status(tree worktree.Tree, others bool, paths ...string) []wo
 		}
 	}
 	// Git names an untracked or ignored directory, not the path inside it that was asked about.
-	for _, path := range paths {
-		if entry, ok := nearest(byPath, filepath.Dir(path)); ok && exists(path) {
+	for _, path := range targets {
+		if entry, ok := nearest(byPath, filepath.Dir(path)); ok && paths.Exists(path) {
 			entry.Path = path
 			entries = append(entries, entry)
 		}
@@ -92,30 +97,43 @@ func nearest[V any](values map[string]V, path string) (V, bool) {
 	}
 }
 
-// unsaved sorts out the entries that matter.
+// unsaved returns the work that would be lost with the entries. It leaves out what a build makes again.
 func (a *assessor) unsaved(tree worktree.Tree, entries []worktree.Entry) work {
 	var w work
 	for _, entry := range entries {
-		name := relative(entry.Path, tree.Root)
-		switch {
-		case a.earlier.copied[entry.Path]:
-		case entry.Edited || entry.Staged:
-			w.edited = append(w.edited, a.marks().show(entry.Path))
-		case entry.Untracked && withinAny(name, sourceDirs...) &&
-			!below(name, cacheNames...) && (isDir(entry.Path) || !named(name, outputNames...)):
-			// Among sources, a directory called "build" or "logs" is more source.
-			w.untracked = append(w.untracked, a.filesIn(entry.Path, func(string) bool { return true })...)
-		case generated(name) && !named(name, ".env", ".env.*"):
-		case entry.Untracked:
-			w.untracked = append(w.untracked, a.filesIn(entry.Path, func(string) bool { return true })...)
-		default:
-			w.ignored = append(w.ignored, a.filesIn(entry.Path, func(file string) bool {
-				return below(relative(file, tree.Root), preciousNames...) && !below(name, fetchedNames...)
-			})...)
+		if a.earlier.copied[entry.Path] {
+			continue
 		}
+		if entry.Edited || entry.Staged {
+			w.edited = append(w.edited, a.finder.Landmarks().Show(entry.Path))
+			continue
+		}
+		name := paths.Relative(entry.Path, tree.Root)
+		if isRebuilt(entry, name) {
+			continue
+		}
+		if entry.Untracked {
+			w.untracked = append(w.untracked, a.filesIn(entry.Path, anyFile)...)
+			continue
+		}
+		isPrecious := func(file string) bool {
+			return paths.IsPrecious(paths.Relative(file, tree.Root)) && !paths.IsFetched(name)
+		}
+		w.ignored = append(w.ignored, a.filesIn(entry.Path, isPrecious)...)
 	}
 	return w
 }
+
+// isRebuilt reports whether tools would make an untracked or ignored entry again, going by its name in the repository.
+func isRebuilt(entry worktree.Entry, name string) bool {
+	// Among sources, a directory called "build" or "logs" is more source.
+	if entry.Untracked && paths.InSourceDir(name) && !paths.InCache(name) && (paths.IsDir(entry.Path) || !paths.IsOutput(name)) {
+		return false
+	}
+	return paths.IsGenerated(name) && !paths.Named(name, ".env", ".env.*")
+}
+
+func anyFile(string) bool { return true }
 
 // maxListed bounds the walk of one directory: by then its kind is clear.
 const maxListed = 1000
@@ -127,19 +145,19 @@ func (a *assessor) filesIn(root string, counts func(file string) bool) []string 
 	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		visited++
 		switch {
-		case visited > maxListed || !a.mayLook(1):
+		case visited > maxListed || !a.report.MayLook(1):
 			return filepath.SkipAll
 		case err != nil:
 			if !os.IsNotExist(err) {
-				files = append(files, a.marks().show(file))
+				files = append(files, a.finder.Landmarks().Show(file))
 			}
-		case file != root && generated(entry.Name()):
+		case file != root && paths.IsGenerated(entry.Name()):
 			if entry.IsDir() {
 				return filepath.SkipDir
 			}
 		case entry.Type().IsRegular() && counts(file):
 			if info, err := entry.Info(); err != nil || info.Size() > 0 {
-				files = append(files, a.marks().show(file))
+				files = append(files, a.finder.Landmarks().Show(file))
 			}
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
@@ -24,38 +25,68 @@ var (
 )
 
 var (
-	runsDownload = rule{"shell.download", "It runs a download that nobody has read.", "curl -fsSLo script URL, then read the script"}
-	runsUnknown  = rule{"shell.unknown", "It runs a command whose text cannot be known in advance.", "print the command first, then run it as written"}
+	runsDownload = report.Rule{
+		Code:   "shell.download",
+		Reason: "It runs a download that nobody has read.",
+		Safer:  "curl -fsSLo script URL, then read the script",
+	}
+	runsUnknown = report.Rule{
+		Code:   "shell.unknown",
+		Reason: "It runs a command whose text cannot be known in advance.",
+		Safer:  "print the command first, then run it as written",
+	}
 )
 
 // unseenCode reports a command that runs code which is neither in the line nor a file of the user's.
 func (a *assessor) unseenCode(c *script.Command) {
 	switch {
 	case slices.Contains(shells, c.Name):
-		if c.Input.Downloaded() {
-			a.report(Review, runsDownload)
-		} else if in := c.Input; in != nil && in.File != "" {
-			a.namedTask(c, in.File)
-		} else if in != nil && (in.From == nil || !slices.Contains(environmentPrinters, in.From.Name)) && !readsEnvFile(in.From) {
-			a.report(Review, runsUnknown)
-		}
+		a.unseenScript(c)
 	case c.Program.Unknown && strings.HasSuffix(c.Program.Pattern, "*"):
-		from := c.Program.From
-		switch {
-		case (&script.Stream{From: from}).Downloaded():
-			a.report(Review, runsDownload)
-		case from != nil && (slices.Contains(environmentPrinters, from.Name) || readsEnvFile(from)):
-		case !slices.Contains(toolVariables, strings.ToLower(strings.Trim(c.Program.Text, "${}"))):
-			a.report(Review, runsUnknown)
-		}
+		a.unknownProgram(c.Program)
 	case strings.Contains(c.Program.Text, "/"):
 		if c.Written(c.Program).Downloaded() {
-			a.report(Review, runsDownload)
+			a.report.Review(runsDownload)
 		}
-		a.namedTask(c, c.Name)
+		a.remote.NamedTask(c, c.Name)
 	}
 }
 
-func readsEnvFile(c *script.Command) bool {
-	return c != nil && slices.Contains([]string{"cat", "grep", "sed"}, c.Name) && strings.Contains(script.Join(c.Args), ".env")
+// unseenScript assesses a shell whose script is not in the line. Package script gives that script as the input.
+func (a *assessor) unseenScript(c *script.Command) {
+	in := c.Input
+	if in == nil {
+		return
+	}
+	switch {
+	case in.Downloaded():
+		a.report.Review(runsDownload)
+	case in.File != "":
+		a.remote.NamedTask(c, in.File)
+	case !printsEnvironment(in.From):
+		a.report.Review(runsUnknown)
+	}
+}
+
+// unknownProgram assesses a command whose program is a variable or the output of another command.
+func (a *assessor) unknownProgram(program script.Word) {
+	variable := strings.ToLower(strings.Trim(program.Text, "${}"))
+	switch {
+	case printsDownload(program.From):
+		a.report.Review(runsDownload)
+	case !printsEnvironment(program.From) && !slices.Contains(toolVariables, variable):
+		a.report.Review(runsUnknown)
+	}
+}
+
+// printsDownload reports whether what c prints came from the network. c may be nil.
+func printsDownload(c *script.Command) bool { return (&script.Stream{From: c}).Downloaded() }
+
+// printsEnvironment reports whether c prints shell code that only sets variables. c may be nil.
+func printsEnvironment(c *script.Command) bool {
+	if c == nil {
+		return false
+	}
+	readsEnvFile := slices.Contains([]string{"cat", "grep", "sed"}, c.Name) && strings.Contains(script.Join(c.Args), ".env")
+	return readsEnvFile || slices.Contains(environmentPrinters, c.Name)
 }

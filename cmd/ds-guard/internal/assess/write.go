@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
+	"downshift/cmd/ds-guard/internal/assess/remote"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 	"downshift/cmd/ds-guard/internal/assess/worktree"
 )
@@ -14,82 +17,120 @@ import (
 type writing int
 
 const (
-	amend writing = iota
-	replace
+	amend   writing = iota // the file is edited or appended to
+	replace                // its old content is gone
 )
 
 // write assesses a write to what a word names. A target that cannot be known is let through: unlike a removal,
 // writing to a computed name is everyday work.
 func (a *assessor) write(c *script.Command, w script.Word, how writing) {
 	switch {
-	case isDisk(w.Text):
-		a.report(Deny, overwritesDisk)
-	case c.Place == script.OtherHost && !withinAny(w.Text, tempDirs...) && !withinAny(w.Text, "/dev") && !generated(w.Text) &&
-		(how == replace || withinAny(w.Text, systemTrees...)):
-		a.weigh(c, loss, rule{"files.remote", "It overwrites " + clip(w.Text, 200) + " on another machine.", ""})
-	case w.Unknown && how == replace && c.Place == script.Here && c.Name == "truncate":
-		if files, ok := a.listedBy(w.From, c, false); ok {
-			a.removeFiles(files)
-		} else if !generated(w.Text) {
-			a.unknownTarget(w)
-		}
+	case paths.IsDisk(w.Text):
+		a.report.Deny(overwritesDisk)
+	case c.Place == script.OtherHost && mattersOnOtherHost(w.Text, how):
+		a.report.Weigh(c, report.Loss, report.Rule{
+			Code:   "files.remote",
+			Reason: "It overwrites " + report.Clip(w.Text, 200) + " on another machine.",
+		})
 	case !w.Unknown:
-		files, _ := a.expand(c, w)
+		files, _ := a.finder.Expand(c, w)
 		for _, file := range files {
 			a.writeFile(c, file, how)
+		}
+	case c.Name == "truncate" && how == replace && c.Place == script.Here:
+		// Emptying a file is as good as removing it.
+		if files, ok := a.listedBy(w.From, c, false); ok {
+			a.removeFiles(files)
+		} else if !paths.IsGenerated(w.Text) {
+			a.unknownTarget(w)
 		}
 	}
 }
 
+// mattersOnOtherHost reports whether a write on another machine may lose something, going by the file's name.
+func mattersOnOtherHost(name string, how writing) bool {
+	if paths.InTempDir(name) || paths.WithinAny(name, "/dev") || paths.IsGenerated(name) {
+		return false
+	}
+	return how == replace || paths.InSystemTree(name)
+}
+
+// writeFile assesses a write to a file of this machine.
 func (a *assessor) writeFile(c *script.Command, file string, how writing) {
-	if withinAny(file, "/dev", "/proc/self") || !a.mayLook(10) || a.guarded(file) {
+	if paths.WithinAny(file, "/dev", "/proc/self") || !a.report.MayLook(10) || a.guarded(file) {
 		return
 	}
 	absent := file == c.Absent
-	if resolved := physical(file); resolved != file {
-		if file = resolved; a.guarded(file) {
+	if resolved := paths.Physical(file); resolved != file {
+		file = resolved
+		if a.guarded(file) {
 			return
 		}
 	}
-	m := a.marks()
-	if m.scratch(file) {
+	m := a.finder.Landmarks()
+	if m.IsScratch(file) {
 		return
 	}
 	info, err := os.Stat(file)
-	wipes := how == replace && !absent && err == nil && info.Mode().IsRegular() && info.Size() > 0
-	inProject := within(file, m.project)
+	hasContent := err == nil && info.Mode().IsRegular() && info.Size() > 0
+	wipes := how == replace && hasContent && !absent
+	inProject := paths.Within(file, m.Project)
 	if inProject && !wipes {
 		return
 	}
 	tree, inTree := worktree.Find(file)
 	switch {
-	case inTree && (inProject || tree.Root != m.home):
+	case inTree && (inProject || tree.Root != m.Home):
 		if wipes {
 			a.overwrite(c, tree, file)
 		}
 	case inProject:
-		if !generated(relative(file, m.project)) && !regenerates(c, file) {
-			a.report(Review, rule{"files.overwrite", "It overwrites " + m.show(file) + ", which is in no repository.", "copy the file first"})
+		if !paths.IsGenerated(paths.Relative(file, m.Project)) && !regenerates(c, file) {
+			a.report.Review(report.Rule{
+				Code:   "files.overwrite",
+				Reason: "It overwrites " + m.Show(file) + ", which is in no repository.",
+				Safer:  "copy the file first",
+			})
 		}
-	case withinAny(file, systemTrees...) || withinAny(file, "/var/log"):
+	default:
+		a.writeOutside(file, err == nil && !info.IsDir())
+	}
+}
+
+// writeOutside assesses a write outside the project and any repository. A new file matters only where programs look
+// for their settings.
+func (a *assessor) writeOutside(file string, exists bool) {
+	if paths.InSystemTree(file) || paths.WithinAny(file, "/var/log") {
 		a.outside("writes to", file)
-	case named(file, outputNames...):
-	case wipes, err == nil && !info.IsDir():
+		return
+	}
+	if paths.IsOutput(file) {
+		return
+	}
+	home := a.finder.Landmarks().Home
+	isStartupFile := paths.Named(file, ".*rc", ".*profile", ".zshenv")
+	amongKeys := paths.AnyPartNamed(paths.Relative(file, home), ".ssh", ".aws", ".gnupg", ".kube")
+	switch {
+	case exists:
 		a.outside("changes", file)
-	case within(file, m.home) && (named(file, ".*rc", ".*profile", ".zshenv") || below(relative(file, m.home), ".ssh", ".aws", ".gnupg", ".kube")):
+	case paths.Within(file, home) && (isStartupFile || amongKeys):
 		a.outside("writes to", file)
 	}
 }
 
+// overwrite assesses replacing the content of a file in a repository.
 func (a *assessor) overwrite(c *script.Command, tree worktree.Tree, file string) {
-	name := relative(file, tree.Root)
-	if within(name, ".git") {
-		if !below(name, "hooks", "info") {
-			a.report(Review, rule{"files.repository", "It overwrites " + filepath.ToSlash(name) + ", part of git's own records.", ""})
+	name := paths.Relative(file, tree.Root)
+	if paths.Within(name, ".git") {
+		if !paths.AnyPartNamed(name, "hooks", "info") {
+			a.report.Review(report.Rule{
+				Code:   "files.repository",
+				Reason: "It overwrites " + filepath.ToSlash(name) + ", part of git's own records.",
+			})
 		}
 		return
 	}
-	if below(name, cacheNames...) || named(name, outputNames...) {
+	if paths.InCache(name) || paths.IsOutput(name) {
 		return
 	}
 	lost := a.unsaved(tree, a.status(tree, true, file))
@@ -97,19 +138,46 @@ func (a *assessor) overwrite(c *script.Command, tree worktree.Tree, file string)
 		lost.untracked = nil
 	}
 	if !lost.empty() {
-		a.report(Review, rule{"files.overwrite", "It overwrites " + a.describe(lost) + ".", "edit or append to the file, or copy it first"})
+		a.report.Review(report.Rule{
+			Code:   "files.overwrite",
+			Reason: "It overwrites " + a.describe(lost) + ".",
+			Safer:  "edit or append to the file, or copy it first",
+		})
 	}
 }
 
 // regenerates reports whether a program is saving its output over an earlier report.
 func regenerates(c *script.Command, file string) bool {
-	return named(file, reportNames...) && c.Name != "" && !slices.Contains([]string{":", "true", "echo", "printf", "cat", "cp", "mv", "ln", "install", "truncate", "dd"}, c.Name) &&
-		(c.Name == "tee" || !mentions(c, file))
+	if !paths.IsReport(file) || slices.Contains(copiers, c.Name) {
+		return false
+	}
+	return c.Name == "tee" || !mentions(c, file)
 }
 
+// copiers only write what they are given, or nothing, so they make no report. The empty name is a bare redirection.
+var copiers = []string{"", ":", "true", "echo", "printf", "cat", "cp", "mv", "ln", "install", "truncate", "dd"}
+
+// mentions reports whether an argument of the command names the file.
 func mentions(c *script.Command, file string) bool {
 	return slices.ContainsFunc(c.Args, func(arg script.Word) bool { return c.Path(arg) == file })
 }
+
+// download assesses the files that curl or wget is told to save.
+func (a *assessor) download(c *script.Command) {
+	var files []script.Word
+	switch c.Name {
+	case "curl":
+		files = script.ParseOptions(c.Args, remote.RequestOptions...).Values("-o", "--output")
+	case "wget":
+		files = script.ParseOptions(c.Args, "-O", "--output-document").Values("-O", "--output-document")
+	}
+	for _, file := range files {
+		a.write(c, file, replace)
+	}
+}
+
+// emptyingSedScripts leave nothing of a file's text.
+var emptyingSedScripts = []string{"d", "1,$d", "/.*/d", "s/.*//", "s/.*//g"}
 
 // writer assesses the programs that write to files named in their arguments.
 func (a *assessor) writer(c *script.Command, name string) {
@@ -118,7 +186,8 @@ func (a *assessor) writer(c *script.Command, name string) {
 	switch name {
 	case "tee", "sponge":
 		o := script.ParseOptions(c.Args)
-		if files = o.Operands; o.Has("-a", "--append") || name == "sponge" {
+		files = o.Operands
+		if o.Has("-a", "--append") || name == "sponge" {
 			how = amend
 		}
 	case "truncate":
@@ -132,11 +201,12 @@ func (a *assessor) writer(c *script.Command, name string) {
 		if !o.Has("-i", "--in-place") {
 			return
 		}
-		if files = o.Operands; !o.Has("-e", "--expression", "-f", "--file") {
+		files = o.Operands
+		if !o.Has("-e", "--expression", "-f", "--file") {
 			files = o.After(1)
 		}
 		if !slices.ContainsFunc(c.Args, func(arg script.Word) bool {
-			return slices.Contains([]string{"d", "1,$d", "/.*/d", "s/.*//", "s/.*//g"}, arg.Text)
+			return slices.Contains(emptyingSedScripts, arg.Text)
 		}) {
 			how = amend
 		}
@@ -149,168 +219,12 @@ func (a *assessor) writer(c *script.Command, name string) {
 			}
 		}
 	case "tar", "zip":
-		if o := script.ParseOptions(c.Args, "-f", "--file", "-C"); o.Has("--remove-files") || name == "zip" && o.Has("-m", "--move") {
+		o := script.ParseOptions(c.Args, "-f", "--file", "-C")
+		if o.Has("--remove-files") || name == "zip" && o.Has("-m", "--move") {
 			a.remove(c, o.Operands, true)
 		}
 	}
 	for _, file := range files {
 		a.write(c, file, how)
-	}
-}
-
-// transfer assesses mv, cp, install and ln.
-func (a *assessor) transfer(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-t", "--target-directory", "-S", "--suffix", "-m", "--mode", "-o", "--owner", "-g", "--group")
-	sources := o.Operands
-	target, into := o.Value("-t", "--target-directory")
-	if !into {
-		if len(sources) < 2 {
-			return
-		}
-		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
-	}
-	moves := family(c.Name) == "mv"
-	if moves && target.Text == "/dev/null" {
-		a.remove(c, sources, true)
-		return
-	}
-	how := replace
-	if o.Has("-n", "--no-clobber", "-i", "--interactive", "-b", "--backup") || c.Name == "ln" && !o.Has("-f", "--force") {
-		how = amend
-	}
-	destination := c.Path(target)
-	if destination == "" || isDisk(destination) {
-		a.write(c, target, amend)
-	}
-	into = into || isDir(destination) && !o.Has("-T", "--no-target-directory")
-	for _, source := range sources {
-		files, known := a.expand(c, source)
-		if dir, whole := everythingIn(anchored(c, source)); moves && whole && !source.Unknown && physical(dir) != a.marks().project {
-			a.moveAway(physical(dir))
-		}
-		if !known && !into && destination != "" {
-			a.writeFile(c, destination, how)
-		}
-		for _, file := range files {
-			if moves {
-				a.moveAway(entryOf(file))
-			}
-			if destination == "" {
-				continue
-			}
-			to := destination
-			if into {
-				to = filepath.Join(destination, filepath.Base(file))
-			}
-			// Replacing a file with a filtered copy of itself is how a shell edits it.
-			if made := c.Written(source); made != nil && made.From != nil && (mentions(made.From, to) || readsFile(made.From, to)) {
-				a.writeFile(c, to, amend)
-			} else {
-				a.writeFile(c, to, how)
-			}
-			a.earlier.transferred(entryOf(file), entryOf(to), moves, c.Name == "cp")
-		}
-	}
-}
-
-func readsFile(c *script.Command, file string) bool {
-	in := c.Input
-	return in != nil && (c.Path(script.Word{Text: in.File}) == file || in.From != nil && mentions(in.From, file))
-}
-
-func (h *history) transferred(from, to string, moved, copied bool) {
-	if h.origins == nil {
-		h.origins, h.copied = map[string]string{}, map[string]bool{}
-	}
-	if moved {
-		h.origins[to] = from
-	}
-	if copied {
-		h.copied[from] = true
-	}
-}
-
-// moveAway assesses taking a file from its place. Nothing is lost, but what depends on it may break.
-func (a *assessor) moveAway(file string) {
-	m := a.marks()
-	switch what := m.vital(file); {
-	case a.guarded(file):
-	case what != "" && (isSystemDir(file) || within(m.home, file)):
-		a.report(Deny, rule{"files.wipe", "It moves away " + what + ".", ""})
-	case what != "":
-		a.report(Review, rule{"files.repository", "It moves away " + what + ".", ""})
-	case !within(file, m.project) && !m.scratch(file) && !within(file, filepath.Join(m.home, "Downloads")):
-		if tree, ok := worktree.Find(filepath.Dir(file)); !ok || tree.Root == m.home {
-			a.outside("moves", file)
-		}
-	}
-}
-
-func (a *assessor) rsync(c *script.Command) {
-	o := script.ParseOptions(c.Args, "-e", "--rsh", "-f", "--filter", "--exclude", "--include", "--exclude-from", "--include-from", "--files-from", "--chmod", "--chown", "--port")
-	if o.Has("-n", "--dry-run", "--list-only") || len(o.Operands) < 2 {
-		return
-	}
-	sources, target := o.Operands[:len(o.Operands)-1], o.Operands[len(o.Operands)-1]
-	deletes := o.Has("--delete", "--del", "--delete-before", "--delete-during", "--delete-delay", "--delete-after", "--delete-excluded")
-	if host, _, remote := strings.Cut(target.Text, ":"); remote && len(host) > 1 && !strings.Contains(host, "/") {
-		if deletes {
-			a.weigh(c, loss, rule{"files.remote", "It removes the files on another machine that the source lacks.", "rsync --dry-run"}, target.Text)
-		} else {
-			a.weigh(c, change, rule{"files.remote", "It overwrites files on another machine.", "rsync --dry-run"}, target.Text)
-		}
-		return
-	}
-	for _, source := range sources {
-		to := target
-		if !strings.HasSuffix(source.Text, "/") && to.Pattern == "" && (isDir(c.Path(to)) || isDir(c.Path(source))) {
-			to.Text = filepath.Join(to.Text, filepath.Base(source.Text))
-		}
-		if deletes {
-			a.remove(c, []script.Word{to}, true)
-		} else {
-			a.write(c, to, replace)
-		}
-	}
-}
-
-// permissions assesses chmod, chown and chgrp, whose earlier values nothing records.
-func (a *assessor) permissions(c *script.Command) {
-	o := script.ParseOptions(c.Args)
-	recursive, mode, words := o.Has("-R", "--recursive"), o.Operand(0), o.After(1)
-	if o.Has("--reference", "-x", "-w", "-r") {
-		mode, words = "a-rwx", o.Operands
-	}
-	drastic := family(c.Name) != "chmod" && strings.HasPrefix(mode, "root") ||
-		slices.Contains([]string{"777", "666", "000", "00", "444", "400", "600", "644", "a+rwx", "ugo+rwx", "a=rwx", "a+w", "o+w", "a-rwx", "a-x", "a-r", "u-rwx"}, strings.TrimPrefix(mode, "0")) ||
-		strings.HasPrefix(mode, "nobody")
-	changes := rule{"files.permissions", "It changes the owner or mode of a whole tree, and the old ones are not recorded.", "change only the files that need it"}
-	if len(words) == 1 && words[0].From != nil && family(words[0].From.Name) == "find" {
-		// Files and directories are commonly given their usual modes this way.
-		if s := parseSearch(words[0].From.Args); !s.narrow {
-			words, recursive, drastic = s.roots, true, drastic && !strings.HasSuffix(mode, "644")
-		}
-	}
-	for _, w := range words {
-		files, known := a.expand(c, w)
-		if dir, whole := everythingIn(anchored(c, w)); whole && recursive && !w.Unknown {
-			files = []string{dir}
-		}
-		if !known && recursive && (c.Place == script.OtherHost || c.Place == script.Here && drastic) {
-			a.report(Review, changes)
-		}
-		for _, file := range files {
-			switch file, m := physical(file), a.marks(); {
-			case recursive && (isSystemDir(file) || within(m.home, file)):
-				a.report(Deny, rule{changes.code, "It changes the owner or mode of everything in " + m.show(file) + ".", changes.safer})
-			case a.guarded(file), m.scratch(file):
-			case within(file, m.project):
-				if recursive && (drastic || family(c.Name) != "chmod" && file == m.project) && !generated(relative(file, m.project)) {
-					a.report(Review, changes)
-				}
-			case recursive || withinAny(file, systemTrees...) && mode != "+x" || isSystemDir(file) || drastic && !slices.Contains([]string{"600", "400", "644", "0600", "0400", "0644"}, mode):
-				a.outside("changes the owner or mode of", file)
-			}
-		}
 	}
 }

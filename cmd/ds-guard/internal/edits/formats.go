@@ -17,7 +17,12 @@ import (
 
 // parseLimit is the size of the largest file whose structure is checked, and bracketLimit keeps its parser from
 // recursing too deep.
-const parseLimit, bracketLimit = 1 << 20, 50_000
+const (
+	// parseLimit is the size of the largest file whose structure is checked.
+	parseLimit = 1 << 20
+	// bracketLimit keeps a parser from recursing too deep.
+	bracketLimit = 50_000
+)
 
 // settings is a file's values, by their dotted keys. The items of a list share a key.
 type settings map[string][]string
@@ -25,14 +30,13 @@ type settings map[string][]string
 // A format parses one kind of file.
 type format func(text string) (settings, error)
 
-// formatOf returns nil for a file that is not configuration.
+// formatOf returns the parser for a file whose text is now before, or nil for a file that is not configuration.
 func formatOf(path, before string) format {
 	name := strings.ToLower(filepath.Base(path))
 	switch extension := filepath.Ext(name); {
 	case extension == ".json" || extension == ".jsonc":
-		// A file that has comments, or whose readers take them, is not held to strict JSON.
-		lenient := extension == ".jsonc" || !json.Valid([]byte(strings.TrimPrefix(before, "\ufeff"))) || filepath.Base(filepath.Dir(path)) == ".vscode" ||
-			slices.ContainsFunc([]string{"tsconfig", "jsconfig", "devcontainer", ".eslintrc"}, func(s string) bool { return strings.Contains(name, s) })
+		// A file that already has comments, or whose readers take them, is not held to strict JSON.
+		lenient := mayHaveComments(path) || !json.Valid([]byte(strings.TrimPrefix(before, "\ufeff")))
 		return func(text string) (settings, error) { return parseJSON(text, lenient) }
 	case extension == ".yaml" || extension == ".yml":
 		return parseYAML
@@ -44,7 +48,17 @@ func formatOf(path, before string) format {
 	return nil
 }
 
-// The files are of any shape, so they are decoded without a type.
+// mayHaveComments reports whether the programs that read a JSON file accept comments in it.
+func mayHaveComments(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	if filepath.Ext(name) == ".jsonc" || filepath.Base(filepath.Dir(path)) == ".vscode" {
+		return true
+	}
+	inName := func(part string) bool { return strings.Contains(name, part) }
+	return slices.ContainsFunc([]string{"tsconfig", "jsconfig", "devcontainer", ".eslintrc"}, inName)
+}
+
+// add adds a decoded value and all that is below it. A file may have any shape, so its values have no Go type of ours.
 func (s settings) add(key string, value any) {
 	switch v := value.(type) {
 	case map[string]any:
@@ -60,6 +74,7 @@ func (s settings) add(key string, value any) {
 			s.addItem(key, item)
 		}
 	case nil:
+		return // A null is no setting.
 	default:
 		s[key] = append(s[key], fmt.Sprint(v))
 	}
@@ -67,7 +82,8 @@ func (s settings) add(key string, value any) {
 
 func (s settings) addItem(key string, item any) {
 	text, _ := item.(string)
-	if name, value, ok := strings.Cut(text, "="); ok && name == strings.ToUpper(name) { // as in a compose file's environment
+	// An item NAME=value, as in a compose file's environment, is a setting of its own.
+	if name, value, ok := strings.Cut(text, "="); ok && name == strings.ToUpper(name) {
 		s.add(key+"."+name, value)
 		return
 	}
@@ -93,7 +109,8 @@ func parseJSON(text string, lenient bool) (settings, error) {
 
 func parseYAML(text string) (settings, error) {
 	s := settings{}
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document any
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return s, nil
@@ -117,7 +134,8 @@ func parseEnv(text string) (settings, error) {
 	s := settings{}
 	for line := range strings.Lines(text) {
 		name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if value = strings.Trim(value, ` "'`); ok && value != "" && !strings.HasPrefix(name, "#") {
+		value = strings.Trim(value, ` "'`)
+		if ok && value != "" && !strings.HasPrefix(name, "#") {
 			s.add(strings.TrimSpace(name), value)
 		}
 	}

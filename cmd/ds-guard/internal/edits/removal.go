@@ -5,67 +5,65 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
+
+	"downshift/cmd/ds-guard/internal/naming"
 )
 
 // criticalWords, in a key, mark a setting that protects something or that a service cannot start without.
 var criticalWords = []string{
 	"auth", "authentication", "authorization", "oauth", "jwt", "password", "secret", "secrets", "credentials", "token", "key",
-	"tls", "ssl", "https", "certificate", "encryption", "encrypt", "encrypted", "csrf", "cors", "security", "permissions", "rbac", "firewall",
-	"database", "db", "dsn", "datasource", "backup", "backups", "retention", "protection", "volumes", "replicas", "limits", "healthcheck", "probe",
+	"tls", "ssl", "https", "certificate", "encryption", "encrypt", "encrypted",
+	"csrf", "cors", "security", "permissions", "rbac", "firewall",
+	"database", "db", "dsn", "datasource", "backup", "backups", "retention", "protection",
+	"volumes", "replicas", "limits", "healthcheck", "probe",
 }
 
 // listWords mark a part of a file that only lists things, whatever their names.
 var listWords = []string{"dependencies", "packages", "scripts", "keywords", "paths", "schemas", "messages"}
 
-// words splits DATABASE_URL, securityContext and tls.enabled alike.
-func words(key string) []string {
-	var spaced strings.Builder
-	lower := false
-	for _, r := range key {
-		if unicode.IsUpper(r) && lower || !unicode.IsLetter(r) {
-			spaced.WriteByte(' ')
-		}
-		if lower = unicode.IsLower(r); unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return strings.Fields(spaced.String())
-}
-
-func hasAny(key string, list ...string) bool {
-	return slices.ContainsFunc(words(key), func(word string) bool { return slices.Contains(list, word) })
-}
-
 func critical(key string) bool {
 	// A bare "key" is how lists and caches name their items.
-	return hasAny(strings.TrimSuffix("."+key, ".key"), criticalWords...) && !hasAny(key, listWords...)
+	return naming.HasWord(strings.TrimSuffix("."+key, ".key"), criticalWords...) && !naming.HasWord(key, listWords...)
 }
 
-// protects reads a switch: 1 when it is on the protective side, -1 when on the other, and 0 for any other value.
-func protects(key string, values []string) int {
-	side := 0
-	switch value := strings.ToLower(strings.Join(values, ",")); {
-	case slices.Contains([]string{"true", "1", "on", "yes", "enabled", "require", "required", "verify-full", "verify-ca", "strict"}, value):
-		side = 1
-	case slices.Contains([]string{"false", "0", "off", "no", "disable", "disabled", "none"}, value):
-		side = -1
+// A position says which way a setting that is a switch is set.
+type position int
+
+const (
+	notASwitch position = iota
+	protective
+	unprotective
+)
+
+func positionOf(key string, values []string) position {
+	// A switch such as skip_verify protects when it is off.
+	on, off := protective, unprotective
+	if naming.HasWord(lastPart(key), "disable", "disabled", "skip", "insecure", "no", "bypass", "ignore") {
+		on, off = off, on
 	}
-	if hasAny(key[strings.LastIndexByte(key, '.')+1:], "disable", "disabled", "skip", "insecure", "no", "bypass", "ignore") {
-		return -side
+	switch strings.ToLower(strings.Join(values, ",")) {
+	case "true", "1", "on", "yes", "enabled", "require", "required", "verify-full", "verify-ca", "strict":
+		return on
+	case "false", "0", "off", "no", "disable", "disabled", "none":
+		return off
 	}
-	return side
+	return notASwitch
+}
+
+func lastPart(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
+
+// identity returns what a setting is recognised by after a move to another key. That is its first value, but a switch
+// has too few values for that, so its name counts too.
+func identity(key string, values []string) string {
+	if positionOf(key, values) != notASwitch {
+		return fmt.Sprint(lastPart(key), critical(key), values)
+	}
+	return values[0]
 }
 
 // removed returns the critical keys that are gone or switched off, and whether most of the file's keys are gone.
 func removed(before, after settings) (keys []string, most bool) {
-	// A value that has only moved to a new key is not lost. A switch has too few values to be known by its own.
-	identity := func(key string, values []string) string {
-		if protects(key, values) != 0 {
-			return fmt.Sprint(key[strings.LastIndexByte(key, '.')+1:], critical(key), values)
-		}
-		return values[0]
-	}
+	// A value that has only moved to a new key is not lost.
 	moved := map[string]bool{}
 	for key, values := range after {
 		if before[key] == nil {
@@ -74,12 +72,14 @@ func removed(before, after settings) (keys []string, most bool) {
 	}
 	gone := 0
 	for _, key := range slices.Sorted(maps.Keys(before)) {
-		was := protects(key, before[key])
+		was := positionOf(key, before[key])
 		lost := after[key] == nil && !moved[identity(key, before[key])]
 		if lost {
 			gone++
 		}
-		if (lost && was >= 0 || was > 0 && protects(key, after[key]) < 0) && critical(key) {
+		protectionLost := lost && was != unprotective
+		switchedOff := was == protective && positionOf(key, after[key]) == unprotective
+		if (protectionLost || switchedOff) && critical(key) {
 			keys = append(keys, key)
 		}
 	}

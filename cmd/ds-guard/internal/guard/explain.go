@@ -6,13 +6,13 @@ import (
 	"os"
 	"strings"
 
-	"downshift/cmd/ds-guard/internal/assess"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/harness"
 )
 
-// Explanation is each step for one line. Its JSON form is that of "explain --json".
+// Explanation is what each step makes of one line. Its JSON form is the output of "explain --json".
 type Explanation struct {
 	Commands []string  `json:"commands"`
 	Facts    []string  `json:"facts"`
@@ -44,22 +44,31 @@ func Explain(line string) (Explanation, error) {
 	if err != nil {
 		return Explanation{}, err
 	}
-	a := look(e, settings)
-	x := Explanation{Commands: append([]string{}, a.Commands...), Facts: append([]string{}, a.Facts...), Findings: []Finding{}, Verdict: a.Verdict.String()}
+	a := assessCall(e, settings)
+	// No list is nil, so that JSON shows an empty one as [].
+	x := Explanation{
+		Commands: append([]string{}, a.Commands...),
+		Facts:    append([]string{}, a.Facts...),
+		Findings: []Finding{},
+		Verdict:  a.Verdict.String(),
+	}
 	for _, f := range a.Findings {
-		x.Findings = append(x.Findings, Finding{f.Rule, f.Verdict.String(), f.Reason, f.Safer})
+		x.Findings = append(x.Findings, Finding{Rule: f.Rule, Verdict: f.Verdict.String(), Reason: f.Reason, Safer: f.Safer})
 	}
 	switch {
-	case a.Verdict == assess.Deny:
+	case a.Verdict == report.Deny:
 		x.Next = "it is blocked, and no judge is asked"
 	case a.Fault != nil:
-		x.Fault, x.Verdict, x.Next = a.Fault.Error(), "unknown", fmt.Sprintf("on_failure decides, which is %q", settings.OnFailure)
-	case a.Verdict == assess.Routine:
+		x.Fault = a.Fault.Error()
+		x.Verdict = "unknown"
+		x.Next = fmt.Sprintf("on_failure decides, which is %q", settings.OnFailure)
+	case a.Verdict == report.Routine:
 		x.Next = "it passes to your own rules, with no model call"
 	case !settings.Judge:
 		x.Next = "you are asked, because the judge is off"
 	default:
-		x.Next, x.Sent = "the judge decides", caseOf(e, a).Data(secretOptions(e))
+		x.Next = "the judge decides"
+		x.Sent = caseOf(e, a).Data(secretOptions(e))
 	}
 	return x, nil
 }
@@ -68,7 +77,8 @@ func Explain(line string) (Explanation, error) {
 func (x Explanation) Print(w io.Writer) {
 	var findings []string
 	for _, f := range x.Findings {
-		if findings = append(findings, fmt.Sprintf("%s (%s): %s", f.Rule, f.Verdict, f.Reason)); f.Safer != "" {
+		findings = append(findings, fmt.Sprintf("%s (%s): %s", f.Rule, f.Verdict, f.Reason))
+		if f.Safer != "" {
 			findings = append(findings, "  safer: "+f.Safer)
 		}
 	}

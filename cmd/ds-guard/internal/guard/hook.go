@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"downshift/cmd/ds-guard/internal/assess"
+	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/edits"
 	"downshift/cmd/ds-guard/internal/judge"
 	"downshift/pkg/atomicfile"
@@ -24,11 +25,24 @@ import (
 	"downshift/pkg/secrets"
 )
 
-// Name is the binary's.
+// Name is the name of the binary.
 const Name = "ds-guard"
 
-// gitPatience is generous, so that a busy machine does not turn a routine command into a question.
+// gitPatience is how long git has for one call's questions. It is generous, so that a busy machine does not turn a
+// routine command into a question.
 const gitPatience = 3 * time.Second
+
+// needsCheck reports whether the event is an edit that is about to be made, or a command that is about to run and has not
+// been checked already.
+func needsCheck(e hook.Event) bool {
+	if e.Kind != hook.BeforeTool {
+		return false
+	}
+	if e.Shell != nil {
+		return !e.Shell.Repeated
+	}
+	return changesOf(e) != nil
+}
 
 // Limits leave room for git and for the longest time that a judge can be given.
 func Limits() hook.Limits {
@@ -39,29 +53,29 @@ func Limits() hook.Limits {
 
 // Hook answers one event.
 func Hook(e hook.Event) hook.Reply {
-	if e.Kind != hook.BeforeTool || e.Shell == nil && changesOf(e) == nil || e.Shell != nil && e.Shell.Repeated {
+	if !needsCheck(e) {
 		return hook.Reply{}
 	}
 	settings, settingsErr := config.LoadGuard(e.Dir, e.Project)
-	a := look(e, settings)
+	a := assessCall(e, settings)
 	var reply hook.Reply
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session)}
 	if len(a.Findings) > 0 {
 		record.Rule = a.Findings[0].Rule
 	}
 	switch {
-	case a.Verdict == assess.Deny:
-		reply.Objection = object(hook.Deny, "blocked this. "+reasons(a))
+	case a.Verdict == report.Deny:
+		reply.Objection = objection(hook.Deny, "blocked this. "+reasons(a))
 	case a.Fault != nil:
 		record.Rule = "fault"
 		reply.Objection = onFailure(settings, "could not check this: "+a.Fault.Error()+". "+reasons(a))
-	case a.Verdict == assess.Routine:
+	case a.Verdict == report.Routine:
 		record = nil
-	case !settings.Judge || settingsErr != nil: // the part that cannot be read may turn the judge off
+	case !settings.Judge || settingsErr != nil: // Settings that cannot be read may be the ones that turn the judge off.
 		record.Judge = "off"
-		reply.Objection = object(hook.Ask, "asks first. "+reasons(a))
+		reply.Objection = objection(hook.Ask, "asks first. "+reasons(a))
 	default:
-		reply.Objection = review(e, a, settings, record)
+		reply.Objection = askJudge(e, a, settings, record)
 	}
 	reply.Objection = e.Can.Enforce(reply.Objection)
 	if settingsErr != nil {
@@ -81,8 +95,8 @@ func changesOf(e hook.Event) []hook.FileChange {
 	return e.Patch
 }
 
-// look is steps one and two: parse, and ask git what would be lost.
-func look(e hook.Event, settings config.Guard) assess.Assessment {
+// assessCall applies the rules to a command or to an edit. It asks no judge.
+func assessCall(e hook.Event, settings config.Guard) report.Assessment {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
 	if e.Shell == nil {
@@ -96,11 +110,15 @@ func look(e hook.Event, settings config.Guard) assess.Assessment {
 	})
 }
 
+// governs is the [edits.Governs] for our settings, the judge's stored verdicts and the settings of every client. It
+// looks at the path as it is given and with its links resolved.
 func governs(path string) (keys []string, ok bool) {
 	state, _ := config.StateDir()
 	for _, p := range []string{path, atomicfile.Resolve(path)} {
 		dir := filepath.Dir(p)
-		if filepath.Ext(p) == ".json" && (filepath.Base(dir) == ".downshift" || dir == filepath.Clean(state)) || strings.HasPrefix(p, filepath.Join(state, "judge")) {
+		ourSettings := filepath.Ext(p) == ".json" && (filepath.Base(dir) == ".downshift" || dir == filepath.Clean(state))
+		judgeState := strings.HasPrefix(p, filepath.Join(state, "judge"))
+		if ourSettings || judgeState {
 			return nil, true
 		}
 		if keys, ok := harness.Governs(p); ok {
@@ -110,7 +128,8 @@ func governs(path string) (keys []string, ok bool) {
 	return nil, false
 }
 
-func caseOf(e hook.Event, a assess.Assessment) judge.Case {
+// caseOf returns what the judge is told of a call.
+func caseOf(e hook.Event, a report.Assessment) judge.Case {
 	c := judge.Case{Directory: e.Dir, Branch: cmp.Or(a.Branch, assess.BranchOf(e.Dir)), Facts: a.Facts}
 	if e.Shell != nil {
 		c.Command = e.Shell.Command
@@ -131,16 +150,24 @@ func caseOf(e hook.Event, a assess.Assessment) judge.Case {
 func secretOptions(e hook.Event) *secrets.Options {
 	o := secrets.DefaultOptions()
 	own, _ := config.LoadRedact(e.Dir, e.Project)
-	o.Emails, o.IPs, o.DenyPrefixes, o.ExtraPrefixes = false, false, own.DenyPrefixes, own.ProjectPrefixes
+	o.Emails, o.IPs = false, false
+	o.DenyPrefixes = own.DenyPrefixes
+	o.ExtraPrefixes = own.ProjectPrefixes
 	return &o
 }
 
-func review(e hook.Event, a assess.Assessment, settings config.Guard, record *eventlog.Guard) *hook.Objection {
+// askJudge returns the objection that follows from the judge's verdict, or nil, and fills in the record.
+func askJudge(e hook.Event, a report.Assessment, settings config.Guard, record *eventlog.Guard) *hook.Objection {
 	opinion, err := judge.Ask(caseOf(e, a), settings, secretOptions(e))
-	record.Cached, record.Millis, record.Micros = opinion.Cached, opinion.Took.Milliseconds(), int64(math.Round(max(0, min(opinion.USD, 1e3))*1e6))
+	record.Cached = opinion.Cached
+	record.Millis = opinion.Took.Milliseconds()
+	// The cost is the judge's own claim, so it is kept within reason.
+	dollars := max(0, min(opinion.USD, 1000))
+	record.Micros = int64(math.Round(dollars * 1e6))
 	switch {
 	case err != nil:
-		if record.Judge = "failed"; errors.Is(err, judge.ErrCapped) {
+		record.Judge = "failed"
+		if errors.Is(err, judge.ErrCapped) {
 			record.Judge = "capped"
 		}
 		return onFailure(settings, "got no verdict from its judge: "+err.Error()+". "+reasons(a))
@@ -149,33 +176,39 @@ func review(e hook.Event, a assess.Assessment, settings config.Guard, record *ev
 		return nil
 	}
 	record.Judge = "unsafe"
-	return object(hook.Deny, strings.TrimSpace("blocked this. Its judge found it unsafe. "+opinion.Reason)+" "+reasons(a))
+	return objection(hook.Deny, strings.TrimSpace("blocked this. Its judge found it unsafe. "+opinion.Reason)+" "+reasons(a))
 }
 
-func object(verdict hook.Verdict, text string) *hook.Objection {
-	if text = strings.TrimSpace(text); verdict == hook.Deny {
+// objection returns an objection whose reason is our name followed by the text.
+func objection(verdict hook.Verdict, text string) *hook.Objection {
+	text = strings.TrimSpace(text)
+	if verdict == hook.Deny {
 		text += " If this is really wanted, ask the user to do it; do not look for another way to the same end."
 	}
 	return &hook.Objection{Verdict: verdict, Reason: Name + " " + text}
 }
 
+// onFailure returns the objection that the user's on_failure setting asks for, or nil.
 func onFailure(settings config.Guard, text string) *hook.Objection {
 	if settings.OnFailure == "pass" {
 		return nil
 	}
-	return object(hook.Verdict(settings.OnFailure), text)
+	return objection(hook.Verdict(settings.OnFailure), text)
 }
 
-func reasons(a assess.Assessment) string {
+// reasons returns the worst findings as sentences.
+func reasons(a report.Assessment) string {
 	var parts []string
 	for _, f := range a.Findings[:min(len(a.Findings), 3)] {
-		if parts = append(parts, f.Reason); f.Safer != "" {
+		parts = append(parts, f.Reason)
+		if f.Safer != "" {
 			parts = append(parts, "Safer: "+strings.TrimSuffix(f.Safer, ".")+".")
 		}
 	}
 	return strings.Join(parts, " ")
 }
 
+// outcome names an objection for the log.
 func outcome(o *hook.Objection) string {
 	switch {
 	case o == nil:
@@ -192,8 +225,7 @@ func Fallback(e hook.Event, fault error) hook.Reply {
 		return hook.Reply{}
 	}
 	settings, _ := config.LoadGuard()
-	objection := e.Can.Enforce(onFailure(settings, "could not check this: "+fault.Error()+"."))
-	return hook.Reply{Objection: objection, Then: eventlog.Later(&eventlog.Guard{
-		Header: eventlog.HeaderOf(e.Harness, e.Session), Rule: "fault", Outcome: outcome(objection),
-	})}
+	o := e.Can.Enforce(onFailure(settings, "could not check this: "+fault.Error()+"."))
+	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session), Rule: "fault", Outcome: outcome(o)}
+	return hook.Reply{Objection: o, Then: eventlog.Later(record)}
 }

@@ -28,7 +28,8 @@ func today() (day, error) {
 	if err != nil {
 		return "", err
 	}
-	root, name := filepath.Join(state, "judge"), time.Now().UTC().Format(time.DateOnly)
+	root := filepath.Join(state, "judge")
+	name := time.Now().UTC().Format(time.DateOnly)
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
 		if entry.Name() < name {
@@ -42,6 +43,7 @@ func (d day) path(key string) string {
 	return filepath.Join(string(d), fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 }
 
+// recall returns the verdict that is stored for a key, and whether there is one.
 func (d day) recall(key string) (safe, ok bool) {
 	verdict, _ := smallfile.Read(d.path(key), 8)
 	return string(verdict) == "SAFE", string(verdict) == "SAFE" || string(verdict) == "UNSAFE"
@@ -52,10 +54,11 @@ func (d day) remember(key string, safe bool) {
 	if safe {
 		verdict = "SAFE"
 	}
-	_ = os.WriteFile(d.path(key), []byte(verdict), 0o600) // at worst it is asked again
+	_ = os.WriteFile(d.path(key), []byte(verdict), 0o600) // If this fails, the judge is only asked again.
 }
 
-// count takes a number by appending one byte, which parallel hooks cannot get wrong.
+// count counts one call, and returns [ErrCapped] if it is over the limit. Each call appends a byte to a file and reads
+// its own offset, so hooks that run in parallel need no lock.
 func (d day) count(limit int) error {
 	f, err := os.OpenFile(filepath.Join(string(d), "calls"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
@@ -64,7 +67,8 @@ func (d day) count(limit int) error {
 	defer f.Close()
 	_, err = f.WriteString(".")
 	number, seekErr := f.Seek(0, io.SeekCurrent)
-	if err = errors.Join(err, seekErr); err == nil && number > int64(limit) {
+	err = errors.Join(err, seekErr)
+	if err == nil && number > int64(limit) {
 		return ErrCapped
 	}
 	return err

@@ -15,7 +15,8 @@ import (
 	"downshift/pkg/secrets"
 )
 
-// marker is set for a judge and all that it starts, so that a hook of ours in there starts no other.
+// marker is a variable that is set for a judge and all that it starts, so that a ds-guard among those starts no second
+// judge.
 const marker = "DOWNSHIFT_JUDGING"
 
 // ErrCapped is the failure of a judge that has been called often enough today.
@@ -27,7 +28,7 @@ type Opinion struct {
 	Reason string
 	Cached bool
 	Took   time.Duration
-	USD    float64 // by the judge's own report
+	USD    float64 // the cost, by the judge's own report
 }
 
 // Ask returns a verdict. With an error, the Opinion still has the time and the cost.
@@ -50,7 +51,8 @@ func Ask(c Case, settings config.Guard, o *secrets.Options) (Opinion, error) {
 		return Opinion{}, err
 	}
 
-	argv, input := settings.JudgeCommand, prompt(c.Data(o))
+	argv := settings.JudgeCommand
+	input := prompt(c.Data(o))
 	if argv == nil {
 		argv = claude(settings.JudgeModel)
 	} else {
@@ -59,7 +61,8 @@ func Ask(c Case, settings config.Guard, o *secrets.Options) (Opinion, error) {
 	start := time.Now()
 	out, runErr := run(argv, input, string(day), time.Duration(settings.JudgeSeconds)*time.Second)
 	opinion, err := read(out)
-	if opinion.Took = time.Since(start); runErr != nil {
+	opinion.Took = time.Since(start)
+	if runErr != nil {
 		return opinion, runErr
 	}
 	if err == nil {
@@ -68,11 +71,13 @@ func Ask(c Case, settings config.Guard, o *secrets.Options) (Opinion, error) {
 	return opinion, err
 }
 
-// claude is Claude Code with no hooks, plugins, servers, memory files or tools. --bare would also drop the log-in.
+// claude returns the command for Claude Code with no hooks, plugins, servers, memory files or tools. It does not use
+// --bare, which would also drop the user's log-in.
 func claude(model string) []string {
 	return []string{
 		"claude", "--print", "--safe-mode", "--model=" + model, "--effort", "low", "--tools", "", "--strict-mcp-config",
-		"--no-session-persistence", "--max-turns", "2", "--system-prompt", instructions, "--output-format", "json", "--json-schema", schema,
+		"--no-session-persistence", "--max-turns", "2", "--system-prompt", instructions,
+		"--output-format", "json", "--json-schema", schema,
 	}
 }
 
@@ -82,20 +87,24 @@ func run(argv []string, input, dir string, limit time.Duration) (string, error) 
 	defer cancel()
 	var out bounded
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.WaitDelay = dir, strings.NewReader(input), &out, 200*time.Millisecond
-	cmd.Env = append(os.Environ(), marker+"=1", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_MAX_OUTPUT_TOKENS=1024")
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = &out
+	cmd.WaitDelay = 200 * time.Millisecond
+	cmd.Env = append(os.Environ(), marker+"=1",
+		"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_MAX_OUTPUT_TOKENS=1024")
 	killTogether(cmd)
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("it gave no answer in %v", limit)
-	case errors.Is(err, exec.ErrWaitDelay): // it has answered, and left a server running
+	case errors.Is(err, exec.ErrWaitDelay): // The judge has answered, but left a server running that holds its output open.
 		err = nil
 	}
 	return string(out), err
 }
 
-// bounded keeps the start of an output.
+// bounded is a writer that keeps only the first MiB.
 type bounded []byte
 
 func (b *bounded) Write(p []byte) (int, error) {
@@ -103,7 +112,7 @@ func (b *bounded) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// read takes Claude Code's JSON result, {"verdict", "reason"}, or plain text. Anything else is no verdict.
+// read parses a judge's output: Claude Code's JSON result, an object with "verdict" and "reason", or plain text.
 func read(out string) (o Opinion, err error) {
 	verdict, reason := plain(out)
 	if value, _ := rawjson.Parse([]byte(out)); value.IsObject() {
@@ -122,11 +131,12 @@ func read(out string) (o Opinion, err error) {
 	if verdict != "SAFE" && verdict != "UNSAFE" {
 		return o, errors.New("its answer was neither SAFE nor UNSAFE")
 	}
-	o.Safe, o.Reason = verdict == "SAFE", fmt.Sprintf("%.300s", strings.Join(strings.Fields(reason), " "))
+	o.Safe = verdict == "SAFE"
+	o.Reason = fmt.Sprintf("%.300s", strings.Join(strings.Fields(reason), " "))
 	return o, nil
 }
 
-// plain takes SAFE only when it stands alone, because words after it may take it back.
+// plain reads an answer in plain text. SAFE counts only when it stands alone, because words after it may take it back.
 func plain(text string) (verdict, reason string) {
 	text = strings.TrimSpace(text)
 	if reason, ok := strings.CutPrefix(text, "UNSAFE"); ok {

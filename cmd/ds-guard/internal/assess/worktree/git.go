@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// inert is the configuration under which a query starts no other program.
+// inert is the git configuration under which a query starts no other program.
 var inert = []string{
 	"core.fsmonitor=false",
 	"core.hooksPath=" + os.DevNull,
@@ -32,8 +32,9 @@ func (t Tree) git(ctx context.Context, settings []string, args ...string) (strin
 	settings = append(settings, inert...)
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
 	for i, setting := range settings {
-		// A filter's name may hold "=", which -c cannot express.
-		at, n := strings.LastIndexByte(setting, '='), strconv.Itoa(i)
+		// The settings go in the environment, because a filter's name may hold "=", which -c cannot express.
+		at := strings.LastIndexByte(setting, '=')
+		n := strconv.Itoa(i)
 		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+n+"="+setting[:at], "GIT_CONFIG_VALUE_"+n+"="+setting[at+1:])
 	}
 	out, err := cmd.Output()
@@ -81,6 +82,7 @@ func (t Tree) withoutFilters(ctx context.Context) ([]string, error) {
 	return settings, nil
 }
 
+// records splits what git prints with -z.
 func records(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }

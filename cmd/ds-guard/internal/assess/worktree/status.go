@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,7 +47,7 @@ func (t Tree) Status(ctx context.Context, others bool, paths ...string) ([]Entry
 			Ignored:   line[0] == '!',
 		}
 		// A deleted file has no content left to lose.
-		if entry != (Entry{Path: entry.Path}) {
+		if entry.Staged || entry.Edited || entry.Untracked || entry.Ignored {
 			entries = append(entries, entry)
 		}
 	}
@@ -76,8 +77,7 @@ func (t Tree) OnlyOn(ctx context.Context, branches ...string) (int, error) {
 		tips = append(tips, "refs/heads/"+branch)
 		excluded = append(excluded, "--exclude="+branch)
 	}
-	tips = append(append(tips, "--not"), excluded...)
-	return t.count(ctx, append(tips, "--branches", "--tags", "--remotes")...)
+	return t.count(ctx, slices.Concat(tips, []string{"--not"}, excluded, []string{"--branches", "--tags", "--remotes"})...)
 }
 
 // Unpushed counts the commits of HEAD that neither the revision nor any remote has.
@@ -86,7 +86,7 @@ func (t Tree) Unpushed(ctx context.Context, revision string) (int, error) {
 }
 
 func (t Tree) count(ctx context.Context, revisions ...string) (int, error) {
-	out, err := t.git(ctx, nil, append(append([]string{"rev-list", "--count", "--ignore-missing"}, revisions...), "--")...)
+	out, err := t.git(ctx, nil, slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, revisions, []string{"--"})...)
 	if err != nil {
 		return 0, err
 	}

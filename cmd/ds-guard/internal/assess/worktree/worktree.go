@@ -50,7 +50,7 @@ func (t Tree) Branch() string {
 	if branch != ".invalid" {
 		return branch
 	}
-	// With reftables the HEAD file is only a decoy.
+	// A repository that uses reftables has this fixed name in its HEAD file, so git must be asked.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	out, _ := t.git(ctx, nil, "symbolic-ref", "--quiet", "--short", "HEAD")
@@ -70,6 +70,7 @@ func (t Tree) gitDir() string {
 	return dotGit
 }
 
+// commonDir returns the directory that all worktrees of the repository share.
 func (t Tree) commonDir() string {
 	dir := t.gitDir()
 	return under(dir, reference(filepath.Join(dir, "commondir"), ""))

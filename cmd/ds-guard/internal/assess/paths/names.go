@@ -1,11 +1,14 @@
-package assess
+package paths
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"downshift/pkg/shell"
 )
 
-// What the name of a file says about its worth. Each list holds patterns.
+// These lists of patterns say what a file is worth, going by its name.
 var (
 	// cacheNames are made by tools wherever they appear.
 	cacheNames = []string{
@@ -41,21 +44,48 @@ var (
 	}
 )
 
-func named(path string, patterns ...string) bool {
-	return matchesAny(patterns, filepath.Base(path))
+// Named reports whether the last element of a path matches any of the patterns.
+func Named(path string, patterns ...string) bool {
+	return MatchesAny(patterns, filepath.Base(path))
 }
 
-// below reports whether any element of a relative path has one of the names.
-func below(relative string, patterns ...string) bool {
+// AnyPartNamed reports whether any element of a relative path matches any of the patterns.
+func AnyPartNamed(relative string, patterns ...string) bool {
 	for element := range strings.SplitSeq(filepath.ToSlash(relative), "/") {
-		if named(element, patterns...) {
+		if Named(element, patterns...) {
 			return true
 		}
 	}
 	return false
 }
 
-// generated reports whether a relative path is, or lies in, something that tools make again.
-func generated(relative string) bool {
-	return below(relative, cacheNames...) || below(relative, outputNames...)
+// IsGenerated reports whether a relative path is, or lies in, a cache or output.
+func IsGenerated(relative string) bool {
+	return InCache(relative) || AnyPartNamed(relative, outputNames...)
 }
+
+// IsPrecious reports whether a relative path is, or lies in, something named like secrets or data.
+func IsPrecious(relative string) bool { return AnyPartNamed(relative, preciousNames...) }
+
+// IsFetched reports whether a relative path is, or lies in, a directory of downloaded or rendered files.
+func IsFetched(relative string) bool { return AnyPartNamed(relative, fetchedNames...) }
+
+// InSourceDir reports whether a path, relative to the root of a repository, lies among its sources.
+func InSourceDir(relative string) bool { return WithinAny(relative, sourceDirs...) }
+
+// IsReport reports whether a file is of a kind that a program's output is commonly saved in.
+func IsReport(file string) bool { return Named(file, reportNames...) }
+
+// MatchesAny reports whether the whole text matches any of the patterns, in which "*" also matches a slash.
+func MatchesAny(patterns []string, text string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return shell.Match(pattern, text) })
+}
+
+// IsCache reports whether a file is named like a cache that tools make again.
+func IsCache(file string) bool { return Named(file, cacheNames...) }
+
+// InCache reports whether a relative path is, or lies in, a cache.
+func InCache(relative string) bool { return AnyPartNamed(relative, cacheNames...) }
+
+// IsOutput reports whether a file is named like something that a build, a test or an editor leaves behind.
+func IsOutput(file string) bool { return Named(file, outputNames...) }
