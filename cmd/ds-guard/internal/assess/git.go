@@ -147,7 +147,6 @@ var (
 	}
 )
 
-//nolint:lll // a table
 var gitRules = []table.Row{
 	{Programs: list{"git"}, Words: "stash drop|clear", Harm: report.Loss, Rule: dropsStash},
 	{Programs: list{"git"}, Words: "reflog expire|delete", Harm: report.Loss, Rule: dropsRecovery},

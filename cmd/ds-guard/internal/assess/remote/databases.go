@@ -20,6 +20,7 @@ type sqlClient struct {
 	operands bool
 }
 
+//nolint:lll // a table
 var sqlClients = []sqlClient{
 	{programs: list{"psql", "pgcli", "usql"}, statement: list{"-c", "--command"}, file: list{"-f", "--file"}},
 	{programs: list{"mysql", "mariadb", "mycli", "cockroach"}, statement: list{"-e", "--execute"}},
