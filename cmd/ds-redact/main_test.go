@@ -43,7 +43,8 @@ func expand(ts *testscript.TestScript, _ bool, args []string) {
 
 // send is "send EVENT TOOL FIELDS [FLAG...]". It runs the hook, and sets $P to the first placeholder that it ever gives.
 func send(ts *testscript.TestScript, _ bool, args []string) {
-	event := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","tool_name":%q,"cwd":%q,%s}`, args[0], args[1], ts.MkAbs("."), os.Expand(args[2], ts.Getenv))
+	fields := os.Expand(args[2], ts.Getenv)
+	event := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s","tool_name":%q,"cwd":%q,%s}`, args[0], args[1], ts.MkAbs("."), fields)
 	ts.Check(os.WriteFile(ts.MkAbs("event"), []byte(event), 0o600))
 	ts.Check(ts.Exec("sh", append([]string{"-c", `exec ds-redact hook "$@" <event`, "sh"}, args[3:]...)...))
 	if ts.Getenv("P") == "" {

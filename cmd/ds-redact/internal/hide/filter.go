@@ -8,7 +8,8 @@ import (
 	"downshift/pkg/secrets"
 )
 
-// namesLimit bounds the digests that Filter remembers to tell collisions. Later values get placeholders too long to collide.
+// namesLimit is the most digests that Filter remembers in order to notice collisions. Later values get placeholders
+// that are too long to collide.
 const namesLimit = 200_000
 
 // Filter copies a stream with its values replaced. It keeps none of them.

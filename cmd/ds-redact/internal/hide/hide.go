@@ -16,10 +16,18 @@ import (
 // Options turns the user's settings into the detector's.
 func Options(s config.Redact) *secrets.Options {
 	return &secrets.Options{
-		Secrets: s.Secrets, Emails: s.Emails, IPs: s.IPs, PrivateIPs: s.PrivateIPs,
-		MinEntropy: s.MinEntropy, ContextMinEntropy: s.ContextMinEntropy, MinLength: s.MinLength,
-		Allow: s.Allow, AllowEmails: s.AllowEmails, AllowPrefixes: s.AllowPrefixes, DenyPrefixes: s.DenyPrefixes,
-		ExtraPrefixes: s.ProjectPrefixes,
+		Secrets:           s.Secrets,
+		Emails:            s.Emails,
+		IPs:               s.IPs,
+		PrivateIPs:        s.PrivateIPs,
+		MinEntropy:        s.MinEntropy,
+		ContextMinEntropy: s.ContextMinEntropy,
+		MinLength:         s.MinLength,
+		Allow:             s.Allow,
+		AllowEmails:       s.AllowEmails,
+		AllowPrefixes:     s.AllowPrefixes,
+		DenyPrefixes:      s.DenyPrefixes,
+		ExtraPrefixes:     s.ProjectPrefixes,
 	}
 }
 
@@ -30,22 +38,26 @@ type Counts [secrets.IP + 1]int64
 func Texts(texts []hook.Text, o *secrets.Options, v *vault.Vault) (hidden []string, counts Counts, err error) {
 	texts = slices.Clone(texts)
 	placeholders := map[vault.Value]string{}
-	// Hiding a known value can lay bare another that it was glued to, which the next round finds.
+	// Hiding a known value can uncover another that it was glued to, which the next round finds.
 	const rounds = 4
-	for round, again := 0, true; again && round < rounds; round++ {
-		var matches [][]secrets.Match
-		if matches, again, err = findAll(texts, o, v, round > 0); err != nil {
+	for round := range rounds {
+		matches, foundMore, err := findAll(texts, o, v, round)
+		if err != nil {
 			return nil, counts, err
 		}
 		for i, t := range texts {
-			texts[i] = hook.Text{Name: t.Name, Value: Replace(t.Value, matches[i], func(m secrets.Match) string {
+			replaced := Replace(t.Value, matches[i], func(m secrets.Match) string {
 				value := vault.Value{Kind: m.Kind, Text: t.Value[m.Start:m.End]}
 				if placeholders[value] == "" {
 					placeholders[value] = v.Placeholder(value)
 					counts[m.Kind]++
 				}
 				return placeholders[value]
-			})}
+			})
+			texts[i] = hook.Text{Name: t.Name, Value: replaced} // without the cuts, whose offsets no longer hold
+		}
+		if !foundMore {
+			break
 		}
 	}
 	for _, t := range texts {
@@ -54,11 +66,12 @@ func Texts(texts []hook.Text, o *secrets.Options, v *vault.Vault) (hidden []stri
 	return hidden, counts, nil
 }
 
-// findAll returns each text's matches, whose values are then in the vault, and whether some were not the detector's.
-func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, again bool) (matches [][]secrets.Match, beyond bool, err error) {
-	// What is found anywhere goes into the vault first, so that it is also hidden where it stands bare.
+// findAll returns each text's matches, and adds their values to the vault. foundMore says that it found more than the
+// detector did: a value that the vault knows, or a fragment beside a cut.
+func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, round int) (matches [][]secrets.Match, foundMore bool, err error) {
+	// What the detector finds goes into the vault first, so that it is also hidden where nothing else gives it away.
 	for _, t := range texts {
-		if again && len(t.Value) > longText {
+		if round > 0 && len(t.Value) > longText {
 			matches = append(matches, findNearPlaceholders(t.Value, o))
 		} else {
 			matches = append(matches, find(t, o))
@@ -69,15 +82,18 @@ func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, again bool) 
 	}
 	known := newIndex(v.Secrets(), o)
 	for i, t := range texts {
-		if more := slices.Concat(known.find(t.Value, t.Cuts), fragments(t, o)); more != nil {
-			all := merge(matches[i], outside(more, secrets.Placeholders(t.Value)))
-			matches[i], beyond = all, beyond || !slices.Equal(all, matches[i])
+		more := slices.Concat(known.find(t.Value, t.Cuts), fragments(t, o))
+		if len(more) == 0 {
+			continue
 		}
+		all := merge(matches[i], outside(more, secrets.Placeholders(t.Value)))
+		foundMore = foundMore || !slices.Equal(all, matches[i])
+		matches[i] = all
 	}
-	if beyond {
+	if foundMore {
 		err = v.Add(valuesOf(texts, matches))
 	}
-	return matches, beyond, err
+	return matches, foundMore, err
 }
 
 // Replace returns the text with each match, in order, replaced.
@@ -97,7 +113,8 @@ func Replace(text string, matches []secrets.Match, with func(secrets.Match) stri
 	return out.String()
 }
 
-// find lets the detector see the key that a lone value stands under, as it would in the JSON.
+// find runs the detector on a text. A text of one word is tried again as JSON, after the key that it stands under,
+// because a key such as "password" may be the only sign of a secret.
 func find(t hook.Text, o *secrets.Options) []secrets.Match {
 	matches := secrets.Find(t.Value, o)
 	if matches != nil || t.Name == "" || len(t.Value) > 4<<10 || strings.ContainsAny(t.Value, " \n\"") {
@@ -112,19 +129,23 @@ func find(t hook.Text, o *secrets.Options) []secrets.Match {
 	return matches
 }
 
-// longText is the size from which a second reading of the whole text by the detector would show in the time.
+// longText is the size above which it takes too long to run the detector on the whole text a second time.
 const longText = 256 << 10
 
-// findNearPlaceholders reads a text again, but only the lines around where it can have changed.
+// findNearPlaceholders runs the detector only on the lines around placeholders, where the last round changed the text.
 func findNearPlaceholders(text string, o *secrets.Options) (matches []secrets.Match) {
 	const context = 1 << 10
-	for marks := secrets.Placeholders(text); len(marks) > 0; {
-		from, to := strings.LastIndexByte(text[:max(0, marks[0].Start-context)], '\n')+1, 0
-		for ; len(marks) > 0 && (to == 0 || marks[0].Start-context <= to); marks = marks[1:] {
-			if reach := min(len(text), marks[0].End+context); reach > to {
-				rest, _, _ := strings.Cut(text[reach:], "\n")
-				to = reach + len(rest)
+	placeholders := secrets.Placeholders(text)
+	for len(placeholders) > 0 {
+		// text[from:to] is whole lines. It grows until the next placeholder is too far away.
+		from := strings.LastIndexByte(text[:max(0, placeholders[0].Start-context)], '\n') + 1
+		to := 0
+		for len(placeholders) > 0 && (to == 0 || placeholders[0].Start-context <= to) {
+			if end := min(len(text), placeholders[0].End+context); end > to {
+				restOfLine, _, _ := strings.Cut(text[end:], "\n")
+				to = end + len(restOfLine)
 			}
+			placeholders = placeholders[1:]
 		}
 		for _, m := range secrets.Find(text[from:to], o) {
 			matches = append(matches, secrets.Match{Start: from + m.Start, End: from + m.End, Kind: m.Kind})
@@ -138,7 +159,8 @@ func fragments(t hook.Text, o *secrets.Options) (found []secrets.Match) {
 	const tokenBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+/."
 	for _, cut := range t.Cuts {
 		from, to := max(0, cut-512), min(len(t.Value), cut+512)
-		start, end := from+len(strings.TrimRight(t.Value[from:cut], tokenBytes)), to-len(strings.TrimLeft(t.Value[cut:to], tokenBytes))
+		start := from + len(strings.TrimRight(t.Value[from:cut], tokenBytes))
+		end := to - len(strings.TrimLeft(t.Value[cut:to], tokenBytes))
 		for _, m := range []secrets.Match{{Start: start, End: cut}, {Start: cut, End: end}} {
 			if token := t.Value[m.Start:m.End]; o.Secrets && secrets.Fragment(token) && !o.Allows(token, secrets.Secret) {
 				found = append(found, m)
@@ -160,18 +182,20 @@ func valuesOf(texts []hook.Text, matches [][]secrets.Match) (values []vault.Valu
 // outside drops the matches that touch a placeholder. The placeholders are in order.
 func outside(matches, placeholders []secrets.Match) []secrets.Match {
 	return slices.DeleteFunc(matches, func(m secrets.Match) bool {
+		// i is the first placeholder that ends after m starts.
 		i, _ := slices.BinarySearchFunc(placeholders, m.Start+1, func(p secrets.Match, at int) int { return p.End - at })
 		return i < len(placeholders) && placeholders[i].Start < m.End
 	})
 }
 
-// merge puts matches in order and joins those that overlap. What holds a secret is a secret.
+// merge puts matches in order and joins those that overlap. A joined match is a secret if any of its parts is.
 func merge(a, b []secrets.Match) (merged []secrets.Match) {
 	all := slices.Concat(a, b)
 	slices.SortFunc(all, func(x, y secrets.Match) int { return cmp.Or(x.Start-y.Start, y.End-x.End) })
 	for _, m := range all {
 		if n := len(merged) - 1; n >= 0 && m.Start < merged[n].End {
-			merged[n].End, merged[n].Kind = max(merged[n].End, m.End), min(merged[n].Kind, m.Kind)
+			merged[n].End = max(merged[n].End, m.End)
+			merged[n].Kind = min(merged[n].Kind, m.Kind) // Secret is the lowest
 		} else {
 			merged = append(merged, m)
 		}

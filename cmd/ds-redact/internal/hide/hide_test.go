@@ -23,7 +23,8 @@ func token(seed uint64, n int) string {
 	const letters = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 	r, text := rand.New(rand.NewPCG(seed, 0)), make([]byte, n)
 	for i := range text {
-		if text[i] = letters[r.IntN(len(letters))]; i%4 == 2 {
+		text[i] = letters[r.IntN(len(letters))]
+		if i%4 == 2 {
 			text[i] = '2' + text[i]%8
 		}
 	}
@@ -60,7 +61,8 @@ func TestAKnownValueIsHiddenWhereverItStands(t *testing.T) {
 	isolate(t)
 	_, hide := hider(t, "s")
 	long, short := token(1, 21), token(2, 7) // neither is found bare
-	if got := shape(hide(hook.Text{Value: "x" + long + "x"}, hook.Text{Name: "api_key", Value: long}, hook.Text{Value: "mysql://app:" + short + "@db"})); got != "x§x|§|mysql://app:§@db" {
+	event := []hook.Text{{Value: "x" + long + "x"}, {Name: "api_key", Value: long}, {Value: "mysql://app:" + short + "@db"}}
+	if got := shape(hide(event...)); got != "x§x|§|mysql://app:§@db" {
 		t.Errorf("in one event: %s", got)
 	}
 	for _, c := range []struct {

@@ -9,24 +9,32 @@ import (
 )
 
 const (
-	// gram is the length of the pieces by which a known value is recognised.
+	// gram is the length of the overlapping pieces, called grams, by which a known value is recognised.
 	gram = 8
-	// piece is the shortest part of a value that is hidden anywhere. Beside a cut, a gram is enough.
-	piece = 12
-	// gramLimit bounds the index. Past it a value is known only by its two ends.
+	// minPart is the length of the shortest part of a value that is hidden anywhere. Beside a cut, a gram is enough.
+	minPart = 12
+	// gramLimit bounds the index. Past it, only the first and the last gram of a value are added.
 	gramLimit = 1 << 16
-	// A value under a gram is looked for on its own, as a whole word: shortLimit of them, of at least shortest bytes.
-	shortLimit, shortest = 16, 4
+	// placeLimit is the most places that are kept for one gram. The keys of one vendor share their first grams, and
+	// are told apart by later ones.
+	placeLimit = 4
+
+	// A value that is shorter than a gram is looked for on its own, as a whole word.
+	minShortValue  = 4  // a shorter one is not looked for
+	maxShortValues = 16 // only the newest are looked for
 )
 
 // An index finds the vault's secrets, and parts of them, in text that gives no other sign of them.
 type index struct {
-	filter []uint64 // one bit for each gram's hash, which spares nearly every lookup in grams
-	shift  int      // leaves of a hash its place in the filter
-	grams  map[uint64][]place
-	short  []string
+	grams map[uint64][]place
+	short []string // the values that are shorter than a gram
+	// filter has a bit set for the hash of each gram. Testing that bit spares nearly every lookup in grams.
+	filter []uint64
+	// shift is how many bits of a hash are dropped to get the number of its bit in filter.
+	shift int
 }
 
+// A place is a gram's offset in a value.
 type place struct {
 	value string
 	at    int
@@ -41,66 +49,77 @@ func newIndex(values []string, o *secrets.Options) *index {
 		if o.Allows(value, secrets.Secret) {
 			continue
 		}
-		if len(value) < gram && len(value) >= shortest && len(x.short) < shortLimit {
+		if len(value) < gram && len(value) >= minShortValue && len(x.short) < maxShortValues {
 			x.short = append(x.short, value)
 		}
 		for at := 0; at+gram <= len(value); at++ {
-			// Keys of one vendor share their first grams. A later one will tell them apart.
-			if g := gramAt(value, at); len(x.grams[g]) < 4 {
+			if g := gramAt(value, at); len(x.grams[g]) < placeLimit {
 				x.grams[g] = append(x.grams[g], place{value, at})
 			}
 			if len(x.grams) > gramLimit {
-				at = max(at, len(value)-gram-1)
+				at = max(at, len(value)-gram-1) // skips to the last gram
 			}
 		}
 	}
-	// A word for each gram leaves at most one bit in 64 set, however full the vault is.
+	// The filter has at least 64 bits for each gram, so few of its bits are set however full the vault is.
 	size := bits.Len(uint(len(x.grams)) | 1<<8)
-	x.filter, x.shift = make([]uint64, 1<<size), 64-6-size
+	x.filter = make([]uint64, 1<<size)
+	x.shift = 64 - 6 - size // 6 bits of a hash choose a bit in a word, and size bits choose the word
 	for g := range x.grams {
-		x.filter[x.slot(g)>>6] |= 1 << (x.slot(g) & 63)
+		bit := x.bitOf(g)
+		x.filter[bit/64] |= 1 << (bit % 64)
 	}
 	return x
 }
 
+// gramAt returns the gram that starts at s[i], as a number. The compiler turns this into a single load.
 func gramAt(s string, i int) uint64 {
 	s = s[i : i+gram]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-func (x *index) slot(g uint64) uint64 { return g * 0x9e3779b97f4a7c15 >> (x.shift & 63) }
+// bitOf returns the number of a gram's bit in the filter, by Fibonacci hashing.
+func (x *index) bitOf(g uint64) uint64 { return g * 0x9e3779b97f4a7c15 >> (x.shift & 63) }
 
+// find returns the places of known values, and of parts of them. The cuts are where the client has dropped some text.
 func (x *index) find(text string, cuts []int) (found []secrets.Match) {
 	if x == nil {
 		return nil
 	}
 	slices.Sort(cuts)
-	isCut := func(at int) bool { _, ok := slices.BinarySearch(cuts, at); return ok }
+	isCut := func(at int) bool {
+		_, ok := slices.BinarySearch(cuts, at)
+		return ok
+	}
+	const maxOverlap = 256
 	floor := 0 // nothing before it is compared again, which keeps the search linear
 	for i := 0; i+gram <= len(text); i++ {
 		g := gramAt(text, i)
-		if slot := x.slot(g); x.filter[slot>>6]&(1<<(slot&63)) == 0 {
+		if bit := x.bitOf(g); x.filter[bit/64]&(1<<(bit%64)) == 0 {
 			continue
 		}
-		reach := i + gram
+		end := i + gram
 		for _, p := range x.grams[g] {
 			m := p.extend(text, floor, i)
 			part := text[m.Start:m.End]
-			whole, cut := len(part) == len(p.value), isCut(m.Start) || isCut(m.End)
-			if whole || cut || len(part) >= piece && secrets.Fragment(part) {
+			isWhole := len(part) == len(p.value)
+			touchesCut := isCut(m.Start) || isCut(m.End)
+			if isWhole || touchesCut || len(part) >= minPart && secrets.Fragment(part) {
 				found = append(found, m)
 			}
-			reach = max(reach, m.End)
+			end = max(end, m.End)
 		}
-		floor, i = max(floor, i-4*gram*gram), reach-gram
+		floor = max(floor, i-maxOverlap)
+		i = end - gram // the next gram is the first that reaches past end
 	}
 	for _, value := range x.short {
-		found = append(found, words(text, value)...)
+		found = append(found, findWord(text, value)...)
 	}
 	return found
 }
 
-// extend grows a gram at i as far as the text goes on like the value, on both sides.
+// extend grows the gram at text[i] in both directions, for as long as the text is the same as the value.
 func (p place) extend(text string, floor, i int) secrets.Match {
 	start, end := i, i+gram
 	for at := p.at; start > floor && at > 0 && text[start-1] == p.value[at-1]; at-- {
@@ -112,17 +131,25 @@ func (p place) extend(text string, floor, i int) secrets.Match {
 	return secrets.Match{Start: start, End: end}
 }
 
-func words(text, word string) (found []secrets.Match) {
-	letter := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
-	}
-	for at := 0; ; {
-		i := strings.Index(text[at:], word)
+// findWord returns the places where word stands with no letter or digit on either side.
+func findWord(text, word string) (found []secrets.Match) {
+	for from := 0; ; {
+		i := strings.Index(text[from:], word)
 		if i < 0 {
 			return found
 		}
-		if at += i + len(word); !letter(at-len(word)-1) && !letter(at) {
-			found = append(found, secrets.Match{Start: at - len(word), End: at})
+		m := secrets.Match{Start: from + i, End: from + i + len(word)}
+		if !isAlnumAt(text, m.Start-1) && !isAlnumAt(text, m.End) {
+			found = append(found, m)
 		}
+		from = m.End
 	}
+}
+
+func isAlnumAt(text string, i int) bool {
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	c := text[i]
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }

@@ -13,48 +13,51 @@ import (
 	"downshift/pkg/smallfile"
 )
 
+const whatPlaceholdersAre = "Text of the form [REDACTED-KIND-digits] stands for a real value that is hidden from you. " +
+	"Nothing is wrong with it. "
+
 // guidance goes to each agent once, with its first placeholder.
-const guidance = "Text of the form [REDACTED-KIND-digits] stands for a real value that is hidden from you. Nothing is wrong with it. " +
+const guidance = whatPlaceholdersAre +
 	"Copy it unchanged into a Bash command, a Write or an Edit, and the real value is used there."
 
-const guidanceWithoutRestoring = "Text of the form [REDACTED-KIND-digits] stands for a real value that is hidden from you. Nothing is wrong with it. " +
+// guidanceWithoutRestoring takes its place where the client or the settings do not let a value be restored.
+const guidanceWithoutRestoring = whatPlaceholdersAre +
 	"A command or a file change that contains one is refused, so refer to the value by its file or variable."
 
+// hide replaces the values in what is on its way to the model.
 func (s session) hide() (hook.Reply, error) {
 	o := hide.Options(s.settings)
-	if s.Opening { // the user's own address is in it, and the agent needs that for a commit
+	if s.Opening { // the opening context has the user's own address, which the agent needs for a commit
 		o.Emails, o.IPs = false, false
 	}
-	texts, overflow := s.Texts(), ""
-	if r := s.Result(); r != nil && r.Overflow != "" {
-		// The model is pointed at this file, and later links read it.
-		switch whole, err := smallfile.Read(r.Overflow, hook.ResultLimits().Bytes); {
-		case err == nil:
-			texts, overflow = append(texts, hook.Text{Value: string(whole)}), r.Overflow
-		case !smallfile.Missing(err):
-			return hook.Reply{}, err
-		}
+	texts := s.Texts()
+	overflowPath, overflowText, err := s.readOverflow()
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	if overflowPath != "" {
+		texts = append(texts, hook.Text{Value: overflowText})
 	}
 	hidden, counts, err := hide.Texts(texts, o, s.vault)
 	if err != nil {
 		return hook.Reply{}, err
 	}
-	if last := len(texts) - 1; overflow != "" {
-		if hidden[last] != texts[last].Value {
-			err = atomicfile.Write(overflow, []byte(hidden[last]), 0o600)
+	if overflowPath != "" {
+		last := len(hidden) - 1
+		if hidden[last] != overflowText {
+			err = atomicfile.Write(overflowPath, []byte(hidden[last]), 0o600)
 		}
 		hidden = hidden[:last]
 	}
 
-	var reply hook.Reply
-	if !s.Quiet && slices.ContainsFunc(hidden, func(text string) bool { return secrets.Placeholders(text) != nil }) && s.vault.FirstFor(s.Agent) {
-		if reply.Note = guidance; !s.settings.Restore {
-			reply.Note = guidanceWithoutRestoring
-		}
-	}
+	reply := hook.Reply{Note: s.guidanceFor(hidden)}
 	if counts != (hide.Counts{}) {
 		reply.Texts = hidden
-		reply.Then = record(s.Event, eventlog.Redaction{Secrets: counts[secrets.Secret], Emails: counts[secrets.Email], IPs: counts[secrets.IP]})
+		reply.Then = record(s.Event, eventlog.Redaction{
+			Secrets: counts[secrets.Secret],
+			Emails:  counts[secrets.Email],
+			IPs:     counts[secrets.IP],
+		})
 		if s.settings.Notify {
 			reply.Notice = Name + " hid " + describe(counts)
 		}
@@ -62,27 +65,68 @@ func (s session) hide() (hook.Reply, error) {
 	return reply, err
 }
 
+// readOverflow reads the file to which the client has moved a big result. The path is "" if there is no such file.
+// Its values must be hidden too, because the model is pointed at it and the later hooks of a chain read it.
+func (s session) readOverflow() (path, text string, err error) {
+	r := s.Result()
+	if r == nil || r.Overflow == "" {
+		return "", "", nil
+	}
+	data, err := smallfile.Read(r.Overflow, hook.ResultLimits().Bytes)
+	if smallfile.Missing(err) {
+		return "", "", nil
+	}
+	return r.Overflow, string(data), err
+}
+
+// guidanceFor returns the guidance if the texts have the first placeholder that this agent sees, and otherwise "".
+func (s session) guidanceFor(texts []string) string {
+	if s.Quiet || !slices.ContainsFunc(texts, hasPlaceholder) {
+		return ""
+	}
+	if first := s.vault.MarkGuided(s.Agent); !first {
+		return ""
+	}
+	if !s.settings.Restore {
+		return guidanceWithoutRestoring
+	}
+	return guidance
+}
+
+// nouns has the name of each kind of value, for the user.
+var nouns = [...]struct{ one, many string }{
+	secrets.Secret: {"secret", "secrets"},
+	secrets.Email:  {"e-mail address", "e-mail addresses"},
+	secrets.IP:     {"IP address", "IP addresses"},
+}
+
 func describe(counts hide.Counts) string {
 	var parts []string
-	for kind, names := range [][2]string{{"secret", "secrets"}, {"e-mail address", "e-mail addresses"}, {"IP address", "IP addresses"}} {
-		if n := counts[kind]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, names[min(n, 2)-1]))
+	for kind, n := range counts {
+		if n == 1 {
+			parts = append(parts, "1 "+nouns[kind].one)
+		} else if n > 1 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, nouns[kind].many))
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// prompt sees a secret only where no plugin has hidden it already. Stopping the prompt is then all that can be done.
-func (s session) prompt() (hook.Reply, error) {
+// checkPrompt stops a prompt that has a secret in it, because a hook cannot change a prompt. Where a plugin is at
+// work, it has hidden the secret before the prompt gets here.
+func (s session) checkPrompt() (hook.Reply, error) {
+	const reason = Name + ": your prompt seems to hold a secret, which cannot be hidden here. " +
+		"Take it out, or name the file or variable that has it."
 	o := hide.Options(s.settings)
 	o.Emails, o.IPs = false, false
 	for _, t := range s.Texts() {
-		// A background agent's report arrives as a prompt too. It comes from the model, so it hides nothing.
-		if !strings.HasPrefix(t.Value, "<task-notification>") && secrets.Find(t.Value, o) != nil {
-			return hook.Reply{Then: record(s.Event, eventlog.Redaction{Refused: true}), Objection: &hook.Objection{
-				Verdict: hook.Deny,
-				Reason:  Name + ": your prompt seems to hold a secret, which cannot be hidden here. Take it out, or name the file or variable that has it.",
-			}}, nil
+		// A background agent's report arrives as a prompt too. A model wrote it, so stopping it would protect nothing.
+		isReport := strings.HasPrefix(t.Value, "<task-notification>")
+		if !isReport && secrets.Find(t.Value, o) != nil {
+			return hook.Reply{
+				Objection: &hook.Objection{Verdict: hook.Deny, Reason: reason},
+				Then:      record(s.Event, eventlog.Redaction{Refused: true}),
+			}, nil
 		}
 	}
 	return hook.Reply{}, nil

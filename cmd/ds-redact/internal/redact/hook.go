@@ -11,9 +11,10 @@ import (
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
+	"downshift/pkg/secrets"
 )
 
-// Name is the binary's.
+// Name is the name of the binary.
 const Name = "ds-redact"
 
 // A session is an event with the settings and the vault that belong to it.
@@ -25,41 +26,48 @@ type session struct {
 
 // Hook answers one event.
 func Hook(e hook.Event) hook.Reply {
-	var handle func(session) (hook.Reply, error)
 	switch e.Kind {
 	case hook.AfterTool, hook.Context:
-		handle = session.hide
+		return inSession(e, session.hide)
 	case hook.Prompt:
-		handle = session.prompt
+		return inSession(e, session.checkPrompt)
 	case hook.BeforeTool, hook.ToolCalled, hook.ToolRuns:
 		if !e.Claimed(Name) && needsValues(e) {
-			handle = session.restore
+			return inSession(e, session.restore)
 		}
 	case hook.SessionStart, hook.SessionEnd:
-		return tend(e)
+		return maintainVault(e)
 	}
-	if handle == nil || !e.Can.HideResults { // where nothing can be hidden there are no placeholders either
+	return hook.Reply{}
+}
+
+// inSession loads the settings and the vault for an event, and lets handle answer it.
+func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Reply {
+	if !e.Can.HideResults { // a client that cannot hide a value has no placeholders to restore either
 		return hook.Reply{}
 	}
-	s := session{Event: e}
-	var reply hook.Reply
-	var err error
-	if s.settings, err = config.LoadRedact(e.Dir, e.Project); err == nil {
-		s.vault, err = vault.Open(e.Session, e.Owner)
+	settings, err := config.LoadRedact(e.Dir, e.Project)
+	if err != nil {
+		return hook.Reply{Fault: err}
 	}
-	if err == nil {
-		s.settings.Restore = s.settings.Restore && e.Can.Restore
-		reply, err = handle(s)
+	settings.Restore = settings.Restore && e.Can.Restore
+	v, err := vault.Open(e.Session, e.Owner)
+	if err != nil {
+		return hook.Reply{Fault: err}
 	}
+	reply, err := handle(session{Event: e, settings: settings, vault: v})
 	reply.Fault = err
 	return reply
 }
 
-// needsValues reports whether a call has a placeholder that must not go on as it is. A subagent shares the vault, and
-// the web is never given a value, so theirs do.
+// needsValues reports whether a call has a placeholder that must be restored or refused. Two kinds of call keep their
+// placeholders: a subagent uses the same vault and so can restore them itself, and a web tool must never get a value.
 func needsValues(e hook.Event) bool {
-	return (e.Tool.Reach == hook.Files || e.Tool.Reach == hook.Servers) && len(placeholdersIn(e)) > 0
+	mayGetValues := e.Tool.Reach == hook.Files || e.Tool.Reach == hook.Servers
+	return mayGetValues && len(placeholdersIn(e)) > 0
 }
+
+func hasPlaceholder(text string) bool { return len(secrets.Placeholders(text)) > 0 }
 
 func placeholdersIn(e hook.Event) (placeholders []string) {
 	if e.Shell != nil {
@@ -71,16 +79,19 @@ func placeholdersIn(e hook.Event) (placeholders []string) {
 	return placeholders
 }
 
-// tend looks after the vault. It needs no settings, so that a mistake in them leaves no secret behind.
-func tend(e hook.Event) hook.Reply {
+// maintainVault deletes a session's vault at its end, and takes it over when the session starts again. It reads no
+// settings, so that a mistake in them cannot leave a secret behind.
+func maintainVault(e hook.Event) hook.Reply {
 	v, err := vault.Open(e.Session, e.Owner)
-	if v == nil {
+	if v == nil { // a vault that only cannot be read can still be deleted
 		return hook.Reply{Fault: err}
 	}
 	if e.Kind == hook.SessionEnd {
-		err = v.Delete()
-	} else if v.Adopt(); e.Cause == hook.Compacted {
-		v.ForgetTelling(e.Agent)
+		return hook.Reply{Fault: v.Delete(), Then: v.Sweep}
+	}
+	v.Adopt()
+	if e.Cause == hook.Compacted {
+		v.ResetGuidance(e.Agent)
 	}
 	return hook.Reply{Fault: err, Then: v.Sweep}
 }
@@ -90,7 +101,8 @@ func record(e hook.Event, r eventlog.Redaction) func() {
 	return eventlog.Later(&r)
 }
 
-// Fallback fails safe: text is withheld, unless the user would rather have it pass, and no placeholder reaches a tool.
+// Fallback answers an event on which Hook failed. It fails safe: a text is withheld, unless the user would rather have
+// it pass, and a call with a placeholder is refused.
 func Fallback(e hook.Event, fault error) hook.Reply {
 	settings, _ := config.LoadRedact()
 	cause := strings.Join(strings.Fields(fault.Error()), " ")

@@ -8,24 +8,25 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// editors take a program as an argument, and the others after a flag such as -c or on stdin.
-const (
-	editors      = "sed gsed awk gawk mawk eval"
-	interpreters = "sh bash zsh dash ksh perl ruby node python python3 php"
+var (
+	// editors may take a program in any of their arguments.
+	editors = []string{"sed", "gsed", "awk", "gawk", "mawk", "eval"}
+	// interpreters take a program after a flag such as -c, or on stdin.
+	interpreters = []string{"sh", "bash", "zsh", "dash", "ksh", "perl", "ruby", "node", "python", "python3", "php"}
 )
 
 // InCode returns the placeholders that stand in the text of a program for sed, a shell or the like. The shell hands
 // their values over whole, but that program then reads them as its own code.
 func InCode(line string) (placeholders []string) {
-	r := referrer{uses: uses(line)}
-	tree, err := parse(line, r.uses)
+	found := uses(line)
+	tree, err := parse(line, found)
 	if err != nil {
 		return nil // Command reports it
 	}
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		if statement, ok := node.(*syntax.Stmt); ok {
 			for _, word := range codeOf(statement) {
-				for _, u := range r.within(word) {
+				for _, u := range usesIn(word, found) {
 					placeholders = append(placeholders, u.placeholder)
 				}
 			}
@@ -35,41 +36,58 @@ func InCode(line string) (placeholders []string) {
 	return placeholders
 }
 
-func codeOf(statement *syntax.Stmt) (code []*syntax.Word) {
-	call, _ := statement.Cmd.(*syntax.CallExpr)
-	if call == nil {
+// codeOf returns the words of a statement that another program will read as code.
+func codeOf(statement *syntax.Stmt) []*syntax.Word {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok {
 		return nil
 	}
 	for i, word := range call.Args {
-		name, args := path.Base(literal(word)), call.Args[i+1:]
+		name := path.Base(literal(word))
+		args := call.Args[i+1:]
 		switch {
-		case listed(editors, name):
+		case slices.Contains(editors, name):
 			return args
-		case listed(interpreters, name):
-			for j := 1; j < len(args); j++ {
-				if flag := literal(args[j-1]); strings.HasPrefix(flag, "-") && strings.ContainsAny(flag[len(flag)-1:], "cer") {
-					code = append(code, args[j])
-				}
-			}
-			for _, redirect := range statement.Redirs {
-				if redirect.Hdoc != nil && (len(args) == 0 || literal(args[0]) == "-") {
-					code = append(code, redirect.Hdoc)
-				}
-			}
-			return code
-		case i == 0 && !listed(runners, name):
+		case slices.Contains(interpreters, name):
+			return codeOfInterpreter(args, statement.Redirs)
+		case i == 0 && !slices.Contains(runners, name):
 			return nil
 		}
 	}
 	return nil
 }
 
-// Inert reports whether a value is only itself inside a program's text. A "/" in sed's is an error, not a wrong result.
-func Inert(value string) bool { return !strings.ContainsAny(value, "&$`'\"\\;|<>(){}*?!# \t\n") }
+func codeOfInterpreter(args []*syntax.Word, redirects []*syntax.Redirect) (code []*syntax.Word) {
+	for i := 1; i < len(args); i++ {
+		if isCodeFlag(literal(args[i-1])) {
+			code = append(code, args[i])
+		}
+	}
+	readsStdin := len(args) == 0 || literal(args[0]) == "-"
+	for _, redirect := range redirects {
+		if readsStdin && redirect.Hdoc != nil {
+			code = append(code, redirect.Hdoc)
+		}
+	}
+	return code
+}
+
+// isCodeFlag recognises the flags of sh -c, perl -e and php -r, also at the end of a group such as -pe.
+func isCodeFlag(word string) bool {
+	return strings.HasPrefix(word, "-") && strings.ContainsAny(word[len(word)-1:], "cer")
+}
+
+// SafeInCode reports whether a value has no character that could change the meaning of a program that it stands in.
+// A "/" is let through: in a sed script it causes an error, and not a wrong result.
+func SafeInCode(value string) bool { return !strings.ContainsAny(value, "&$`'\"\\;|<>(){}*?!# \t\n") }
+
+// leavingWords let a command act outside the directory in which it starts.
+var leavingWords = []string{"git", "cd", "pushd", "..", "GIT_DIR", "GIT_WORK_TREE"}
 
 // MayLeave reports whether a line that starts in a worktree could act on the main checkout.
 func MayLeave(line, worktree, checkout string) bool {
 	rest := strings.ReplaceAll(line, worktree, "")
 	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" \t\n;|&()'\"`=/", r) })
-	return strings.Contains(rest, checkout) || slices.ContainsFunc(words, func(word string) bool { return listed("git cd pushd .. GIT_DIR GIT_WORK_TREE", word) })
+	leaves := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(leavingWords, word) })
+	return leaves || strings.Contains(rest, checkout)
 }

@@ -23,8 +23,8 @@ func Current(path string) (string, error) {
 	return string(text), err
 }
 
-// File makes a change whose texts have been restored. The file is replaced once, so it never holds a placeholder
-// in place of a value, whenever we are killed.
+// File makes a change whose texts have been restored. The file is replaced in one step, so it never holds a
+// placeholder in place of a value, even if the hook is killed.
 func File(c hook.FileChange) error {
 	if info, err := os.Stat(c.Path); err == nil && info.Mode().Perm()&0o222 == 0 {
 		return errors.New("the file is read-only")
@@ -42,22 +42,29 @@ func File(c hook.FileChange) error {
 	return atomicfile.Write(c.Path, append([]byte{}, text...), 0)
 }
 
-// Anchor returns text from a file that holds no hidden value, to stand in for an edit's old text: the longest part
-// of that text if it can. hidden is the file as the model would read it.
+// Anchor returns a piece of a file that has no hidden value in it, to stand in for an edit's old text. It takes the
+// piece from that old text if it can, and otherwise from anywhere in the file. hidden is the file as the model reads it.
 func Anchor(c hook.FileChange, hidden string) (anchor string, err error) {
 	for _, source := range []string{c.Old, hidden} {
-		done := 0
-		for _, m := range append(secrets.Placeholders(source), secrets.Match{Start: len(source)}) {
-			for part := range strings.FieldsFuncSeq(source[done:m.Start], func(r rune) bool { return r == '\r' || r == '\n' }) {
-				if len(part) > len(anchor) && part != c.New && strings.Contains(hidden, part) {
-					anchor = part
-				}
+		for _, piece := range plainPieces(source) {
+			if len(piece) > len(anchor) && piece != c.New && strings.Contains(hidden, piece) {
+				anchor = piece
 			}
-			done = m.End
 		}
 		if anchor != "" {
 			return anchor, nil
 		}
 	}
 	return "", fmt.Errorf("%s holds nothing but hidden values", c.Path)
+}
+
+// plainPieces splits a text at its placeholders and line breaks.
+func plainPieces(text string) (pieces []string) {
+	isLineBreak := func(r rune) bool { return r == '\r' || r == '\n' }
+	done := 0
+	for _, m := range secrets.Placeholders(text) {
+		pieces = append(pieces, strings.FieldsFunc(text[done:m.Start], isLineBreak)...)
+		done = m.End
+	}
+	return append(pieces, strings.FieldsFunc(text[done:], isLineBreak)...)
 }

@@ -11,22 +11,23 @@ import (
 	"downshift/pkg/shell"
 )
 
-// UnderRules is [Command] for a harness that holds the rewritten line to the user's rules. It adds only assignments,
-// which are no commands, and fails if the rules could treat any command of the line differently than before.
+// UnderRules is [Command] for a harness that checks the rewritten line against the user's rules. It adds only
+// assignments, which the rules do not see as commands. It fails if the rules could treat any command of the line
+// differently than before.
 func UnderRules(line string, rules hook.Rules, fileOf func(placeholder string) (string, error)) (string, error) {
 	var prelude strings.Builder
-	rewritten, err := refer(line, func(placeholder string) (string, error) {
+	rewritten, err := useVariables(line, func(placeholder string) (string, error) {
 		path, err := fileOf(placeholder)
-		// By its digits, so that an "always allow" for one value is none for another.
+		// The variable is named after the placeholder's digits, so that an "always allow" for one value does not cover another.
 		variable := "ds_" + strings.TrimSuffix(placeholder[strings.LastIndexByte(placeholder, '-')+1:], "]")
-		// An empty value ends the line: the file is missing, or the shell is one without $(<FILE).
+		// ${name:?} ends the line if the value is empty, as it is when the file is missing or the shell has no $(<FILE).
 		fmt.Fprintf(&prelude, "%[1]s=$(<%[2]s); %[1]s=${%[1]s:?}; ", variable, shell.Quote(path))
 		return variable, err
 	})
 	if err != nil {
 		return "", err
 	}
-	before, _ := subjects(line) // refer has parsed it
+	before, _ := subjects(line) // useVariables has parsed it already
 	after, err := subjects(rewritten)
 	if err != nil || len(before) != len(after) {
 		return "", errNoVariable
@@ -39,7 +40,8 @@ func UnderRules(line string, rules hook.Rules, fileOf func(placeholder string) (
 			why = rules.Opaque(old.words)
 		}
 		if why != "" {
-			return "", fmt.Errorf("restoring a placeholder could change what the user's rules decide: %s. Refer to the value by its file or variable instead", why)
+			return "", fmt.Errorf("restoring a placeholder could change what the user's rules decide: %s. "+
+				"Refer to the value by its file or variable instead", why)
 		}
 	}
 	return prelude.String() + rewritten, nil

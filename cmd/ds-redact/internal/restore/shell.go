@@ -20,7 +20,7 @@ type use struct {
 	placeholder string
 }
 
-// uses finds the placeholders, also one whose brackets are escaped as for sed or grep.
+// uses finds the placeholders in a line, including those whose brackets are escaped as for sed or grep.
 func uses(line string) (found []use) {
 	const opening = "[REDACTED-"
 	for at := 0; ; {
@@ -31,7 +31,8 @@ func uses(line string) (found []use) {
 		u := use{start: at + i}
 		at = u.start + len(opening)
 		inner, _, closed := strings.Cut(line[u.start:min(len(line), u.start+100)], "]")
-		u.end, u.placeholder = u.start+len(inner)+1, strings.TrimSuffix(inner, `\`)+"]"
+		u.end = u.start + len(inner) + 1
+		u.placeholder = strings.TrimSuffix(inner, `\`) + "]"
 		if m := secrets.Placeholders(u.placeholder); !closed || len(m) != 1 || m[0].Start != 0 {
 			continue
 		}
@@ -50,9 +51,11 @@ func InCommand(line string) (placeholders []string) {
 	return placeholders
 }
 
-// mask stands for a placeholder's bytes while the line is parsed: it means nothing to a shell and ends a name.
+// mask replaces each byte of a placeholder while a line is parsed. A dot means nothing to a shell, and it cannot become
+// part of a variable's name.
 const mask = "."
 
+// parse reads a line with the given placeholders masked. The offsets in the tree are those of the line.
 func parse(line string, found []use) (*syntax.File, error) {
 	masked := []byte(line)
 	for _, u := range found {
@@ -75,7 +78,7 @@ type edit struct {
 func Command(line, dir string, fileOf func(placeholder string) (string, error)) (string, error) {
 	var prelude strings.Builder
 	count := 0
-	line, err := refer(line, func(placeholder string) (string, error) {
+	line, err := useVariables(line, func(placeholder string) (string, error) {
 		path, err := fileOf(placeholder)
 		count++
 		variable := fmt.Sprintf("ds_value_%d", count)
@@ -86,7 +89,8 @@ func Command(line, dir string, fileOf func(placeholder string) (string, error)) 
 	if err != nil {
 		return "", err
 	}
-	if line = prelude.String() + line; dir != "" {
+	line = prelude.String() + line
+	if dir != "" {
 		line = fmt.Sprintf("(cd %s || exit; %s\n)", shell.Quote(dir), line)
 	}
 	if _, err := parse(line, uses(line)); err != nil {
@@ -97,8 +101,8 @@ func Command(line, dir string, fileOf func(placeholder string) (string, error)) 
 
 var errNoVariable = errors.New("a placeholder stands where the shell takes no variable")
 
-// refer returns the line with each placeholder as a variable. It calls name once for each.
-func refer(line string, name func(placeholder string) (string, error)) (string, error) {
+// useVariables returns the line with each placeholder as a variable. It calls name once for each different placeholder.
+func useVariables(line string, name func(placeholder string) (string, error)) (string, error) {
 	found := uses(line)
 	tree, err := parse(line, found)
 	if err != nil {
@@ -113,11 +117,12 @@ func refer(line string, name func(placeholder string) (string, error)) (string, 
 		}
 	}
 
-	r := referrer{line: line, uses: found, variables: variables}
+	r := rewriter{line: line, uses: found, variables: variables}
 	r.walk(tree, unquoted)
 	if r.err != nil {
 		return "", r.err
 	}
+	// The edits are made from the last to the first, so that none moves the place of another.
 	slices.SortFunc(r.edits, func(a, b edit) int { return b.start - a.start })
 	for _, e := range r.edits {
 		line = line[:e.start] + e.text + line[e.end:]
@@ -135,7 +140,8 @@ const (
 	dollarQuoted quoting = `'"${%s}"$'`
 )
 
-type referrer struct {
+// A rewriter collects the edits that turn a line's placeholders into variables.
+type rewriter struct {
 	line      string
 	uses      []use
 	variables map[string]string
@@ -143,13 +149,17 @@ type referrer struct {
 	err       error
 }
 
-func (r *referrer) walk(root syntax.Node, q quoting) {
+func (r *rewriter) walk(root syntax.Node, q quoting) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Lit:
-			r.refer(n, q)
+			r.replace(n, q)
 		case *syntax.SglQuoted:
-			r.refer(n, map[bool]quoting{false: singleQuoted, true: dollarQuoted}[n.Dollar])
+			if n.Dollar {
+				r.replace(n, dollarQuoted)
+			} else {
+				r.replace(n, singleQuoted)
+			}
 		case *syntax.DblQuoted:
 			for _, part := range n.Parts {
 				r.walk(part, doubleQuoted)
@@ -170,39 +180,49 @@ func (r *referrer) walk(root syntax.Node, q quoting) {
 	})
 }
 
-func (r *referrer) within(n syntax.Node) []use {
-	first, _ := slices.BinarySearchFunc(r.uses, int(n.Pos().Offset()), func(u use, at int) int { return u.start - at })
-	last, _ := slices.BinarySearchFunc(r.uses, int(n.End().Offset()), func(u use, at int) int { return u.start - at })
-	return r.uses[first:last]
+// usesIn returns those of a line's uses that start inside a node.
+func usesIn(n syntax.Node, all []use) []use {
+	byStart := func(u use, offset int) int { return u.start - offset }
+	first, _ := slices.BinarySearchFunc(all, int(n.Pos().Offset()), byStart)
+	last, _ := slices.BinarySearchFunc(all, int(n.End().Offset()), byStart)
+	return all[first:last]
 }
 
-func (r *referrer) refer(n syntax.Node, q quoting) {
-	for _, u := range r.within(n) {
-		e := edit{u.start, u.end, fmt.Sprintf(string(q), r.variables[u.placeholder])}
+// replace adds an edit for each placeholder in a node that holds only text.
+func (r *rewriter) replace(n syntax.Node, q quoting) {
+	for _, u := range usesIn(n, r.uses) {
+		e := edit{u.start, u.end, r.reference(u, q)}
 		before := r.line[:u.start]
-		escaped := (len(before)-len(strings.TrimRight(before, `\`)))%2 == 1
+		backslashes := len(before) - len(strings.TrimRight(before, `\`))
+		escaped := backslashes%2 == 1 && q != singleQuoted
+		expands := q == unquoted || q == doubleQuoted
 		switch {
-		case q == singleQuoted:
-		case escaped && q == unquoted:
+		case escaped && q == unquoted: // the backslash only escaped the placeholder's bracket, so it goes too
 			e.start--
-		case escaped:
+		case escaped: // the backslash was text, and must not now escape the start of the variable
 			e.text = `\` + e.text
-		case q != dollarQuoted && strings.HasSuffix(before, "$") && !strings.HasSuffix(before, `\$`):
+		case expands && strings.HasSuffix(before, "$") && !strings.HasSuffix(before, `\$`):
 			r.err = errors.New("a placeholder follows a $")
 		}
 		r.edits = append(r.edits, e)
 	}
 }
 
-// heredoc opens a quoted heredoc to expansion, and escapes all that was not meant to expand.
-func (r *referrer) heredoc(n *syntax.Redirect) {
+// reference returns the text that expands to a placeholder's value under some quoting.
+func (r *rewriter) reference(u use, q quoting) string {
+	return fmt.Sprintf(string(q), r.variables[u.placeholder])
+}
+
+// heredoc replaces the placeholders in a heredoc. If its delimiter is quoted, the shell expands nothing in the body.
+// The quotes are then taken off, and all else that the shell would now expand is escaped.
+func (r *rewriter) heredoc(n *syntax.Redirect) {
 	start, end := int(n.Word.Pos().Offset()), int(n.Word.End().Offset())
 	delimiter := strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(r.line[start:end])
-	found := r.within(n.Hdoc)
-	if len(delimiter) == end-start {
+	if quoted := len(delimiter) < end-start; !quoted {
 		r.walk(n.Hdoc, doubleQuoted)
 		return
 	}
+	found := usesIn(n.Hdoc, r.uses)
 	if len(found) == 0 {
 		return
 	}
@@ -214,7 +234,8 @@ func (r *referrer) heredoc(n *syntax.Redirect) {
 	body := edit{start: int(n.Hdoc.Pos().Offset()), end: int(n.Hdoc.End().Offset())}
 	done := body.start
 	for _, u := range found {
-		body.text, done = body.text+escape(r.line[done:u.start])+fmt.Sprintf(string(doubleQuoted), r.variables[u.placeholder]), u.end
+		body.text += escape(r.line[done:u.start]) + r.reference(u, doubleQuoted)
+		done = u.end
 	}
 	body.text += escape(r.line[done:body.end])
 	r.edits = append(r.edits, body)

@@ -44,7 +44,8 @@ func TestAValueArrivesWholeInEveryKindOfQuoting(t *testing.T) {
 			t.Fatal(err)
 		}
 		c := rapid.SampledFrom(quotings).Draw(t, "line")
-		line, err := Command(strings.ReplaceAll(c[0], "§", hidden), rapid.SampledFrom([]string{"", "/"}).Draw(t, "dir"), func(string) (string, error) { return file, nil })
+		dir := rapid.SampledFrom([]string{"", "/"}).Draw(t, "dir")
+		line, err := Command(strings.ReplaceAll(c[0], "§", hidden), dir, func(string) (string, error) { return file, nil })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -98,7 +99,8 @@ func TestFault06RestoringGivesTheValueAway(t *testing.T) {
 		}
 	}
 	allowed := []string{"Box.example", "*.corp.example"}
-	if !Allowed("box.example", allowed) || !Allowed("a.corp.example", allowed) || Allowed("evilcorp.example", allowed) || Allowed("", []string{""}) {
+	if !Allowed("box.example", allowed) || !Allowed("a.corp.example", allowed) ||
+		Allowed("evilcorp.example", allowed) || Allowed("", []string{""}) {
 		t.Error("hosts are matched wrongly")
 	}
 }

@@ -57,7 +57,8 @@ func createOnce(path string, content []byte) error {
 	}
 	defer func() { _ = os.Remove(f.Name()) }()
 	_, err = f.Write(content)
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		err = os.Link(f.Name(), path)
 	}
 	if errors.Is(err, fs.ErrExist) {
@@ -66,7 +67,7 @@ func createOnce(path string, content []byte) error {
 	return err
 }
 
-// Digest returns the 64 hex digits from which a value's placeholder takes its first.
+// Digest returns a value's keyed hash as 64 hex digits. The value's placeholder shows the first few of them.
 func (k Key) Digest(value string) string {
 	mac := hmac.New(sha256.New, k)
 	_, _ = io.WriteString(mac, value)

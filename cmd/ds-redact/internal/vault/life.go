@@ -13,13 +13,14 @@ import (
 	"downshift/pkg/smallfile"
 )
 
-// ownerless is how long a vault is kept after its last change when its client's process is not known.
-const ownerless = 24 * time.Hour
+// keepWithoutOwner is how long a vault is kept after its last change when its client's process is not known.
+const keepWithoutOwner = 24 * time.Hour
 
 // findRoot returns the directory of this user's vaults: in memory where the system has a place for that.
 func findRoot() (string, error) {
 	for _, parent := range []string{os.Getenv("XDG_RUNTIME_DIR"), "/dev/shm"} {
-		if root := filepath.Join(parent, "downshift-"+strconv.Itoa(os.Getuid())); filepath.IsAbs(root) && makePrivate(root) == nil {
+		root := filepath.Join(parent, "downshift-"+strconv.Itoa(os.Getuid()))
+		if filepath.IsAbs(root) && makePrivate(root) == nil {
 			return root, nil
 		}
 	}
@@ -52,9 +53,13 @@ func (v *Vault) create() error {
 	return nil
 }
 
-// Adopt ties an existing vault's life to the process of the client that has opened it, as after a resume.
+// Adopt makes the client that has opened an existing vault its owner, as after a resume, and starts a watcher that
+// deletes the vault when that client has ended.
 func (v *Vault) Adopt() {
-	if v.owner > 1 && ownerOf(v.dir) != v.owner && os.WriteFile(filepath.Join(v.dir, "owner"), []byte(strconv.Itoa(v.owner)), 0o600) == nil {
+	if v.owner <= 1 || ownerOf(v.dir) == v.owner {
+		return
+	}
+	if err := os.WriteFile(filepath.Join(v.dir, "owner"), []byte(strconv.Itoa(v.owner)), 0o600); err == nil {
 		startWatcher(v.dir)
 	}
 }
@@ -70,17 +75,24 @@ func (v *Vault) Sweep() {
 	root := filepath.Dir(v.dir)
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		dir := filepath.Join(root, entry.Name())
-		owner, changed := ownerOf(dir), time.Time{}
-		for _, path := range []string{dir, filepath.Join(dir, "values")} {
-			if info, err := os.Stat(path); err == nil && info.ModTime().After(changed) {
-				changed = info.ModTime()
-			}
-		}
-		if owner > 0 && !alive(owner) || owner == 0 && time.Since(changed) > ownerless {
+		if dir := filepath.Join(root, entry.Name()); abandoned(dir) {
 			_ = os.RemoveAll(dir)
 		}
 	}
+}
+
+// abandoned reports whether a vault's owner has ended, or whether it has none and has not changed for a long time.
+func abandoned(dir string) bool {
+	if owner := ownerOf(dir); owner != 0 {
+		return owner > 0 && !alive(owner)
+	}
+	var changed time.Time
+	for _, path := range []string{dir, filepath.Join(dir, "values")} {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(changed) {
+			changed = info.ModTime()
+		}
+	}
+	return time.Since(changed) > keepWithoutOwner
 }
 
 // WatchFlag makes ds-redact call Watch.
@@ -91,15 +103,21 @@ func Watch(dir string) {
 	if root, err := findRoot(); err != nil || filepath.Dir(dir) != root {
 		return
 	}
-	for owner := ownerOf(dir); owner > 0 && ownerOf(dir) == owner; time.Sleep(time.Second) {
+	owner := ownerOf(dir)
+	for owner > 0 && ownerOf(dir) == owner {
 		if !alive(owner) {
 			_ = os.RemoveAll(dir)
 		}
+		time.Sleep(time.Second)
 	}
 }
 
+// startWatcher runs [Watch] in a process of its own, which has no standard input or output.
 func startWatcher(dir string) {
-	if self, err := os.Executable(); err == nil {
-		_, _ = os.StartProcess(self, []string{self, WatchFlag, dir}, &os.ProcAttr{Dir: filepath.Dir(dir), Files: make([]*os.File, 3), Sys: detached()})
+	self, err := os.Executable()
+	if err != nil {
+		return
 	}
+	attributes := &os.ProcAttr{Dir: filepath.Dir(dir), Files: make([]*os.File, 3), Sys: detached()}
+	_, _ = os.StartProcess(self, []string{self, WatchFlag, dir}, attributes)
 }

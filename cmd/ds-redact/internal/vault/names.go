@@ -1,6 +1,6 @@
 package vault
 
-// shortest is the number of digits in a placeholder that collides with no other.
+// shortest is the number of digits in a placeholder, unless it needs more to differ from an earlier one.
 const shortest = 8
 
 // Names gives each digest the shortest prefix that no earlier one has taken. It holds no values.
@@ -21,12 +21,14 @@ func (n *Names) Digits(digest string) string {
 // Has reports whether a digest has been given its digits.
 func (n *Names) Has(digest string) bool { return n.taken[n.find(digest)] == digest }
 
+// find returns the shortest prefix of a digest that no other digest has taken.
 func (n *Names) find(digest string) string {
-	size := shortest
-	for owner := n.taken[digest[:size]]; owner != "" && owner != digest; owner = n.taken[digest[:size]] {
-		size += 2
+	for size := shortest; ; size += 2 {
+		prefix := digest[:size]
+		if takenBy := n.taken[prefix]; takenBy == "" || takenBy == digest {
+			return prefix
+		}
 	}
-	return digest[:size]
 }
 
 // Len returns the number of digests that have a name.

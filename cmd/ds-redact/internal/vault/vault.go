@@ -1,7 +1,8 @@
 // Package vault keeps the values behind one agent session's placeholders. Call [Open].
 //
-// A vault is a private directory with one append-only file. Parallel hooks need no lock: each appends its values in
-// one write and then reads on, and since all read the same order, all give out the same placeholders.
+// A vault is a private directory with one append-only file. Parallel hooks need no lock. Each appends its values in
+// one write and then reads what is new in the file. All see the values in the same order, and so all give out the
+// same placeholders.
 package vault
 
 import (
@@ -20,8 +21,10 @@ import (
 const (
 	// Past addressLimit bytes, new addresses are hidden but not kept, so that a big log does not slow every later call.
 	addressLimit = 2 << 20
-	sizeLimit    = 16 << 20
-	// UnkeptDigits makes a collision unthinkable for a value that is not there to compare with.
+	// sizeLimit is the most bytes that the file may hold.
+	sizeLimit = 16 << 20
+	// UnkeptDigits is the number of digits in the placeholder of a value that is not kept. A collision with such a value
+	// could not be noticed, so there are enough digits to rule one out.
 	UnkeptDigits = 20
 )
 
@@ -34,9 +37,10 @@ type Value struct {
 // Plain returns the text without the colour codes that a program such as grep may have put inside it.
 func (v Value) Plain() string {
 	parts := strings.Split(v.Text, "\x1b[")
-	for i, part := range parts[1:] {
-		parts[i+1] = strings.TrimLeft(part, "0123456789;:")
-		parts[i+1] = parts[i+1][min(1, len(parts[i+1])):]
+	for i := 1; i < len(parts); i++ {
+		// The rest of the code is some numbers and one letter.
+		rest := strings.TrimLeft(parts[i], "0123456789;:")
+		parts[i] = rest[min(1, len(rest)):]
 	}
 	return strings.Join(parts, "")
 }
@@ -55,7 +59,7 @@ type Vault struct {
 }
 
 // Open reads a session's vault. Nothing is created until a value is added. The vault is deleted soon after the
-// owner, a process id, has ended.
+// owner, a process id, has ended. If the values cannot be read, Open returns the vault together with the error.
 func Open(session string, owner int) (*Vault, error) {
 	key, err := LoadKey()
 	if err != nil {
@@ -66,15 +70,19 @@ func Open(session string, owner int) (*Vault, error) {
 		return nil, err
 	}
 	v := &Vault{
-		key: key, dir: filepath.Join(root, key.Digest("session " + session)[:32]), owner: owner,
-		placeholders: map[Value]string{}, values: map[string]Value{},
+		key:          key,
+		dir:          filepath.Join(root, key.Digest("session " + session)[:32]),
+		owner:        owner,
+		placeholders: map[Value]string{},
+		values:       map[string]Value{},
 	}
-	return v, v.readOn()
+	return v, v.readNew()
 }
 
 func (v *Vault) file() string { return filepath.Join(v.dir, "values") }
 
-func (v *Vault) readOn() error {
+// readNew reads the values that have been appended to the file since the last call.
+func (v *Vault) readNew() error {
 	f, err := os.Open(v.file())
 	if smallfile.Missing(err) {
 		return nil
@@ -88,22 +96,33 @@ func (v *Vault) readOn() error {
 			break // another hook is still writing it
 		}
 		v.read += int64(len(line))
-		// "KIND DIGEST QUOTED-VALUE". A line that a full disk has torn does not unquote.
-		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(fields) == 3 && len(fields[1]) == 64 {
-			kind, kindErr := strconv.Atoi(fields[0])
-			if text, err := strconv.Unquote(fields[2]); err == nil && kindErr == nil && kind >= 0 && kind <= int(secrets.IP) {
-				v.remember(Value{secrets.Kind(kind), text}, fields[1])
-			}
+		if value, digest, ok := parseLine(line); ok {
+			v.remember(value, digest)
 		}
 	}
 	return err
+}
+
+// parseLine reads "KIND DIGEST QUOTED-VALUE". It rejects a line that was cut short, as by a full disk.
+func parseLine(line string) (value Value, digest string, ok bool) {
+	fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
+	if len(fields) != 3 || len(fields[1]) != 64 {
+		return Value{}, "", false
+	}
+	kind, err := strconv.Atoi(fields[0])
+	if err != nil || kind < 0 || kind > int(secrets.IP) {
+		return Value{}, "", false
+	}
+	text, err := strconv.Unquote(fields[2])
+	return Value{secrets.Kind(kind), text}, fields[1], err == nil
 }
 
 func (v *Vault) remember(value Value, digest string) {
 	digits := v.names.Digits(digest)
 	if _, known := v.placeholders[value]; !known {
 		placeholder := secrets.Placeholder(value.Kind, digits)
-		v.placeholders[value], v.values[placeholder] = placeholder, value
+		v.placeholders[value] = placeholder
+		v.values[placeholder] = value
 		if value.Kind == secrets.Secret {
 			v.secrets = append(v.secrets, value.Plain())
 		}
@@ -112,10 +131,13 @@ func (v *Vault) remember(value Value, digest string) {
 
 // Add stores the values that are new.
 func (v *Vault) Add(values []Value) error {
-	lines, queued := []byte("\n"), map[Value]bool{} // the newline closes a torn line
+	lines := []byte("\n") // ends the file's last line, in case that was cut short
+	queued := map[Value]bool{}
 	for _, value := range values {
-		if v.placeholders[value] == "" && !queued[value] && (value.Kind == secrets.Secret || v.read+int64(len(lines)) < addressLimit) {
-			lines, queued[value] = fmt.Appendf(lines, "%d %s %q\n", int(value.Kind), v.key.Digest(value.Text), value.Text), true
+		hasRoom := value.Kind == secrets.Secret || v.read+int64(len(lines)) < addressLimit
+		if hasRoom && v.placeholders[value] == "" && !queued[value] {
+			lines = fmt.Appendf(lines, "%d %s %q\n", int(value.Kind), v.key.Digest(value.Text), value.Text)
+			queued[value] = true
 		}
 	}
 	if len(queued) == 0 {
@@ -132,7 +154,7 @@ func (v *Vault) Add(values []Value) error {
 		return err
 	}
 	_, err = f.Write(lines)
-	return errors.Join(err, f.Close(), v.readOn())
+	return errors.Join(err, f.Close(), v.readNew())
 }
 
 // Placeholder returns what stands for a value that has been given to Add.
@@ -156,35 +178,6 @@ func (v *Vault) Secrets() []string { return v.secrets }
 func (v *Vault) File(placeholder string) (string, error) {
 	path := filepath.Join(v.dir, strings.Trim(placeholder, "[]"))
 	return path, createOnce(path, []byte(v.values[placeholder].Plain()))
-}
-
-// Note remembers a file's text from when a call was made, by its digest.
-func (v *Vault) Note(call, text string) {
-	_ = os.WriteFile(v.noteOf(call), []byte(v.key.Digest(text)), 0o600) // without it the call only goes unchecked
-}
-
-// Changed reports whether a text is not the one that was noted for a call, as when the user has edited the file while
-// the call waited for their permission.
-func (v *Vault) Changed(call, text string) bool {
-	noted, err := os.ReadFile(v.noteOf(call))
-	_ = os.Remove(v.noteOf(call))
-	return err == nil && string(noted) != v.key.Digest(text)
-}
-
-func (v *Vault) noteOf(call string) string {
-	return filepath.Join(v.dir, "call-"+v.key.Digest("call " + call)[:16])
-}
-
-// FirstFor reports, once for each agent, that it has not yet been told what placeholders are.
-func (v *Vault) FirstFor(agent string) bool {
-	return v.create() == nil && os.Mkdir(v.toldMark(agent), 0o700) == nil
-}
-
-// ForgetTelling makes FirstFor true again.
-func (v *Vault) ForgetTelling(agent string) { _ = os.Remove(v.toldMark(agent)) }
-
-func (v *Vault) toldMark(agent string) string {
-	return filepath.Join(v.dir, "told-"+v.key.Digest("agent " + agent)[:16])
 }
 
 // Delete removes the vault.

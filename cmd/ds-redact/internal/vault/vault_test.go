@@ -122,7 +122,8 @@ func TestLimits(t *testing.T) {
 	if err := v.Add([]Value{{secrets.Email, big}, late}); err != nil {
 		t.Fatal(err)
 	}
-	if _, kept := v.Resolve(v.Placeholder(late)); kept || v.Add([]Value{{Text: "a secret"}}) != nil || v.Add([]Value{{Text: strings.Repeat(big, 8)}}) == nil {
+	_, kept := v.Resolve(v.Placeholder(late))
+	if kept || v.Add([]Value{{Text: "a secret"}}) != nil || v.Add([]Value{{Text: strings.Repeat(big, 8)}}) == nil {
 		t.Error("past the first limit only secrets are kept, and past the second none")
 	}
 }
@@ -136,7 +137,8 @@ func TestSweepDeletesOnlyTheVaultsOfTheDead(t *testing.T) {
 	owners := map[string]int{"dead": ended.Process.Pid, "alive": os.Getpid(), "unknown": 0}
 	for session, pid := range owners {
 		v := open(t, session)
-		if err := cmp.Or(v.Add([]Value{{Text: "x"}}), os.WriteFile(filepath.Join(v.dir, "owner"), []byte(strconv.Itoa(pid)), 0o600)); err != nil {
+		ownerFile := filepath.Join(v.dir, "owner")
+		if err := cmp.Or(v.Add([]Value{{Text: "x"}}), os.WriteFile(ownerFile, []byte(strconv.Itoa(pid)), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
