@@ -11,8 +11,10 @@ const (
 	maxAhead = 16 << 10
 	// maxGap is how many blank lines and headers may stand between two lines of a block.
 	maxGap = 4
-	// keyWidth is the widest that a key is wrapped. Attachments and embedded files are wider, up to dataWidth.
-	keyWidth, dataWidth = 70, 128
+	// keyWidth is the length of the longest line that a key is wrapped to.
+	keyWidth = 70
+	// dataWidth is the same for attachments and embedded files.
+	dataWidth = 128
 )
 
 type blockKind int
@@ -23,18 +25,18 @@ const (
 	publicBlock // a certificate, a public key, an attachment
 )
 
-// A block is the state of an armoured text such as PEM, from line to line.
+// A block is the state, from line to line, of base64 between BEGIN and END markers, as in a PEM file.
 type block struct {
 	kind    blockKind
 	started bool // a line of its body has been seen
 	added   bool // its lines start with a diff's +, which is also a base64 digit
 	margin  int  // where the body started in the last line
-	gap     int
-	judged  int // how many lines lookAhead has already read
+	gap     int  // how many lines have passed since the last line of the body
+	judged  int  // how many of the coming lines lookAhead has already read
 }
 
-// armour finds the last "-----BEGIN label" or "-----END label" in text, as edge
-// says, and returns the kind of block and where the marker starts.
+// armour finds the last marker in text, and returns the kind of block and where the marker starts.
+// The edge is "BEGIN " to find "-----BEGIN label", or "END " to find "-----END label".
 func armour(text, edge string) (kind blockKind, start int) {
 	if !strings.Contains(text, "----") {
 		return noBlock, 0
@@ -58,8 +60,7 @@ func (b *block) body(text string) (start, end int) {
 	if kind, marker := armour(text, "END "); kind != noBlock {
 		end = marker
 	}
-	for end > 0 && ((space | quote).has(text[end-1]) || oneOf(text[end-1], `,;\)]}$`) ||
-		text[end-1] == '+' && (space|quote).at(text, end-2)) {
+	for end > 0 && isTrailingPunctuation(text, end-1) {
 		end--
 	}
 	if byteAt(text, end-1) == hidden {
@@ -69,10 +70,26 @@ func (b *block) body(text string) (start, end int) {
 	if i := strings.IndexByte(strings.TrimRight(text[start:end], "="), '='); i > 0 {
 		start += i + 1
 	}
-	if n := end - start; byteAt(text, start) == '+' && (b.added && (start == 0 || n%2 == 1) || n == 65 || n == 71) {
+	if byteAt(text, start) == '+' && b.isDiffMark(start, end-start) {
 		start++
 	}
 	return start, end
+}
+
+// isTrailingPunctuation reports whether text[i] may follow a string in source code, as a comma or the + of a sum does.
+func isTrailingPunctuation(text string, i int) bool {
+	if text[i] == '+' {
+		return (space | quote).at(text, i-1)
+	}
+	return (space | quote).has(text[i]) || oneOf(text[i], `,;\)]}$`)
+}
+
+// isDiffMark reports whether the + that starts a run, at the given offset in its line, is a diff's and not the block's.
+func (b *block) isDiffMark(offset, runLength int) bool {
+	if runLength == 64+1 || runLength == keyWidth+1 { // one more than a full line
+		return true
+	}
+	return b.added && (offset == 0 || runLength%2 == 1)
 }
 
 // isMargin reports whether text is what tools put before a file's line:
@@ -82,7 +99,10 @@ func isMargin(text string) bool {
 	if !letter.in(text) {
 		return true
 	}
-	return !space.in(text) && (strings.HasSuffix(text, "-") || strings.HasSuffix(text, ":") && containsAny(text, ".", "/", "_"))
+	if space.in(text) {
+		return false
+	}
+	return strings.HasSuffix(text, "-") || strings.HasSuffix(text, ":") && containsAny(text, ".", "/", "_")
 }
 
 // holds reports whether text[start:end] continues the block.
@@ -94,15 +114,21 @@ func (b *block) holds(text string, start, end int) bool {
 	case run[0] == hidden:
 		return true
 	case n >= minBodyLine:
-		return upper.in(run) && (n == 64 || n == keyWidth || b.kind == publicBlock && n%4 == 0 || randomness(run) > 0)
+		usualWidth := n == 64 || n == keyWidth || b.kind == publicBlock && n%4 == 0
+		return upper.in(run) && (usualWidth || randomness(run) > 0)
 	case !isMargin(text[:start]) && start != b.margin:
 		return false
 	case n >= 16 && mixedCase(run) && randomness(run) > 0:
 		return true
 	}
 	// The last line is short. It must not be a word that follows a block that was cut.
-	padded := strings.Contains(run, "=") && letter.in(run)
-	return b.started && (padded || len(run)%4 == 0 && upper.in(run[1:]) && !upper.all(run) && randomness(run) > -len(run)*bit*3/4)
+	if !b.started {
+		return false
+	}
+	if padded := strings.Contains(run, "=") && letter.in(run); padded {
+		return true
+	}
+	return len(run)%4 == 0 && upper.in(run[1:]) && !upper.all(run) && randomness(run) > -len(run)*bit*3/4
 }
 
 // isFiller reports whether a line may stand inside a block without being part of its body.
@@ -129,8 +155,12 @@ func (b *block) advance(text string) {
 		*b = block{kind: publicBlock, margin: -1}
 	case b.kind != noBlock:
 		if start, end := b.body(text); b.holds(text, start, end) {
-			b.started, b.margin, b.gap = true, start, 0
-		} else if b.gap++; b.gap > maxGap || !isFiller(text) {
+			b.started = true
+			b.margin = start
+			b.gap = 0
+		} else if b.gap < maxGap && isFiller(text) {
+			b.gap++
+		} else {
 			*b = block{}
 		}
 	}
@@ -163,19 +193,20 @@ func (b *block) lookAhead(first, rest string, final bool) bool {
 		read += l.size
 		ahead.judged++
 		v.read(l.text, l.seen, nil)
-		if ahead.kind, _ = armour(v.text, "END "); ahead.kind != noBlock {
+		ahead.kind, _ = armour(v.text, "END ")
+		if ahead.kind != noBlock {
 			break
 		}
 		start, end := ahead.body(v.text)
 		if !ahead.holds(v.text, start, end) || end-start > dataWidth {
-			if quote.in(v.text) && !alnum.in(v.text) && ahead.gap == 0 { // between the strings of a sum
+			if quote.in(v.text) && !alnum.in(v.text) && ahead.gap == 0 { // a line such as `" +`, between two strings in source code
 				ahead.gap++
 				continue
 			}
 			break
 		}
 		ahead.gap = 0
-		if ahead.judged <= maxGap && !hasMagic(head, privateMagic[:]) && !isPrivateDER(head) && isWrappedData(run, v.text[start:end]) {
+		if ahead.judged <= maxGap && !startsWithAny(head, privateMagic) && !isPrivateDER(head) && isWrappedData(run, v.text[start:end]) {
 			ahead.kind = publicBlock
 		}
 		run = v.text[start:end]
@@ -189,7 +220,7 @@ func isWrappedData(first, second string) bool {
 	if len(first) != len(second) || len(first)%4 != 0 {
 		return false
 	}
-	return hasMagic(first, publicMagic[:]) || len(first) > keyWidth && (plus.in(first) || plus.in(second))
+	return startsWithAny(first, publicMagic) || len(first) > keyWidth && (plus.in(first) || plus.in(second))
 }
 
 // findKeyLines claims the part of a private key that is in this line.
@@ -212,10 +243,15 @@ func (s *scanner) findKeyLines() {
 		if end-start < minBodyLine {
 			continue
 		}
-		for at = end; byteAt(text, at) == ' '; end = at {
-			if at = base64.end(text, end+1); at == end+1 || at-end <= minBodyLine && !strings.HasPrefix(text[space.end(text, at):], "---") {
+		// The key's lines follow, each after one space. A short one belongs to it only just before the END marker.
+		at = end
+		for byteAt(text, end) == ' ' {
+			at = base64.end(text, end+1)
+			length := at - (end + 1)
+			if length == 0 || length < minBodyLine && !strings.HasPrefix(text[space.end(text, at):], "---") {
 				break
 			}
+			end = at
 		}
 		s.claim(start, end, Secret)
 	}

@@ -2,7 +2,7 @@ package secrets
 
 import "strings"
 
-// A class is a set of bytes.
+// A class is a set of bytes. Classes combine with |, so (letter | dot).all(s) asks whether s is only letters and dots.
 type class uint16
 
 const (
@@ -17,7 +17,7 @@ const (
 	equals
 	space
 	quote
-	special // starts something that a view rewrites
+	special // starts an escape or a colour code, which a view rewrites
 	newline
 	atSign
 	colon
@@ -47,6 +47,7 @@ var classes = [256]class{
 	'\\': special, esc: special, hidden: special, '\n': newline, '>': joint, '(': joint, ',': joint,
 }
 
+// has reports whether b is in c.
 func (c class) has(b byte) bool { return classes[b]&c != 0 }
 
 // at reports whether s has a byte at i, and that byte is in c.
@@ -76,8 +77,10 @@ func (c class) start(s string, i int) int {
 	return i
 }
 
+// all reports whether every byte of s is in c.
 func (c class) all(s string) bool { return c.end(s, 0) == len(s) }
 
+// in reports whether any byte of s is in c.
 func (c class) in(s string) bool {
 	for i := range len(s) {
 		if c.has(s[i]) {
@@ -95,7 +98,7 @@ func byteAt(s string, i int) byte {
 	return '\n'
 }
 
-// oneOf is for sets so short that a loop beats a call.
+// oneOf reports whether b is in set. The sets are so short that a loop is faster than strings.IndexByte.
 func oneOf(b byte, set string) bool {
 	for i := range len(set) {
 		if set[i] == b {
@@ -109,21 +112,6 @@ func oneOf(b byte, set string) bool {
 // bounded like this, to keep the time linear.
 func before(s string, i, n int) string { return s[max(0, i-n):i] }
 
-// listed reports whether w is in a list of words that each have a space on both sides.
-func listed(list, w string) bool {
-	for w != "" {
-		i := strings.Index(list, w)
-		if i < 0 {
-			break
-		}
-		if byteAt(list, i-1) == ' ' && byteAt(list, i+len(w)) == ' ' {
-			return true
-		}
-		list = list[i+1:]
-	}
-	return false
-}
-
 func containsAny(s string, pieces ...string) bool {
 	for _, p := range pieces {
 		if strings.Contains(s, p) {
@@ -136,3 +124,6 @@ func containsAny(s string, pieces ...string) bool {
 func hasSuffixFold(s, suffix string) bool {
 	return strings.EqualFold(before(s, len(s), len(suffix)), suffix)
 }
+
+// lowerCase returns the lower-case form of a byte that is known to be a letter, or that is compared with one.
+func lowerCase(b byte) byte { return b | 0x20 }

@@ -1,9 +1,19 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // minSession is the length of the shortest cookie that is taken for a session.
 const minSession = 8
+
+var (
+	// cookieAttributes look like cookies in a Set-Cookie header, but are none.
+	cookieAttributes = []string{"path", "domain", "expires", "max-age", "samesite", "priority"}
+	// analyticsCookies start the names of cookies that are random but give no access.
+	analyticsCookies = []string{"_ga", "_gid", "__utm", "_fbp"}
+)
 
 // findCookies claims the session-like values in Cookie and Set-Cookie headers, however they are quoted, and after --cookie.
 func (s *scanner) findCookies() {
@@ -20,7 +30,9 @@ func (s *scanner) findCookies() {
 			for first < at+8 && oneOf(byteAt(text, first), "\"':=>,[] \t") {
 				first++
 			}
-			if byteAt(text, i-1)|0x20 == 'c' && (strings.ContainsAny(text[at:first], `:="'`) || first > at && byteAt(text, i-2) == '-') {
+			isHeader := strings.ContainsAny(text[at:first], `:="'`)
+			isFlag := first > at && byteAt(text, i-2) == '-'
+			if lowerCase(byteAt(text, i-1)) == 'c' && (isHeader || isFlag) {
 				at = s.cookies(first)
 			}
 		}
@@ -35,15 +47,14 @@ func (s *scanner) cookies(at int) int {
 		if end == at {
 			return at
 		}
-		if name := text[at:end]; byteAt(text, end) == '=' {
+		name := text[at:end]
+		if byteAt(text, end) == '=' {
 			start := end + 1
 			quoted := quote.at(text, start) && alnum.at(text, start+1)
 			if quoted {
 				start++
 			}
-			for end = start; (token|equals).at(text, end) || oneOf(byteAt(text, end), "%:|!*$@#&\x00"); {
-				end++
-			}
+			end = cookieValueEnd(text, start)
 			if v := strings.TrimRight(text[start:end], ".:"); s.isSession(name, v) {
 				s.claim(start, start+len(v), Secret)
 			}
@@ -62,17 +73,27 @@ func (s *scanner) cookies(at int) int {
 	}
 }
 
-// isSession reports whether a cookie may let its holder in: it is plainly random, or has a telling name and is no word.
+func cookieValueEnd(text string, i int) int {
+	for (token|equals).at(text, i) || oneOf(byteAt(text, i), "%:|!*$@#&\x00") {
+		i++
+	}
+	return i
+}
+
+// isSession reports whether a cookie may let its holder in. It must be plainly random, or be named like a session and be no word.
 func (s *scanner) isSession(name, v string) bool {
 	if len(v) < minSession || isReference(v) || isSample(v) || isLocation(v) || isPattern(v) {
 		return false
 	}
 	name = strings.ToLower(name)
-	if listed(" path domain expires max-age samesite priority ", name) || startsWithAny(name, []string{"_ga", "_gid", "__utm", "_fbp"}) {
+	if slices.Contains(cookieAttributes, name) || startsWithAny(name, analyticsCookies) {
 		return false
 	}
 	if containsAny(name, "sess", "sid", "auth", "token", "csrf", "xsrf", "jwt", "remember", "login", "logged") {
 		return isChosen(v) || len(v) >= 16 && (digit.all(v) || isGenerated(v))
 	}
-	return len(v) >= 16 && entropy(v) > s.o.ContextMinEntropy && (isGenerated(v) || alnum.all(v) && isChosen(v) && randomness(v) > -len(v)*bit/3)
+	if len(v) < 16 || entropy(v) <= s.o.ContextMinEntropy {
+		return false
+	}
+	return isGenerated(v) || alnum.all(v) && isChosen(v) && randomness(v) > -len(v)*bit/3
 }

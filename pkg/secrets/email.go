@@ -1,26 +1,39 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // topLevelDomains are those of more than two letters that mail commonly goes to.
 // Anything else after an @ is likelier a file's extension, a unit or a method.
-const topLevelDomains = " com org net edu gov mil int info biz name pro aero coop museum mobi asia cat jobs tel travel" +
-	" academy agency app art bank bar bayern berlin bio blog business cafe capital care center church city click cloud club" +
-	" codes coffee community company computer consulting design dev digital earth education email energy engineer" +
-	" engineering enterprises eus events expert family farm finance fit foundation fun fund fyi gal games global gmbh" +
-	" google group guru health healthcare host house icu inc industries ink institute insure international land law" +
-	" legal life link live llc lol london love ltd management market marketing media moe money network news ngo ninja nyc" +
-	" one online page paris partners photo photography plus press pub rocks run school science scot security services shop" +
-	" site social software solutions space store studio support swiss systems team tech technology today tokyo tools top" +
-	" university ventures video vip website wiki work works world wtf xyz zone "
+var topLevelDomains = []string{
+	"com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "name", "pro", "aero", "coop", "museum", "mobi", "asia",
+	"cat", "jobs", "tel", "travel", "academy", "agency", "app", "art", "bank", "bar", "bayern", "berlin", "bio", "blog",
+	"business", "cafe", "capital", "care", "center", "church", "city", "click", "cloud", "club", "codes", "coffee", "community",
+	"company", "computer", "consulting", "design", "dev", "digital", "earth", "education", "email", "energy", "engineer",
+	"engineering", "enterprises", "eus", "events", "expert", "family", "farm", "finance", "fit", "foundation", "fun", "fund",
+	"fyi", "gal", "games", "global", "gmbh", "google", "group", "guru", "health", "healthcare", "host", "house", "icu", "inc",
+	"industries", "ink", "institute", "insure", "international", "land", "law", "legal", "life", "link", "live", "llc", "lol",
+	"london", "love", "ltd", "management", "market", "marketing", "media", "moe", "money", "network", "news", "ngo", "ninja",
+	"nyc", "one", "online", "page", "paris", "partners", "photo", "photography", "plus", "press", "pub", "rocks", "run",
+	"school", "science", "scot", "security", "services", "shop", "site", "social", "software", "solutions", "space", "store",
+	"studio", "support", "swiss", "systems", "team", "tech", "technology", "today", "tokyo", "tools", "top", "university",
+	"ventures", "video", "vip", "website", "wiki", "work", "works", "world", "wtf", "xyz", "zone",
+}
 
-const (
+var (
 	// notCountries are two-letter endings that are file extensions or reserved.
-	notCountries = " js ts py go rb rs md sh gz xz db el hs mo po pb pm cs vb kt so "
+	notCountries = []string{
+		"js", "ts", "py", "go", "rb", "rs", "md", "sh", "gz", "xz", "db", "el", "hs", "mo", "po", "pb", "pm", "cs", "vb", "kt",
+		"so",
+	}
 	// notPeople are local parts that reach nobody, or name an account on a machine.
-	notPeople = " git hg svn root ubuntu ec2-user mailer-daemon nobody "
+	notPeople = []string{"git", "hg", "svn", "root", "ubuntu", "ec2-user", "mailer-daemon", "nobody"}
 	// notMailDomains serve as samples or as namespaces.
-	notMailDomains = " example yourdomain your-domain yourcompany mydomain domain openssh libssh noreply "
+	notMailDomains = []string{
+		"example", "yourdomain", "your-domain", "yourcompany", "mydomain", "domain", "openssh", "libssh", "noreply",
+	}
 )
 
 // findEmails claims the addresses of people.
@@ -33,15 +46,14 @@ func (s *scanner) findEmails() {
 		}
 		at += i
 		start := at
-		for start > 0 && (word.has(text[start-1]) || oneOf(text[start-1], ".+%") ||
-			text[start-1] == '\'' && letter.at(text, start-2) && letter.has(text[start]) && !letter.at(text, start-3) && oneOf(text[start-2], "oOdD")) {
+		for start > 0 && inLocalPart(text, start-1) {
 			start--
 		}
 		for start < at && !alnum.has(text[start]) {
 			start++
 		}
 		end := at + 1
-		for alnum.at(text, end) || oneOf(byteAt(text, end), ".-") && (alnum.at(text, end+1) || byteAt(text, end+1) == '-' && alnum.at(text, end+2)) {
+		for inDomain(text, end) {
 			end++
 		}
 		if start < at && at-start <= 64 && isMailbox(text[start:at], text[at+1:end]) && !isLogin(text, start, end) {
@@ -50,22 +62,46 @@ func (s *scanner) findEmails() {
 	}
 }
 
+// inLocalPart reports whether text[i] can belong to the part of an address before the @.
+func inLocalPart(text string, i int) bool {
+	if text[i] == '\'' { // only in a name such as o'brien or d'arcy; any other is a quote
+		return oneOf(byteAt(text, i-1), "oOdD") && !letter.at(text, i-2) && letter.at(text, i+1)
+	}
+	return word.has(text[i]) || oneOf(text[i], ".+%")
+}
+
+// inDomain reports whether text[i] can belong to a domain. A dot or a dash does only if more of the domain follows.
+func inDomain(text string, i int) bool {
+	if !oneOf(byteAt(text, i), ".-") {
+		return alnum.at(text, i)
+	}
+	return alnum.at(text, i+1) || byteAt(text, i+1) == '-' && alnum.at(text, i+2)
+}
+
+// isTopLevelDomain reports whether an ending, in lower case, is one that mail goes to.
+func isTopLevelDomain(top string) bool {
+	if len(top) == 2 {
+		return letter.all(top) && !slices.Contains(notCountries, top)
+	}
+	return letter.all(top) && slices.Contains(topLevelDomains, top)
+}
+
+// isMailbox reports whether local@domain could be a person's address.
 func isMailbox(local, domain string) bool {
 	last := strings.LastIndexByte(domain, '.')
 	if last <= 0 {
 		return false
 	}
 	local, domain = strings.ToLower(local), strings.ToLower(domain)
-	top := domain[last+1:]
-	if !letter.all(top) || len(top) == 2 && listed(notCountries, top) || len(top) != 2 && !listed(topLevelDomains, top) {
+	if !isTopLevelDomain(domain[last+1:]) {
 		return false
 	}
 	for label := range strings.SplitSeq(domain[:last], ".") {
-		if listed(notMailDomains, label) {
+		if slices.Contains(notMailDomains, label) {
 			return false
 		}
 	}
-	return !listed(notPeople, local) && !containsAny(local, "noreply", "no-reply", "no_reply", "donotreply", "do-not-reply")
+	return !slices.Contains(notPeople, local) && !containsAny(local, "noreply", "no-reply", "no_reply", "donotreply", "do-not-reply")
 }
 
 // isLogin reports whether text[start:end] is a user at a host in a URL, a remote or a command, or is code.
@@ -75,8 +111,10 @@ func isLogin(text string, start, end int) bool {
 	if _, authority, ok := strings.Cut(field, "://"); ok && !strings.ContainsAny(authority, "/?") {
 		return true
 	}
-	if next := byteAt(text, end); next == '(' || next == '_' || next == ':' && (oneOf(byteAt(text, end+1), "/~") ||
-		byteAt(text, word.end(text, end+1)) == '/') {
+	next := byteAt(text, end)
+	isCode := next == '(' || next == '_'
+	hasRemotePath := next == ':' && (byteAt(text, end+1) == '~' || byteAt(text, word.end(text, end+1)) == '/')
+	if isCode || hasRemotePath {
 		return true
 	}
 	for _, command := range [...]string{"ssh ", "sftp ", "mosh "} {

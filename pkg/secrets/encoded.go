@@ -6,9 +6,10 @@ import "strings"
 func decodeText(s string) string {
 	const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 	var text []byte
-	buffer, n := 0, 0
+	buffer, n := 0, 0 // the last n bits of buffer are not yet in text
 	for _, d := range []byte(strings.TrimRight(s, "=")) {
-		buffer, n = buffer<<6|strings.IndexByte(digits, d)&63, n+6
+		buffer = buffer<<6 | strings.IndexByte(digits, d)&63
+		n += 6
 		if n >= 8 {
 			n -= 8
 			b := byte(buffer >> n)
@@ -30,7 +31,10 @@ func isBasicCredential(s string) bool {
 // encodesProse reports whether s only looks random because it is the base64 of a sentence or of a sample login.
 func encodesProse(s string) bool {
 	text := decodeText(s)
-	return isSampleLogin(text) || !strings.Contains(text, ":") && strings.Count(text, " ") >= 3 && randomness(text) < 0 && !namesSecret(text)
+	if strings.Contains(text, ":") {
+		return isSampleLogin(text)
+	}
+	return strings.Count(text, " ") >= 3 && randomness(text) < 0 && !namesSecret(text)
 }
 
 func isSampleLogin(text string) bool {

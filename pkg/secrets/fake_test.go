@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"downshift/pkg/secrets/internal/keyformat"
 )
 
 func TestMain(m *testing.M) {
@@ -25,6 +27,15 @@ func draw(r *rand.Rand, c class, n int) string {
 		}
 	}
 	return string(b)
+}
+
+// drawFrom returns n random letters and digits of an alphabet.
+func drawFrom(r *rand.Rand, alphabet keyformat.Alphabet, n int) string {
+	var c class
+	for _, b := range []byte(alphabet) {
+		c |= classes[b]
+	}
+	return draw(r, c&alnum, n)
 }
 
 // fake fills a template, so that no key is ever stored. ‹a20› is 20 random letters

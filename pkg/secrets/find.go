@@ -24,20 +24,20 @@ type scanner struct {
 
 	view                   // the current line
 	candidates []candidate // what the rules claim in it
-	wasted     int         // how much of it they read to no avail
+	wasted     int         // how many of its bytes the rules have read and rejected
 
 	previous string // the view of the line before
 	block    block
 }
 
-// A candidate is a place in the view.
+// A candidate is a place in the view that a rule takes for a value.
 type candidate struct {
 	Match
 	denied bool // it has a prefix that the user or the project forbids
 }
 
-// scan adds the values in text to s.found and returns how much of text is
-// settled. Unless text is final, the caller presents the rest again with what follows.
+// scan adds the values in text to s.found and returns how many bytes of text it has finished with.
+// If text is not final, the caller must pass the rest again, together with what follows it.
 func (s *scanner) scan(text string, final bool) int {
 	done := 0
 	for done < len(text) {
@@ -65,7 +65,8 @@ func (s *scanner) scan(text string, final bool) int {
 func (s *scanner) scanLine(l line) []Match {
 	var found []Match
 	for range maxPasses {
-		s.candidates, s.wasted = s.candidates[:0], 0
+		s.candidates = s.candidates[:0]
+		s.wasted = 0
 		s.applyRules(l.seen)
 		if len(s.candidates) == 0 {
 			break
@@ -84,6 +85,8 @@ func (s *scanner) scanLine(l line) []Match {
 	return found
 }
 
+// applyRules runs the rules on the current line. seen has the classes of the line's bytes, by which
+// a rule that cannot match is skipped.
 func (s *scanner) applyRules(seen class) {
 	if len(s.source) > 0 {
 		seen = ^class(0) // an escape may stand for any byte
@@ -128,8 +131,8 @@ func (s *scanner) claim(start, end int, kind Kind) {
 	}
 }
 
-// exhausted counts n bytes that a rule read and rejected, and reports whether
-// rules must now skip what they reject, to keep the time linear.
+// exhausted counts n bytes that a rule has read and rejected, and reports whether too many have been
+// for this line. The rule must then go on after those bytes, and not inside them, to keep the time linear.
 func (s *scanner) exhausted(n int) bool {
 	s.wasted += n
 	return s.wasted > 4*len(s.text)
@@ -147,12 +150,15 @@ func (s *scanner) settle() []candidate {
 			kept = append(kept, c)
 			continue
 		}
-		switch last := &kept[len(kept)-1]; {
-		case c.Kind != Secret:
-		case last.Kind != Secret:
+		if c.Kind != Secret {
+			continue
+		}
+		last := &kept[len(kept)-1]
+		if last.Kind == Secret {
+			last.End = max(last.End, c.End)
+			last.denied = last.denied || c.denied
+		} else {
 			*last = c
-		default:
-			last.End, last.denied = max(last.End, c.End), last.denied || c.denied
 		}
 	}
 	return slices.DeleteFunc(kept, func(c candidate) bool {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"downshift/pkg/secrets/internal/keyformat"
 )
 
 var namedCases = []string{
@@ -25,7 +27,8 @@ var namedCases = []string{
 var cookieCases = []string{
 	"Cookie: theme=dark; sid=«‹s12›»; _ga=GA1.2.1830492817.1700000000; u=«‹h32›»", "> cookie: connect.sid=«s%3A‹a12›.‹a12›»",
 	"Set-Cookie: id=«‹s26›»; Path=/a1b2c3d4e5f6a7b8c9; Expires=Wed, 21 Oct 2026 07:28:00 GMT; HttpOnly, app=«‹h24›»",
-	`curl -H 'Cookie: _shop_session=«‹s10›»' localhost`, `{"set-cookie": ["remember_me=«‹h20›»; Secure"]}`, "curl --cookie app=«‹h32›» localhost",
+	`curl -H 'Cookie: _shop_session=«‹s10›»' localhost`, `{"set-cookie": ["remember_me=«‹h20›»; Secure"]}`,
+	"curl --cookie app=«‹h32›» localhost",
 	`Cookie: a="«‹h32›»"; b=«‹h32›»`, `req.Header.Set("Cookie", "app=«‹h32›»")`, "HTTP_COOKIE=lang=en; app=«‹h32›»",
 }
 
@@ -44,9 +47,12 @@ func TestFindsSessionCookies(t *testing.T) {
 
 func TestFindsPasswordsOnStandardInput(t *testing.T) {
 	check(t, pipedCases...)
-	check(t, `echo "$myPass1" | sudo -S id`, "echo $CI_TOKEN | docker login --password-stdin", "echo MY_TOKEN | docker login --password-stdin",
-		"echo <password> | sudo -S id", "echo performance1 | sudo tee -a governor", "echo package1 | sudo pacman -S -", "echo started1 || sudo -S id",
-		"echo started1 | tee log; sudo -S id", "echo `cat token.txt` | docker login --password-stdin", "sudo -S id; cat <<< started1", "sudo -S echo '")
+	check(t, `echo "$myPass1" | sudo -S id`, "echo $CI_TOKEN | docker login --password-stdin",
+		"echo MY_TOKEN | docker login --password-stdin",
+		"echo <password> | sudo -S id", "echo performance1 | sudo tee -a governor", "echo package1 | sudo pacman -S -",
+		"echo started1 || sudo -S id",
+		"echo started1 | tee log; sudo -S id", "echo `cat token.txt` | docker login --password-stdin", "sudo -S id; cat <<< started1",
+		"sudo -S echo '")
 }
 
 var addressCases = []string{
@@ -59,38 +65,42 @@ func TestFindsValuesInEverySyntax(t *testing.T) { check(t, namedCases...) }
 func TestFindsAddresses(t *testing.T) { check(t, addressCases...) }
 
 func TestEveryVendorIsFound(t *testing.T) {
-	if !slices.IsSortedFunc(vendors[:], func(a, b vendor) int { return strings.Compare(a.prefix, b.prefix) }) {
+	if !slices.IsSortedFunc(keyformat.Vendors, func(a, b keyformat.Vendor) int { return strings.Compare(a.Prefix, b.Prefix) }) {
 		t.Fatal("vendors must be in the byte order of their prefixes")
 	}
 	o := DefaultOptions()
 	o.MinEntropy = 8 // leaves only the table
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, v := range vendors {
-		key := v.prefix + draw(r, v.body&alnum, v.min)
-		if v.prefix == jwtPrefix {
+	for _, v := range keyformat.Vendors {
+		key := v.Prefix + drawFrom(r, v.Body, v.Min)
+		if v.Prefix == jwtPrefix {
 			key += ".‹a20›.‹a20›"
 		}
-		t.Run(v.name, func(t *testing.T) { checkWith(t, o, "got «"+key+"».") })
+		t.Run(v.Name, func(t *testing.T) { checkWith(t, o, "got «"+key+"».") })
 	}
-	for _, m := range marks {
-		key := draw(r, m.head&alnum, m.minHead) + m.mark + draw(r, m.tail&alnum, m.minTail)
-		t.Run(m.name, func(t *testing.T) { checkWith(t, o, "got «"+key+"».") })
+	for _, m := range keyformat.Marked {
+		key := drawFrom(r, m.Head, m.MinHead) + m.Mark + drawFrom(r, m.Tail, m.MinTail)
+		t.Run(m.Name, func(t *testing.T) { checkWith(t, o, "got «"+key+"».") })
 	}
-	for _, w := range webhooks {
-		t.Run(w.name, func(t *testing.T) { checkWith(t, o, "https://"+w.prefix+"«‹a30›»") })
+	for _, w := range keyformat.Webhooks {
+		t.Run(w.Name, func(t *testing.T) { checkWith(t, o, "https://"+w.Prefix+"«‹a30›»") })
 	}
 }
 
 func TestFault07CodeTakenForASecret(t *testing.T) {
 	check(t, "password: user?.password2", `"next-auth": "^4.24.11"`, `"key": "alt+shift+f12"`, "token = oauth2Token", "secret: Uint8Array;",
-		"password = getPassword(user1)", "postgres://postgres:postgres@db/app", "PASSWORD=changeme", "PASSWORD=password123", "TOKEN=${CI_TOKEN_2}",
+		"password = getPassword(user1)", "postgres://postgres:postgres@db/app", "PASSWORD=changeme", "PASSWORD=password123",
+		"TOKEN=${CI_TOKEN_2}",
 		"API_KEY=<token>", `"password": "Enter your password"`, "PWD=/home/app/project1", "TOKEN_URL=https://id.internal/oauth2/token",
-		"--- PASS: TestOAuth2Login (0.01s)", "func NewHTTP2ClientConnPoolWithTLS13Config()", "gh¦p_"+strings.Repeat("x", 36), `log("password=" + input1 + "!")`)
+		"--- PASS: TestOAuth2Login (0.01s)", "func NewHTTP2ClientConnPoolWithTLS13Config()", "gh¦p_"+strings.Repeat("x", 36),
+		`log("password=" + input1 + "!")`)
 }
 
 func TestFault08HashesTakenForSecrets(t *testing.T) {
-	check(t, "a/b v1.0.0 h1:‹b43›=", "integrity sha512-‹b86›==", "SHA256:‹b43›", "data:image/gif;base64,‹b120›", "toolu_01‹a22› msg_01‹a22› req_011‹a21›",
-		`"nextPageToken": "‹a40›"`, `"id": "‹a28›"`, "/tmp/‹a30›/out", "https://docs.internal/d/‹a44›/edit?v=‹a30›", "ssh-ed25519 AAAAC3Nza‹b59›",
+	check(t, "a/b v1.0.0 h1:‹b43›=", "integrity sha512-‹b86›==", "SHA256:‹b43›", "data:image/gif;base64,‹b120›",
+		"toolu_01‹a22› msg_01‹a22› req_011‹a21›",
+		`"nextPageToken": "‹a40›"`, `"id": "‹a28›"`, "/tmp/‹a30›/out", "https://docs.internal/d/‹a44›/edit?v=‹a30›",
+		"ssh-ed25519 AAAAC3Nza‹b59›",
 		"-----BEGIN CERTIFICATE-----\n‹b64›\n‹b64›\n‹b30›==\n-----END CERTIFICATE-----", "‹b64›\n‹b64›\n-----END PUBLIC KEY-----",
 		"‹b76›\n‹b76›\n‹b76›\n‹b40›", `C:\Users\app\‹a30›`, "cache_key: ‹h40›", "dGhpcyBpcyBqdXN0IHNvbWUgdGV4dA==")
 }

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,13 +35,19 @@ var ipv4Ranges = [...]struct {
 	{[4]byte{224}, 3, nobodysScope},
 }
 
-const (
+var (
 	// versionWords, shortly before four numbers, make them a version or a section.
-	versionWords = " version versions ver v release released build rev revision section sections sec chapter clause table figure" +
-		" oid firmware kernel upgrade upgraded upgrading bump driver sdk rfc "
+	versionWords = []string{
+		"version", "versions", "ver", "v", "release", "released", "build", "rev", "revision", "section", "sections", "sec",
+		"chapter", "clause", "table", "figure", "oid", "firmware", "kernel", "upgrade", "upgraded", "upgrading", "bump", "driver",
+		"sdk", "rfc",
+	}
 	// networkWords make them an address even when they are small.
-	networkWords = " ip ips addr address host hostname server nameserver dns resolver ping ssh curl dig connect connected" +
-		" connecting connection trying inet gateway remote client peer proxy allow deny via src dst "
+	networkWords = []string{
+		"ip", "ips", "addr", "address", "host", "hostname", "server", "nameserver", "dns", "resolver", "ping", "ssh", "curl", "dig",
+		"connect", "connected", "connecting", "connection", "trying", "inet", "gateway", "remote", "client", "peer", "proxy",
+		"allow", "deny", "via", "src", "dst",
+	}
 )
 
 func (s *scanner) hides(sc scope) bool {
@@ -69,17 +76,21 @@ func (s *scanner) findIPv4() {
 
 // parseIPv4 reads four numbers that stand alone.
 func parseIPv4(text string, start int) (address [4]byte, end int, ok bool) {
-	if letter.at(text, start-1) || byteAt(text, start-1) == '.' && alnum.at(text, start-2) {
+	continuesName := letter.at(text, start-1) || byteAt(text, start-1) == '.' && alnum.at(text, start-2)
+	if continuesName {
 		return address, 0, false
 	}
 	end = start - 1
 	for part := range address {
 		from := end + 1
 		end = digit.end(text, from)
-		if end == from || end-from > 3 || text[from] == '0' && end-from > 1 || part < 3 && byteAt(text, end) != '.' {
+		number := text[from:end]
+		leadingZero := len(number) > 1 && number[0] == '0'
+		lacksDot := part < 3 && byteAt(text, end) != '.'
+		if number == "" || len(number) > 3 || leadingZero || lacksDot {
 			return address, 0, false
 		}
-		n, _ := strconv.Atoi(text[from:end])
+		n, _ := strconv.Atoi(number)
 		if n > 255 {
 			return address, 0, false
 		}
@@ -103,41 +114,58 @@ func scopeOfIPv4(address [4]byte) scope {
 	return publicScope
 }
 
-// isNumbering reports whether text[start:end] is a version or the number of a section.
+// isNumbering reports whether text[start:end], the four numbers a, is a version or the number of a section.
 func isNumbering(text string, start, end int, a [4]byte) bool {
-	lead, next := before(text, start, 40), byteAt(text, end)
-	last := byteAt(lead, len(lead)-1)
-	if next == ':' && digit.at(text, end+1) || strings.HasSuffix(lead, "//") {
+	lead := before(text, start, 40)
+	previous, next := byteAt(text, start-1), byteAt(text, end)
+	hasPort := next == ':' && digit.at(text, end+1)
+	if hasPort || strings.HasSuffix(lead, "//") {
 		return false
 	}
-	if a[2] == 0 && a[3] == 0 && next != '/' || next == '+' || next == '~' || oneOf(last, "^~") ||
-		last == '=' && oneOf(byteAt(lead, len(lead)-2), "=<>~") || strings.HasSuffix(lead, "§") {
+	endsInZeros := a[2] == 0 && a[3] == 0 && next != '/' // with a slash it is a network
+	hasBuildSuffix := next == '+' || next == '~'
+	afterOperator := oneOf(previous, "^~") || previous == '=' && oneOf(byteAt(text, start-2), "=<>~")
+	if endsInZeros || hasBuildSuffix || afterOperator || strings.HasSuffix(lead, "§") {
 		return true
 	}
-	if _, _, isRange := parseIPv4(text, end+1); next == '-' && alnum.at(text, end+1) && !isRange && a[0] < 32 {
-		return true
-	}
-	// The nearest telling word decides.
-	for i, n := len(lead), 0; n < 3; n++ {
-		for i > 0 && !letter.has(lead[i-1]) {
-			i--
-		}
-		from := letter.start(lead, i)
-		w := strings.ToLower(lead[from:i])
-		if listed(networkWords, w) || strings.HasSuffix(w, "addr") || strings.HasSuffix(w, "address") || strings.HasSuffix(lead[:i], "IP") {
-			return false
-		}
-		if (listed(versionWords, w) || strings.HasSuffix(w, "version")) && (n == 0 && len(lead)-i <= 6 || a[0] < 20) {
+	if next == '-' && alnum.at(text, end+1) && a[0] < 32 { // 2.38.1.40-1, unless a second address follows
+		if _, _, isRange := parseIPv4(text, end+1); !isRange {
 			return true
 		}
-		i = from
 	}
-	if oneOf(last, "/-_") && letter.at(lead, len(lead)-2) { // Chrome/120.0.6.71, libfoo-2.31.0.9
+	if numbering, decided := numberingByWords(lead, a); decided {
+		return numbering
+	}
+	if oneOf(previous, "/-_") && letter.at(text, start-2) { // Chrome/120.0.6.71, libfoo-2.31.0.9
 		return a[0] < 32 || a[1] == 0
 	}
-	resolver := a[0] == a[1] && (a[0] == 8 || a[0] == 9 || a == [4]byte{1, 1, 1, 1})
+	isPublicResolver := a[0] == a[1] && (a[0] == 8 || a[0] == 9 || a == [4]byte{1, 1, 1, 1})
 	small := a[0] < 10 && a[1] < 32 && a[2] < 32 || a[0] < 32 && a[1] < 10 && a[2] < 10 && a[3] < 32
-	return small && !resolver && scopeOfIPv4(a) == publicScope
+	return small && !isPublicResolver && scopeOfIPv4(a) == publicScope
+}
+
+// numberingByWords reads the last three words of lead, which stands before the four numbers a.
+// The nearest word that speaks of a network or of a version decides.
+func numberingByWords(lead string, a [4]byte) (numbering, decided bool) {
+	end := len(lead)
+	for n := range 3 {
+		for end > 0 && !letter.has(lead[end-1]) {
+			end--
+		}
+		start := letter.start(lead, end)
+		w := strings.ToLower(lead[start:end])
+		namesAddress := strings.HasSuffix(w, "addr") || strings.HasSuffix(w, "address") || strings.HasSuffix(lead[:end], "IP")
+		if namesAddress || slices.Contains(networkWords, w) {
+			return false, true
+		}
+		namesVersion := slices.Contains(versionWords, w) || strings.HasSuffix(w, "version")
+		adjacent := n == 0 && len(lead)-end <= 6
+		if namesVersion && (adjacent || a[0] < 20) {
+			return true, true
+		}
+		end = start
+	}
+	return false, false
 }
 
 func (s *scanner) findIPv6() {
@@ -150,7 +178,10 @@ func (s *scanner) findIPv6() {
 		at += i + 1
 		// Every address worth hiding starts with four digits.
 		start := at - 5
-		if start < 0 || !oneOf(text[start], "23fF") || !hex.all(text[start:at-1]) || word.at(text, start-1) && text[start-1] != '-' {
+		if start < 0 || !oneOf(text[start], "23fF") || !hex.all(text[start:at-1]) {
+			continue
+		}
+		if midWord := word.at(text, start-1) && text[start-1] != '-'; midWord {
 			continue
 		}
 		at = (hex | colon).end(text, at)
@@ -158,6 +189,7 @@ func (s *scanner) findIPv6() {
 		if text[end-1] == ':' && text[end-2] != ':' {
 			end--
 		}
+		// After another group of hex digits, this is the middle of something longer, such as a fingerprint.
 		inList := byteAt(text, start-1) == ':' && hex.at(text, start-2) && hex.start(text, start-1) == alnum.start(text, start-1)
 		if !inList && !alnum.at(text, end) && isIPv6(text[start:end]) && s.hides(scopeOfIPv6(text[start:end])) {
 			s.claim(start, end, IP)
@@ -179,7 +211,16 @@ func isIPv6(s string) bool {
 		}
 	}
 	gaps := strings.Count(s, "::")
-	return gaps == 0 && groups == 8 || gaps == 1 && groups < 8 && (groups >= 3 || groups == 2 && (s[5] != ':' || s[0]|0x20 == 'f'))
+	switch {
+	case gaps == 0:
+		return groups == 8
+	case gaps > 1:
+		return false
+	case groups == 2:
+		// Of the addresses with a gap between their only two groups, those like fe80::1 count, and 2024::12 does not.
+		return s[5] != ':' || lowerCase(s[0]) == 'f'
+	}
+	return groups >= 3 && groups < 8
 }
 
 func scopeOfIPv6(s string) scope {

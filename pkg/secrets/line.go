@@ -18,7 +18,8 @@ func firstLine(text string, final bool) (line, bool) {
 	window := text[:min(len(text), maxLine)]
 	var seen class
 	i := 0
-	for ; i+8 <= len(window); i += 8 { // a branch for each byte would halve the speed
+	// Most of a line is read eight bytes at a time, because a branch for each byte would halve the speed.
+	for ; i+8 <= len(window); i += 8 {
 		b := window[i : i+8]
 		c := classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] | classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
 		if c&(newline|special) != 0 {

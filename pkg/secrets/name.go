@@ -2,14 +2,14 @@ package secrets
 
 import "strings"
 
-// A strength says how little a value after a name needs to look like a key.
+// A strength says how strongly a name suggests a secret. The stronger the name, the less its value must look like one.
 type strength int
 
 const (
-	unnamed  strength = iota
-	weak              // "key", "signature": it must be plainly random
-	strong            // "token", "api_key": it must not be words
-	password          // people choose these, so it may be words with a digit or a sign
+	unnamed  strength = iota // the name says nothing
+	weak                     // "key", "signature": it must be plainly random
+	strong                   // "token", "api_key": it must not be words
+	password                 // people choose these, so it may be words with a digit or a sign
 )
 
 // maxName is how much of the end of a name is read.
@@ -26,16 +26,16 @@ type name struct {
 type role int
 
 const (
-	otherWord role = iota
-	passwordWord
-	secretWord
-	keyWord
-	weakWord
-	qualifier // makes a key a credential: api_key
-	suffix    // leaves the meaning of what precedes it: token_prod
-	idWord    // as the last word: request_id
-	openWord  // anywhere: public_key
-	plainKind // makes a key or token no credential: cache_key
+	otherWord    role = iota
+	passwordWord      // names a password: db_passwd
+	secretWord        // names a credential: auth_token
+	keyWord           // names a credential or not, by the word before it
+	weakWord          // sometimes names a credential: salt
+	qualifier         // makes a key a credential: api_key
+	suffix            // leaves the meaning of what precedes it: token_prod
+	idWord            // makes the value an id, if it is the last word: request_id
+	publicWord        // makes the value public, if it is one of the last two words: public_key
+	plainKind         // makes a key or token no credential: cache_key
 )
 
 func roleOf(w []byte) role {
@@ -64,7 +64,7 @@ func roleOf(w []byte) role {
 		"version", "trace", "image", "func", "type", "shasum", "buildid":
 		return idWord
 	case "public", "pub", "pubkey", "publickey", "publishable", "certificate", "cert", "site", "sitekey", "hashed":
-		return openWord
+		return publicWord
 	case "cache", "idempotency", "partition", "sort", "foreign", "row", "object", "page", "next", "continuation",
 		"pagination", "sync", "gpg", "pgp", "host", "lock", "dedup", "s", "storage", "translation", "metadata":
 		return plainKind
@@ -96,7 +96,7 @@ func lastWord(s string) (role, string) {
 	var folded [24]byte
 	w := s[max(start, end-len(folded)):end]
 	for i := range len(w) {
-		folded[i] = w[i] | 0x20
+		folded[i] = lowerCase(w[i])
 	}
 	return roleOf(folded[:len(w)]), s[:start]
 }
@@ -114,17 +114,18 @@ func nameEndingAt(text string, end int) name {
 		return n
 	}
 	prior, rest := lastWord(rest)
+	isKeyOrToken := last == keyWord || last == secretWord && hasSuffixFold(n.text, "token")
+	hasMoreWords := prior != otherWord || rest != "" || len(n.text) > len("_keys")
 	switch {
 	case last == idWord && prior == keyWord && hasSuffixFold(strings.TrimRight(rest, "_-"), "access"):
 		n.strength = strong // half of an AWS credential
-	case last == idWord, last == openWord, last != passwordWord && prior == openWord,
-		prior == plainKind && (last == keyWord || last == secretWord && hasSuffixFold(n.text, "token")):
+	case last == idWord, last == publicWord, last != passwordWord && prior == publicWord, prior == plainKind && isKeyOrToken:
 		n.public = true
 	case last == passwordWord:
 		n.strength = password
 	case last == secretWord, last == keyWord && (prior == qualifier || prior == secretWord || prior == weakWord):
 		n.strength = strong
-	case last == keyWord && (prior != otherWord || rest != "" || len(n.text) > len("_keys")) && !lower.in(n.text):
+	case last == keyWord && hasMoreWords && !lower.in(n.text):
 		n.strength = strong // STRIPE_KEY
 	case last == keyWord, last == weakWord:
 		n.strength = weak

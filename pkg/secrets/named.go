@@ -6,7 +6,7 @@ import "strings"
 // would turn up by chance elsewhere.
 const minValue = 6
 
-// findNamed claims values that follow a telling name, in whatever syntax joins the two.
+// findNamed claims values that follow a name such as "password", in whatever syntax joins the two.
 func (s *scanner) findNamed(seen class) {
 	text := s.text
 	if n := len(s.previous); n > 0 && oneOf(s.previous[n-1], "|>-\r") {
@@ -18,7 +18,8 @@ func (s *scanner) findNamed(seen class) {
 	}
 	last := len(text) - minValue
 	for i := 1; signs != 0; i++ {
-		if i = signs.next(text, i); i >= last {
+		i = signs.next(text, i)
+		if i >= last {
 			break
 		}
 		switch text[i] {
@@ -31,11 +32,17 @@ func (s *scanner) findNamed(seen class) {
 		}
 	}
 	// With only a space before it, a value needs a digit, quotes or a flag to stand out from prose.
-	if seen&(digit|quote) == 0 && !strings.Contains(text, " -") && (seen&upper == 0 || !strings.Contains(text, "Bearer ")) {
-		return
+	if seen&(digit|quote) != 0 || strings.Contains(text, " -") || seen&upper != 0 && strings.Contains(text, "Bearer ") {
+		s.findAfterSpaces()
 	}
+}
+
+// findAfterSpaces claims the values that have only a space between them and their names.
+func (s *scanner) findAfterSpaces() {
+	text := s.text
 	for i := space.end(text, 0); ; {
-		if i = space.next(text, i); i >= last {
+		i = space.next(text, i)
+		if i >= len(text)-minValue {
 			return
 		}
 		next := space.end(text, i)
@@ -46,16 +53,18 @@ func (s *scanner) findNamed(seen class) {
 	}
 }
 
-// Each of the following takes the place of a separator. A result says where to go on.
+// Each method named afterSomething gets the offset i of the separator between a name and a value.
+// If it returns an offset, that is where the search goes on.
 
 // afterAssignment reads name=value, "name": "value", name := value, ["name"] => value and the like.
 func (s *scanner) afterAssignment(i int) int {
 	text := s.text
-	from := i + 1
+	separator := text[i]
+	from := i + 1 // the end of the separator
 	if oneOf(text[from], "=>") {
 		from++
 	}
-	end := space.start(text, i)
+	end := space.start(text, i) // the end of the name
 	if byteAt(text, end-1) == ']' || byteAt(text, end-1) == '?' {
 		end--
 	}
@@ -63,34 +72,41 @@ func (s *scanner) afterAssignment(i int) int {
 	if quotedName {
 		end--
 	}
-	at := space.end(text, from)
-	if !word.at(text, end-1) || text[i] == ':' && text[from] == ':' || at+minValue > len(text) {
+	at := space.end(text, from) // the start of the value
+	isScope := separator == ':' && text[from] == ':'
+	if !word.at(text, end-1) || isScope || at+minValue > len(text) {
 		return from
 	}
-	if text[i] == ':' && text[from] == '-' && byteAt(text, word.start(text, end)-1) == '{' { // ${NAME:-default}
+	if separator == ':' && text[from] == '-' && byteAt(text, word.start(text, end)-1) == '{' { // ${NAME:-default}
 		at++
 	}
-	if !word.at(text, end-2) || !quote.has(text[at]) && space.in(text[at:at+minValue-3]) {
+	quotedValue := quote.has(text[at])
+	shortName := !word.at(text, end-2)
+	if shortName || !quotedValue && space.in(text[at:at+minValue-3]) {
 		return from
 	}
 	n := nameEndingAt(text, end)
 	if n.strength == unnamed {
-		n = s.impliedName(n, end-len(n.text), quote.at(text, at))
+		n = s.impliedName(n, end-len(n.text), quotedValue)
 	}
-	// After a quoted name, only a string is data. A JSON number cannot be replaced.
-	// And in "NAME= next", the value is empty.
-	if n.strength == unnamed || quotedName && !quote.at(text, at) && !isStringPrefix(text, at) ||
-		text[i] == '=' && end == i && at > from && !quote.at(text, at) {
+	if n.strength == unnamed {
 		return from
 	}
-	if text[i] == ':' && !quotedName && (n.text == "PASS" || n.text == "Pass") { // a test's result
+	// After a quoted name, only a string is data. A placeholder in place of a number would break JSON.
+	notAString := quotedName && !quotedValue && !isStringPrefix(text, at)
+	emptyValue := separator == '=' && end == i && at > from && !quotedValue // NAME= next
+	testResult := separator == ':' && !quotedName && (n.text == "PASS" || n.text == "Pass")
+	if notAString || emptyValue || testResult {
 		return from
 	}
-	if n.strength == weak && oneOf(byteAt(text, end-len(n.text)-1), "?&") {
+	if n.strength == weak && oneOf(byteAt(text, end-len(n.text)-1), "?&") { // in the query of a URL
 		n.strength = strong
 	}
-	code := text[i] == '=' && end < i && lower.in(n.text) || text[i] == ':' && mixedCase(n.text[1:]) && !dash.in(n.text) || from > i+1
-	return max(from, s.value(n, at, code))
+	spacedEquals := separator == '=' && end < i && lower.in(n.text)                 // name = value
+	camelCaseField := separator == ':' && mixedCase(n.text[1:]) && !dash.in(n.text) // apiKey: value
+	longOperator := from > i+1                                                      // :=, == or =>
+	inCode := spacedEquals || camelCaseField || longOperator
+	return max(from, s.value(n, at, inCode))
 }
 
 // impliedName returns the name that an earlier word gives to the value of n, which starts at text[start]:
@@ -137,11 +153,14 @@ func (s *scanner) afterTag(i int) {
 func (s *scanner) afterCall(i int) int {
 	text := s.text
 	at := space.end(text, i+1)
-	if !quote.at(text, at) || text[i] == ',' && !quote.has(text[i-1]) {
+	if !quote.at(text, at) {
 		return i
 	}
 	end := i
-	if text[i] == ',' {
+	if text[i] == ',' { // the name is the argument before, and so must be a string
+		if !quote.has(text[i-1]) {
+			return i
+		}
 		end--
 	}
 	n := nameEndingAt(text, end)
@@ -170,7 +189,9 @@ func (s *scanner) afterWord(i int) int {
 	if byteAt(text, j) == '.' || byteAt(text, j) == ',' {
 		j++
 	}
-	if j-at < 10 && (j == len(text) || space.has(text[j])) || byteAt(text, j) == '(' && lower.has(text[at]) {
+	isShortWord := j-at < 10 && (j == len(text) || space.has(text[j]))
+	isCall := byteAt(text, j) == '(' && lower.has(text[at])
+	if isShortWord || isCall {
 		return at
 	}
 	lead := before(text, i, maxName)
@@ -185,10 +206,7 @@ func (s *scanner) afterWord(i int) int {
 		}
 	case w == "-u" || w == "--user" || w == "--proxy-user":
 		return s.afterUser(at)
-	case w == "-p" && containsAny(before(text, i, 160), "sshpass", " login ", "mongo"),
-		w == "-a" && strings.Contains(before(text, i, 160), "redis-cli"),
-		w == "-P" && strings.Contains(before(text, i, 160), "sqlcmd"),
-		hasSuffixFold(lead, "identified by"):
+	case isPasswordFlag(w, before(text, i, 160)), hasSuffixFold(lead, "identified by"):
 		return s.value(name{text: w, strength: password}, at, false)
 	case w == "Basic" || w == "basic":
 		if end := base64.end(text, at); isBasicCredential(text[at:end]) {
@@ -205,15 +223,34 @@ func (s *scanner) afterWord(i int) int {
 	isFlag := strings.HasPrefix(n.text, "-")
 	if !isFlag && !quote.at(text, at) && w != "is" && lower.in(n.text) && !strings.EqualFold(w, "bearer") {
 		// "the token ErrX509Invalid" is prose, and "password Uint8Array" a declaration.
-		if n.strength == strong {
-			n.strength = weak
-			if hasSuffixFold(n.text, "token") || hasSuffixFold(n.text, "key") && len(n.text) > len("key") {
-				n.text = strings.ToUpper(n.text)
-			}
-		}
-		return s.value(n, at, true)
+		return s.value(n.inProse(), at, true)
 	}
 	return s.value(n, at, false)
+}
+
+// isPasswordFlag reports whether a short flag takes a password in the command that lead is the start of.
+func isPasswordFlag(flag, lead string) bool {
+	switch flag {
+	case "-p":
+		return containsAny(lead, "sshpass", " login ", "mongo")
+	case "-a":
+		return strings.Contains(lead, "redis-cli")
+	case "-P":
+		return strings.Contains(lead, "sqlcmd")
+	}
+	return false
+}
+
+// inProse returns the name as it counts in a sentence, where a strong name is only a weak one.
+func (n name) inProse() name {
+	if n.strength != strong {
+		return n
+	}
+	n.strength = weak
+	if hasSuffixFold(n.text, "token") || hasSuffixFold(n.text, "key") && len(n.text) > len("key") {
+		n.text = strings.ToUpper(n.text) // isKey accepts more values for a weak name that is in capitals
+	}
+	return n
 }
 
 // afterUser reads curl's user:password.
@@ -242,8 +279,9 @@ func (s *scanner) afterBlockScalar() {
 	}
 	text := strings.TrimRight(s.text, " \r")
 	start := space.end(text, 0)
-	if n := nameEndingAt(head, len(head)-len(": |")); n.strength > weak && start > 0 &&
-		!(space | quote).in(text[start:]) && s.isSecret(n, text[start:], false) {
+	n := nameEndingAt(head, len(head)-len(": |"))
+	isIndentedWord := start > 0 && !(space | quote).in(text[start:])
+	if n.strength > weak && isIndentedWord && s.isSecret(n, text[start:], false) {
 		s.claim(start, len(text), Secret)
 	}
 }

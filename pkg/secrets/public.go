@@ -1,20 +1,26 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // idPrefixes start the random ids of objects, which give no access. Each is followed by _ or -.
-const idPrefixes = "" +
+var idPrefixes = []string{
 	// Model APIs.
-	" toolu srvtoolu mcptoolu msg msgbatch req call chatcmpl cmpl resp rs fc ws asst thread run step file batch vs ftjob" +
-	" compl conv container item event sess session org proj user gen tooluse wrkspc" +
+	"toolu", "srvtoolu", "mcptoolu", "msg", "msgbatch", "req", "call", "chatcmpl", "cmpl", "resp", "rs", "fc", "ws", "asst",
+	"thread", "run", "step", "file", "batch", "vs", "ftjob", "compl", "conv", "container", "item", "event", "sess", "session",
+	"org", "proj", "user", "gen", "tooluse", "wrkspc",
 	// Stripe.
-	" acct ba bpc card ch cn cs cus dp du evt fee fr ic ii il in ipi mandate pi pk plan plink pm po price prod promo py" +
-	" qt re seti setatt shr si src sub tr trr txi txn txr we" +
+	"acct", "ba", "bpc", "card", "ch", "cn", "cs", "cus", "dp", "du", "evt", "fee", "fr", "ic", "ii", "il", "in", "ipi",
+	"mandate", "pi", "pk", "plan", "plink", "pm", "po", "price", "prod", "promo", "py", "qt", "re", "seti", "setatt", "shr",
+	"si", "src", "sub", "tr", "trr", "txi", "txn", "txr", "we",
 	// Deployments, hashes in lock files, GitHub's node ids.
-	" dpl prj team sha1 sha224 sha256 sha384 sha512 md5 blake3 PR IC PRR PRRC PRRT "
+	"dpl", "prj", "team", "sha1", "sha224", "sha256", "sha384", "sha512", "md5", "blake3", "PR", "IC", "PRR", "PRRC", "PRRT",
+}
 
 // publicMagic is how the base64 of files and public keys starts.
-var publicMagic = [...]string{
+var publicMagic = []string{
 	"iVBORw0KGg", "/9j/", "R0lGOD", "UklGR", "PHN2Zy", "PD94bW", "AAABAA", // images
 	"d09GR", "d09GM", "JVBERi", "UEsDB", "H4sI", "AGFzbQ", "f0VMRg", // fonts, documents, archives, programs
 	"AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "AAAAGnNr", "AAAAInNr", // SSH public keys
@@ -25,9 +31,15 @@ var publicMagic = [...]string{
 }
 
 // privateMagic is how the base64 of private keys starts.
-var privateMagic = [...]string{"LS0tLS1CRUdJTi", "b3BlbnNzaC1rZXk", "MHcCAQEE", "MIGHAgEA", "MIGkAgEB", "MC4CAQAw"}
+var privateMagic = []string{"LS0tLS1CRUdJTi", "b3BlbnNzaC1rZXk", "MHcCAQEE", "MIGHAgEA", "MIGkAgEB", "MC4CAQAw"}
 
-func hasMagic(run string, magic []string) bool { return startsWithAny(run, magic) }
+// isPrivateKey reports whether run starts as the base64 of a private key does.
+func isPrivateKey(run string) bool {
+	if isPrivateDER(run) {
+		return true
+	}
+	return len(run) >= minBodyLine && startsWithAny(run, privateMagic) && !startsWithAny(run, publicMagic)
+}
 
 // isPrivateDER recognises PKCS #1 and PKCS #8 by the version 0 that follows the length.
 func isPrivateDER(run string) bool {
@@ -36,23 +48,25 @@ func isPrivateDER(run string) bool {
 
 // isPublic reports whether run says of itself that it is an id, a hash or data.
 func isPublic(run string) bool {
-	if i := alnum.end(run, 0); dash.at(run, i) && listed(idPrefixes, run[:i]) && !strings.Contains(run, "_secret_") {
+	if i := alnum.end(run, 0); dash.at(run, i) && slices.Contains(idPrefixes, run[:i]) && !strings.Contains(run, "_secret_") {
 		return true
 	}
-	return hasMagic(run, publicMagic[:]) && !isPrivateDER(run) ||
-		len(run) == 46 && strings.HasPrefix(run, "Qm") // IPFS
+	isIPFSHash := len(run) == 46 && strings.HasPrefix(run, "Qm")
+	return isIPFSHash || startsWithAny(run, publicMagic) && !isPrivateDER(run)
 }
 
 // publicPlace reports whether the text around text[start:end] says that it is no secret.
 func (s *scanner) publicPlace(start, end int) bool {
 	lead := before(s.text, start, 80)
-	switch last := byteAt(lead, len(lead)-1); {
-	case last == '\\', last == '$' && alnum.at(lead, len(lead)-2), byteAt(s.text, end) == '\\' && alnum.at(s.text, end+1) && s.text[end+1] != 'x':
-		return true // a Windows path, a password hash
-	case last == '.', strings.HasSuffix(lead, "base64,"), oneOf(byteAt(s.text, end), "(@"):
+	previous, next := byteAt(s.text, start-1), byteAt(s.text, end)
+	inWindowsPath := previous == '\\' || next == '\\' && alnum.at(s.text, end+1) && s.text[end+1] != 'x'
+	inPasswordHash := previous == '$' && alnum.at(s.text, start-2)
+	inDataURL := strings.HasSuffix(lead, "base64,")
+	isName := previous == '.' || next == '(' || next == '@' // of a member, a function or a user
+	if inWindowsPath || inPasswordHash || inDataURL || isName {
 		return true
 	}
-	// The name before it, if only punctuation stands between.
+	// The name before the text decides, if only punctuation stands between them.
 	i := len(lead)
 	for i > 0 && len(lead)-i < 8 && !alnum.has(lead[i-1]) && !oneOf(lead[i-1], ",;\x00") {
 		i--

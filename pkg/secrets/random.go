@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// bit is the unit of randomness, which counts in tenths.
+// bit is one bit of evidence in the result of randomness, which counts in tenths of a bit.
 const bit = 10
 
 // followers lists, for each letter, the letters that commonly follow it in
@@ -51,6 +51,7 @@ func randomness(s string) int {
 	return sum
 }
 
+// pairOdds returns what two neighbouring bytes add to the randomness of a text.
 func pairOdds(a, b byte) int {
 	switch {
 	case !alnum.has(a) || !alnum.has(b):
@@ -66,7 +67,7 @@ func pairOdds(a, b byte) int {
 	case lower.has(a) && upper.has(b):
 		return 13
 	}
-	common := oneOf(b|0x20, followers[a|0x20-'a'])
+	common := oneOf(lowerCase(b), followers[lowerCase(a)-'a'])
 	switch {
 	case upper.has(b) && common:
 		return -6
@@ -102,7 +103,10 @@ func mixedCase(s string) bool { return lower.in(s) && upper.in(s) }
 func isPattern(s string) bool {
 	n := 0
 	for i := 2; i < len(s); i++ {
-		if step := s[i] - s[i-1]; step <= 1 && step == s[i-1]-s[i-2] || s[i]-s[i-2] == 1 && s[i]^s[i-1] == 0x20 {
+		step := s[i] - s[i-1]
+		steady := step <= 1 && step == s[i-1]-s[i-2]           // "aaa" or "abc"
+		alternating := s[i]-s[i-2] == 1 && s[i]^s[i-1] == 0x20 // "aBb", as in an alphabet of both cases
+		if steady || alternating {
 			n++
 		}
 	}
@@ -123,15 +127,20 @@ func isGenerated(s string) bool {
 
 // core returns s without the words and numbers that punctuation joins to either end of it.
 func core(s string) string {
-	plain := func(piece string) bool {
-		return digit.all(piece) || len(piece) <= 2 || letter.all(piece) && (lower.all(piece[1:]) || upper.all(piece)) && len(piece) < 16 ||
-			randomness(piece) < -3*bit
-	}
-	for i := alnum.end(s, 0); i < len(s) && plain(s[:i]); i = alnum.end(s, 0) {
+	for i := alnum.end(s, 0); i < len(s) && isPlainPiece(s[:i]); i = alnum.end(s, 0) {
 		s = s[i+1:]
 	}
-	for i := alnum.start(s, len(s)); i > 0 && plain(s[i:]); i = alnum.start(s, len(s)) {
+	for i := alnum.start(s, len(s)); i > 0 && isPlainPiece(s[i:]); i = alnum.start(s, len(s)) {
 		s = s[:i-1]
 	}
 	return s
+}
+
+// isPlainPiece reports whether some letters and digits are a number or a word, or too few to tell.
+func isPlainPiece(piece string) bool {
+	if len(piece) <= 2 || digit.all(piece) {
+		return true
+	}
+	oneWord := len(piece) < 16 && letter.all(piece) && (lower.all(piece[1:]) || upper.all(piece))
+	return oneWord || randomness(piece) < -3*bit
 }

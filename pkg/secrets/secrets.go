@@ -7,6 +7,9 @@
 // Text is read a line at a time, without its colour codes, in time linear in
 // its length. All knowledge is in static tables, so the first call in a process
 // has nothing to prepare.
+//
+// To read the code, start at find.go. It applies the rules to each line. A rule is
+// a method named findSomething, which claims the places that it takes for values.
 package secrets
 
 import (
@@ -47,14 +50,14 @@ type Options struct {
 	// Secrets, Emails and IPs turn each kind on. PrivateIPs extends IPs to the
 	// private, shared and link-local ranges.
 	Secrets, Emails, IPs, PrivateIPs bool
-	// MinEntropy is the bits a character that a bare token must exceed, and
-	// ContextMinEntropy the same for a value after a name.
+	// MinEntropy is the entropy, in bits per character, that a bare token must exceed.
+	// ContextMinEntropy is the same for a value after a name such as "password".
 	MinEntropy, ContextMinEntropy float64
 	// MinLength is the length of the shortest bare token.
 	MinLength int
-	// Allow exempts exact values, AllowEmails addresses or domains in any letter
-	// case, and AllowPrefixes values that start so. A token that starts with one
-	// of DenyPrefixes is a secret unless it is in Allow.
+	// Allow exempts exact values. AllowEmails exempts addresses or domains, in any
+	// letter case. AllowPrefixes exempts the values that start with one of them.
+	// A token that starts with one of DenyPrefixes is a secret unless it is in Allow.
 	Allow, AllowEmails, AllowPrefixes, DenyPrefixes []string
 	// ExtraPrefixes come from a project's policy. They act as DenyPrefixes do,
 	// even when Secrets is off.

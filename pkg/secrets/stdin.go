@@ -1,9 +1,19 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // stdinFlags make a program read a password or a token from standard input.
-var stdinFlags = [...]string{"--password-stdin", "--passphrase-fd 0", "--with-token"}
+var stdinFlags = []string{"--password-stdin", "--passphrase-fd 0", "--with-token"}
+
+var (
+	// echoOptions may stand between echo or printf and the text that it prints.
+	echoOptions = []string{"-n", "-e", "-E", "-ne", "-en", "--", "%s"}
+	// sudoValueFlags are the flags of sudo that take a value.
+	sudoValueFlags = []string{"-u", "-g", "-p", "-h", "-C", "-D", "--user", "--group", "--prompt"}
+)
 
 // maxReader is how much is read of the command that gets a value.
 const maxReader = 300
@@ -11,10 +21,10 @@ const maxReader = 300
 // findPiped claims what echo, printf or a here-string feeds to a command that expects a password.
 func (s *scanner) findPiped() {
 	text := s.text
-	if !strings.Contains(text, "sudo ") && !containsAny(text, stdinFlags[:]...) {
+	if !strings.Contains(text, "sudo ") && !containsAny(text, stdinFlags...) {
 		return
 	}
-	// The \n of printf '%s\n' has ended a line.
+	// In printf '%s\n' VALUE, the \n counts as the end of a line, so this line starts at the closing quote.
 	if quote.at(text, 0) && strings.HasSuffix(s.previous, "%s") {
 		s.piped(space.end(text, 1))
 	}
@@ -28,11 +38,7 @@ func (s *scanner) findPiped() {
 			at = space.end(text, i+len(feeder))
 			end := at
 			if feeder == "<<<" {
-				lead := before(text, i, maxReader)
-				var start int
-				if start, end, _ = s.shellWord(at); readsPassword(lead[strings.LastIndexAny(lead, "|;&")+1:]) {
-					s.claimTyped(start, end)
-				}
+				end = s.hereString(i, at)
 			} else if !word.at(text, i-1) {
 				end = s.piped(at)
 			}
@@ -43,11 +49,22 @@ func (s *scanner) findPiped() {
 	}
 }
 
+// hereString reads the word at text[at], which follows the <<< at text[operator], and returns where it ends.
+func (s *scanner) hereString(operator, at int) int {
+	lead := before(s.text, operator, maxReader)
+	command := lead[strings.LastIndexAny(lead, "|;&")+1:]
+	start, end, _ := s.shellWord(at)
+	if readsPassword(command) {
+		s.claimTyped(start, end)
+	}
+	return end
+}
+
 // piped reads the arguments of echo or printf from text[at], and returns how far it got.
 func (s *scanner) piped(at int) int {
 	text := s.text
 	start, end, next := s.shellWord(at)
-	for i := 0; i < 3 && listed(" -n -e -E -ne -en -- %s ", text[start:end]); i++ {
+	for i := 0; i < 3 && slices.Contains(echoOptions, text[start:end]); i++ {
 		start, end, next = s.shellWord(next)
 	}
 	if byteAt(text, next) == '|' {
@@ -69,7 +86,8 @@ func (s *scanner) shellWord(at int) (start, end, next int) {
 		end = s.quotedEnd(at)
 		return at + 1, end, space.end(text, min(end+1, len(text)))
 	}
-	for end = at; end < len(text) && !(space | quote).has(text[end]) && !oneOf(text[end], "|;&"); {
+	end = at
+	for end < len(text) && !(space | quote).has(text[end]) && !oneOf(text[end], "|;&") {
 		end++
 	}
 	return at, end, space.end(text, end)
@@ -77,31 +95,35 @@ func (s *scanner) shellWord(at int) (start, end, next int) {
 
 // claimTyped claims a value that is known to be a password, so that even a plain word counts.
 func (s *scanner) claimTyped(start, end int) {
-	v, opening := s.text[start:end], byteAt(s.text, start-1)
-	if len(v) < minValue || opening == '`' || v[0] == '$' && opening != '\'' || isReference(v) || isSample(v) ||
-		namesSecret(v) && (upper|dash).all(v) {
+	v := s.text[start:end]
+	if len(v) < minValue || isReference(v) || isSample(v) {
 		return
 	}
-	s.claim(start, end, Secret)
+	opening := byteAt(s.text, start-1)
+	expands := opening == '`' || v[0] == '$' && opening != '\''
+	namesVariable := (upper | dash).all(v) && namesSecret(v)
+	if !expands && !namesVariable {
+		s.claim(start, end, Secret)
+	}
 }
 
 // readsPassword reports whether a simple command takes a password from standard input.
 func readsPassword(command string) bool {
-	if containsAny(command, stdinFlags[:]...) {
+	if containsAny(command, stdinFlags...) {
 		return true
 	}
 	_, options, _ := strings.Cut(command, "sudo ")
-	valued := false
+	isValue := false // of the flag before
 	for w := range strings.FieldsSeq(options) {
 		switch {
-		case valued:
-			valued = false
+		case isValue:
+			isValue = false
 		case w[0] != '-':
 			return false // what follows belongs to the command that sudo runs
 		case w == "--stdin", !strings.HasPrefix(w, "--") && strings.Contains(w, "S"):
 			return true
 		default:
-			valued = listed(" -u -g -p -h -C -D --user --group --prompt ", w)
+			isValue = slices.Contains(sudoValueFlags, w)
 		}
 	}
 	return false

@@ -1,6 +1,11 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"downshift/pkg/secrets/internal/keyformat"
+)
 
 const (
 	// minToken is the length of the shortest token of any vendor.
@@ -13,14 +18,17 @@ const (
 func (s *scanner) findTokens() {
 	text := s.text
 	shortest := max(1, min(minToken, s.o.MinLength))
-	urlEnd, searched := 0, 0
-	keyEnd := -1 // a line of a private key is found already, and must not take its margin with it
+	// A line of a private key is claimed already. As a bare token it would take what stands before it along, such as
+	// a diff's "+", so the run that ends at keyEnd is skipped.
+	keyEnd := -1
 	if s.block.kind == privateBlock {
 		if start, end := s.block.body(text); s.block.holds(text, start, end) {
 			keyEnd = equals.start(text, end)
 		}
 	}
-	// A run of that length cannot fit between two probes.
+	urlEnd := 0   // the end of the last URL; a bare token in a URL is taken for an id
+	searched := 0 // how far URLs have been looked for
+	// Only one byte in every shortest is probed, because a run that is long enough cannot fit between two probes.
 	for probe := shortest - 1; probe < len(text); probe += shortest {
 		if !token.has(text[probe]) {
 			continue
@@ -31,15 +39,24 @@ func (s *scanner) findTokens() {
 			continue
 		}
 		if i := strings.LastIndex(text[searched:min(start+2, end)], "://"); i >= 0 && searched+i >= urlEnd {
-			for urlEnd = searched + i; urlEnd < len(text) && !(space | quote).has(text[urlEnd]) && !oneOf(text[urlEnd], "<>,"); {
-				urlEnd++
-			}
+			urlEnd = endOfURL(text, searched+i)
 		}
 		searched = end
-		if !s.findVendors(start, end) && start >= urlEnd && s.block.kind != publicBlock && end != keyEnd {
+		if s.findVendors(start, end) {
+			continue
+		}
+		if start >= urlEnd && s.block.kind != publicBlock && end != keyEnd {
 			s.findBare(start, end)
 		}
 	}
+}
+
+// endOfURL returns the end of the URL that text[i] is in.
+func endOfURL(text string, i int) int {
+	for i < len(text) && !(space | quote).has(text[i]) && !oneOf(text[i], "<>,") {
+		i++
+	}
+	return i
 }
 
 // isQualifiedName picks out, at little cost, the short runs of letters and dots that fill source code.
@@ -50,8 +67,7 @@ func isQualifiedName(run string) bool {
 // findBare judges a run that has no vendor's mark, by its looks and its surroundings.
 func (s *scanner) findBare(start, end int) {
 	text := s.text
-	for start < end && (dot.has(text[start]) || text[start] == '-' && (start == 0 || byteAt(text, start+1) == '-') ||
-		start == 0 && text[0] == '+' && (end%4 == 1 || dash.in(text[:end]))) {
+	for start < end && isLeadingPunctuation(text, start, end) {
 		start++
 	}
 	for end > start && dot.has(text[end-1]) {
@@ -67,28 +83,65 @@ func (s *scanner) findBare(start, end int) {
 	if end-start < s.o.MinLength {
 		return
 	}
-	if hasMagic(run, privateMagic[:]) && !hasMagic(run, publicMagic[:]) && len(run) >= minBodyLine || isPrivateDER(run) ||
-		len(run) <= maxToken && (looksLikeKey(run) && entropy(run) > s.o.MinEntropy || saysKey(run) && entropy(run) > s.o.ContextMinEntropy) &&
-			!isPath(run) && !isPublic(run) && !isSample(run) && !encodesProse(run) && !s.publicPlace(start, end) {
+	if isPrivateKey(run) || s.isBareKey(run) && !s.publicPlace(start, end) {
 		s.claim(start, end, Secret)
 	}
+}
+
+// isLeadingPunctuation reports whether the first byte of the run text[start:end] is no part of a token:
+// a dot, the dash of a flag, or the mark that a diff puts before a line.
+func isLeadingPunctuation(text string, start, end int) bool {
+	switch text[start] {
+	case '-':
+		return start == 0 || byteAt(text, start+1) == '-'
+	case '+':
+		// A + is a digit of base64 too, but base64 comes in groups of four and has no dashes.
+		return start == 0 && (end%4 == 1 || dash.in(text[:end]))
+	}
+	return dot.has(text[start])
+}
+
+// isBareKey reports whether run is random enough for a key, and is none of the harmless things that look like one.
+func (s *scanner) isBareKey(run string) bool {
+	if len(run) > maxToken {
+		return false
+	}
+	random := looksLikeKey(run) && entropy(run) > s.o.MinEntropy ||
+		hasKeyPrefix(run) && entropy(run) > s.o.ContextMinEntropy
+	return random && !isPath(run) && !isPublic(run) && !isSample(run) && !encodesProse(run)
 }
 
 // looksLikeKey reports whether run is, after any prefix of words, random letters of both cases and digits.
 func looksLikeKey(run string) bool {
 	c := core(run)
-	return len(c) >= min(18, len(run)*3/4) && mixedCase(c) && digit.in(c) && !isHexKey(c) && randomness(c) >= 3*bit+len(c)*bit/5 && !isPattern(c)
+	if len(c) < min(18, len(run)*3/4) || !mixedCase(c) || !digit.in(c) || isHexKey(c) {
+		return false
+	}
+	return randomness(c) >= 3*bit+len(c)*bit/5 && !isPattern(c)
 }
 
-// saysKey reports whether run is a prefix such as "acme_sk_" and a random tail, which may then be in one case.
-func saysKey(run string) bool {
+// The last word of a prefix may say that a key follows. A weak word says so only before an underscore.
+var (
+	keyPrefixWords     = []string{"sk", "pat", "tok", "token", "secret", "apikey"}
+	weakKeyPrefixWords = []string{"live", "key", "api", "ak", "rk"}
+)
+
+// hasKeyPrefix reports whether run is a prefix such as "acme_sk_" and a random tail, which may be in one letter case.
+func hasKeyPrefix(run string) bool {
 	i := alnum.start(run, len(run))
-	if i < 3 || i > 24 || len(run)-i < 20 || !dash.has(run[i-1]) || !word.all(run) || !isGenerated(run[i:]) || !digit.in(run[i:]) {
+	prefix, tail := run[:i], run[i:]
+	if len(prefix) < 3 || len(prefix) > 24 || len(tail) < 20 {
+		return false
+	}
+	separator := run[i-1]
+	if !dash.has(separator) || !word.all(run) || !isGenerated(tail) || !digit.in(tail) {
 		return false
 	}
 	last := strings.ToLower(run[alnum.start(run, i-1) : i-1])
-	return listed(" sk pat tok token secret apikey ", last) ||
-		run[i-1] == '_' && listed(" live key api ak rk ", last) && !strings.Contains(run, "cache")
+	if slices.Contains(weakKeyPrefixWords, last) {
+		return separator == '_' && !strings.Contains(run, "cache")
+	}
+	return slices.Contains(keyPrefixWords, last)
 }
 
 // isPath reports whether run is a path, a file name or a host name.
@@ -103,7 +156,8 @@ func isPath(run string) bool {
 		return true
 	}
 	for part := range strings.SplitSeq(run, "/") {
-		if len(part) >= 3 && letter.all(part) && lower.all(part[1:]) && randomness(part) < -len(part)*bit/2 || part == "tmp" {
+		isWord := len(part) >= 3 && letter.all(part) && lower.all(part[1:]) && randomness(part) < -len(part)*bit/2
+		if isWord || part == "tmp" {
 			return true
 		}
 	}
@@ -121,7 +175,7 @@ func (s *scanner) findPrefixes(prefixes []string) {
 			}
 			start := at + i
 			at = start + len(prefix)
-			if alnum.at(text, start-1) && alnum.has(prefix[0]) && !s.seam(start) {
+			if alnum.at(text, start-1) && alnum.has(prefix[0]) && !s.followsColourCode(start) {
 				continue
 			}
 			body := at
@@ -146,9 +200,7 @@ func (s *scanner) findPrefixes(prefixes []string) {
 // characters, or 8 or more that look random.
 func Fragment(token string) bool {
 	for _, v := range vendorsFrom(byteAt(token, 0)) {
-		if body, ok := strings.CutPrefix(token, v.prefix); ok && len(body) >= 3 && v.body.all(body) && !isSample(body) &&
-			(digit.in(body) || upper.in(body[1:]) || randomness(body) > 0) && randomness(body) > -len(body)*bit/2 &&
-			(len(v.prefix) > 3 || len(body) >= 6 && isGenerated(body)) {
+		if body, ok := strings.CutPrefix(token, v.Prefix); ok && mayStartKey(v, body) {
 			return true
 		}
 	}
@@ -157,11 +209,25 @@ func Fragment(token string) bool {
 		return false
 	}
 	c := core(token)
-	if len(c) < 8 && len(c)*2 < len(token) || !letter.in(c) {
+	mostlyWords := len(c) < 8 && len(c)*2 < len(token)
+	if mostlyWords || !letter.in(c) {
 		return false
 	}
 	if hex.all(c) {
 		return len(c) >= 8 && digit.in(c)
 	}
 	return (mixedCase(c) || digit.in(c)) && randomness(c) >= 2*bit+len(c)*bit/10
+}
+
+// mayStartKey reports whether body, which follows the vendor's prefix, could be the first few characters of a key.
+func mayStartKey(v keyformat.Vendor, body string) bool {
+	if len(body) < 3 || v.Body.End(body, 0) < len(body) || isSample(body) {
+		return false
+	}
+	unlikeAWord := digit.in(body) || upper.in(body[1:]) || randomness(body) > 0
+	if !unlikeAWord || randomness(body) <= -len(body)*bit/2 {
+		return false
+	}
+	// A short prefix is weak evidence, so the body must say more.
+	return len(v.Prefix) > 3 || len(body) >= 6 && isGenerated(body)
 }

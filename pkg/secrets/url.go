@@ -35,7 +35,8 @@ func (s *scanner) findURLPasswords() {
 // userinfoEnd returns the place of the @ before the host of the URL whose authority starts
 // at text[start], or 0. People do not escape their passwords, so one may hold @, / or #.
 func userinfoEnd(text string, start int) int {
-	end, password := 0, 0
+	end := 0      // the place of the last @ so far
+	password := 0 // the place after the first colon
 	for i := start; i < len(text) && !(space | quote).has(text[i]); i++ {
 		switch text[i] {
 		case '@':
@@ -48,7 +49,13 @@ func userinfoEnd(text string, start int) int {
 				password = i + 1
 			}
 		case '/', '?', '#', ',', ';':
-			if end > 0 && end < i-1 || password == 0 || text[start] == '[' || i > password && digit.end(text, password) == i {
+			// Such a sign ends the authority, unless it may be inside a password.
+			afterHost := end > 0 && end < i-1
+			isIPv6Host := text[start] == '['
+			if afterHost || isIPv6Host || password == 0 {
+				return end
+			}
+			if afterPort := i > password && digit.end(text, password) == i; afterPort {
 				return end
 			}
 		}

@@ -1,28 +1,21 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// value claims the value at text[at] if it is a secret, and returns where to go on.
-// Code says that the syntax suggests a program, where a bare word is a variable.
-func (s *scanner) value(n name, at int, code bool) int {
+// value claims the value of the name n, at text[at], if it is a secret. It returns where the search goes on.
+// inCode says that the syntax suggests a program, where a bare word is a variable.
+func (s *scanner) value(n name, at int, inCode bool) int {
 	text := s.text
 	if isStringPrefix(text, at) {
 		at++
 	}
-	start, end := at, 0
-	if quote.at(text, at) {
-		start, end, code = at+1, s.quotedEnd(at), false
-	} else {
-		end = bareEnd(text, at)
-	}
+	start, end, bare := s.valueAt(at)
 	v := text[start:end]
-	if scheme, rest, ok := strings.Cut(v[:min(len(v), 16)], " "); ok && start > at && isScheme(scheme) && rest != "" {
-		start += len(scheme) + 1
-	} else if start == at && isScheme(v) && byteAt(text, end) == ' ' {
-		start, end, code = end+1, bareEnd(text, end+1), false
-	}
-	v = text[start:end]
-	if (start > at || !isExpression(v, byteAt(text, end), n)) && s.isSecret(n, v, code) {
+	expression := bare && isExpression(v, byteAt(text, end), n)
+	if !expression && s.isSecret(n, v, inCode && bare) {
 		s.claim(start, end, Secret)
 		return end
 	}
@@ -32,9 +25,31 @@ func (s *scanner) value(n name, at int, code bool) int {
 	return at
 }
 
+// valueAt returns the place of the value at text[at], without its quotes and without a scheme such as "Bearer".
+// The value is bare if it has neither.
+func (s *scanner) valueAt(at int) (start, end int, bare bool) {
+	text := s.text
+	if quote.at(text, at) {
+		start, end = at+1, s.quotedEnd(at)
+		scheme, rest, _ := strings.Cut(text[start:min(end, start+16)], " ")
+		if rest != "" && isScheme(scheme) {
+			start += len(scheme) + 1
+		}
+		return start, end, false
+	}
+	end = bareEnd(text, at)
+	if isScheme(text[at:end]) && byteAt(text, end) == ' ' {
+		return end + 1, bareEnd(text, end+1), false
+	}
+	return at, end, true
+}
+
+// schemes may stand before the credential in an Authorization header.
+var schemes = []string{"bearer", "basic", "token", "bot", "apikey", "key", "ssws", "oauth", "splunk"}
+
 // isScheme reports whether w is a scheme of the Authorization header.
 func isScheme(w string) bool {
-	return len(w) <= 6 && listed(" bearer basic token bot apikey key ssws oauth splunk ", strings.ToLower(w))
+	return len(w) <= 6 && slices.Contains(schemes, strings.ToLower(w))
 }
 
 // isStringPrefix recognises the letter of b"...", r'...' and the like.
@@ -63,27 +78,25 @@ func (s *scanner) quotedEnd(open int) int {
 // bareEnd returns the end of the unquoted value at text[at]. Punctuation is part
 // of it, as in a generated password, unless it starts the next field or ends a sentence.
 func bareEnd(text string, at int) int {
-	end, depth := at, 0
-scan:
+	end := at
+	depth := 0 // opening brackets less closing ones
 	for ; end < len(text) && !(space | quote).has(text[end]); end++ {
-		switch text[end] {
-		case '&', ';', ',':
-			rest := text[end+1 : min(len(text), end+1+maxName)]
-			field := dotted.end(rest, 0)
-			if field > 0 && oneOf(byteAt(rest, field), "=:") && randomness(rest[:field]) < 4*bit || byteAt(rest, 0) == '&' ||
-				text[end] == ';' && field > 0 && byteAt(rest, field) == ' ' && randomness(rest[:field]) < 0 { // ;User Id=
-				break scan
-			}
-		case '<':
-			if byteAt(text, end+1) == '/' {
-				break scan
-			}
+		b := text[end]
+		if token.has(b) {
+			continue
+		}
+		startsClosingTag := b == '<' && byteAt(text, end+1) == '/'
+		if startsClosingTag || oneOf(b, "&;,") && startsNextField(text, end) {
+			break
+		}
+		switch b {
 		case '(', '[', '{':
 			depth++
 		case ')', ']', '}':
 			depth--
 		}
 	}
+	// Closing brackets that the value has not opened, and the punctuation of a sentence, are taken off its end.
 	for ; end > at; end-- {
 		if b := text[end-1]; depth < 0 && oneOf(b, ")]}") {
 			depth++
@@ -94,64 +107,127 @@ scan:
 	return end
 }
 
-// isExpression reports whether the unquoted v, which next follows, is code: a call,
-// an index, a member of something.
+// startsNextField reports whether the sign at text[i] ends a value, as it does in "&page=2", "&&" and ";User Id=".
+func startsNextField(text string, i int) bool {
+	rest := text[i+1 : min(len(text), i+1+maxName)]
+	field := rest[:dotted.end(rest, 0)]
+	next := byteAt(rest, len(field))
+	switch {
+	case field == "":
+		return next == '&'
+	case next == '=' || next == ':':
+		return randomness(field) < 4*bit
+	}
+	return text[i] == ';' && next == ' ' && randomness(field) < 0
+}
+
+// isExpression reports whether the unquoted value v of the name n is code: a call, an index, a member of something.
+// next is the byte after v.
 func isExpression(v string, next byte, n name) bool {
 	v = strings.TrimLeft(v, "&*!@$-+^")
-	head := word.end(v, 0)
-	switch b := byteAt(v, head); {
-	case head == 0:
-		return oneOf(b, "([{<") && (randomness(v) < 4*bit || strings.HasPrefix(v, "[]"))
-	case randomness(v[:head]) >= 6*bit:
+	head := v[:word.end(v, 0)]
+	rest := v[len(head):]
+	opensBracket := oneOf(byteAt(rest, 0), "([{<")
+	switch {
+	case head == "":
+		return opensBracket && (randomness(v) < 4*bit || strings.HasPrefix(v, "[]"))
+	case randomness(head) >= 6*bit:
 		return false
-	case oneOf(b, "([{<"):
-		return lower.in(n.text) && head > 2 || quote.has(next) || oneOf(v[len(v)-1], "([{)]}") || randomness(v) < 0
-	case b == '.' || strings.HasPrefix(v[head:], "?.") || strings.HasPrefix(v[head:], "!.") || strings.HasPrefix(v[head:], "::") || b == '>':
-		for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r > 0x7f || !alnum.has(byte(r)) }) {
-			if len(part) >= 8 && (isHexKey(part) || randomness(part) >= 8*bit) {
-				return false
-			}
-		}
-		// Summer.2024! is a password, config.v2Password is not.
-		return strings.ContainsAny(v, "([") || !digit.at(v, len(strings.TrimRight(v, "!"))-2) && !strings.ContainsAny(v, "#%@") || lower.has(v[0])
+	case opensBracket:
+		namedAsInCode := lower.in(n.text) && len(head) > 2
+		endsAsInCode := quote.has(next) || oneOf(v[len(v)-1], "([{)]}")
+		return namedAsInCode || endsAsInCode || randomness(v) < 0
+	case startsWithAny(rest, memberOperators):
+		return isMember(v)
 	}
 	return false
 }
 
-// isSecret judges the value v of the name n.
-func (s *scanner) isSecret(n name, v string, code bool) bool {
+// memberOperators join an object to its member. The dash of "->" is read as a part of the word before it.
+var memberOperators = []string{".", "?.", "!.", "::", ">"}
+
+// isMember tells a member of something, such as config.v2Password, from a password with a dot, such as Summer.2024!.
+func isMember(v string) bool {
+	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r > 0x7f || !alnum.has(byte(r)) }) {
+		if len(part) >= 8 && (isHexKey(part) || randomness(part) >= 8*bit) {
+			return false
+		}
+	}
+	if strings.ContainsAny(v, "([") || lower.has(v[0]) {
+		return true
+	}
+	endsInNumber := digit.at(v, len(strings.TrimRight(v, "!"))-2)
+	return !endsInNumber && !strings.ContainsAny(v, "#%@")
+}
+
+// isSecret judges the value v of the name n. inCode says that a bare word there is likely to be a variable.
+func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 	if len(v) < minValue || isReference(v) || isSample(v) || isLocation(v) || isTypeOrConstant(v) {
 		return false
 	}
 	if space.in(v) {
 		return n.strength == password && isPassphrase(n, v)
 	}
-	identifier := word.all(v) && !digit.has(v[0]) && !strings.Contains(v, "-")
-	if code && identifier && !isHexKey(v) && randomness(v) < 6*bit && (n.strength != password || !isChosen(v) || namesSecret(v) || !digit.at(v, len(v)-2)) {
+	if inCode && isVariable(n, v) {
 		return false
 	}
-	chosen := n.strength == password || n.strength == strong && hasSuffixFold(n.text, "secret") && (!lower.in(n.text) || !(lower|digit|dash|dot).all(v))
-	if chosen {
+	if mayBeChosen(n, v) {
 		// People repeat letters more than generators do.
 		return isPassword(v) && entropy(v) > s.o.ContextMinEntropy-0.5
 	}
-	if isPublic(v) && (n.strength == weak || hasMagic(v, publicMagic[:]) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")) ||
-		!isASCII(v) || isSampleLogin(decodeText(v)) || entropy(v) <= s.o.ContextMinEntropy {
+	if isPublicValue(n, v) || !isASCII(v) || isSampleLogin(decodeText(v)) || entropy(v) <= s.o.ContextMinEntropy {
 		return false
 	}
-	if n.strength == weak {
-		return len(v) >= 16 && (token | equals).all(v) && !isPath(v) &&
-			(looksLikeKey(v) || len(n.text) > len("keys") && !lower.in(n.text) && digit.in(v) && isGenerated(v))
+	return isKey(n, v)
+}
+
+// isVariable reports whether v, the value of n in a program, is the name of a variable.
+func isVariable(n name, v string) bool {
+	isIdentifier := word.all(v) && !digit.has(v[0]) && !strings.Contains(v, "-")
+	if !isIdentifier || isHexKey(v) || randomness(v) >= 6*bit {
+		return false
 	}
-	if digit.all(v) {
+	// Words that end in a number of several digits are more like a password than a variable.
+	likePassword := n.strength == password && isChosen(v) && !namesSecret(v) && digit.at(v, len(v)-2)
+	return !likePassword
+}
+
+// mayBeChosen reports whether a person, and not a generator, may have made up the value v of the name n.
+func mayBeChosen(n name, v string) bool {
+	if n.strength == strong && hasSuffixFold(n.text, "secret") {
+		// In "secret: db-login-2", the value only names a secret that is kept elsewhere.
+		isResourceName := lower.in(n.text) && (lower | digit | dash | dot).all(v)
+		return !isResourceName
+	}
+	return n.strength == password
+}
+
+// isPublicValue reports whether v says of itself that it is public, and says so clearly enough to outweigh the name n.
+func isPublicValue(n name, v string) bool {
+	if !isPublic(v) {
+		return false
+	}
+	return n.strength == weak || startsWithAny(v, publicMagic) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")
+}
+
+// isKey reports whether v is random enough to be a generated key. How random that is depends on its name n.
+func isKey(n name, v string) bool {
+	nameInCapitals := !lower.in(n.text)
+	switch {
+	case n.strength == weak:
+		if len(v) < 16 || !(token | equals).all(v) || isPath(v) {
+			return false
+		}
+		return looksLikeKey(v) || nameInCapitals && len(n.text) > len("keys") && digit.in(v) && isGenerated(v)
+	case digit.all(v):
 		return len(v) >= 16
-	}
-	if len(v) >= 20 && alnum.all(v) && digit.in(v) && randomness(v) > -len(v)*bit/3 {
+	case len(v) >= 20 && alnum.all(v) && digit.in(v) && randomness(v) > -len(v)*bit/3:
+		return true
+	case nameInCapitals && isChosen(v) && mixedCase(v) && !namesSecret(v):
 		return true
 	}
 	// Without a digit, an abbreviation is too easily taken for chance.
-	return isGenerated(v) && (digit.in(v) || len(v) >= 16 && randomness(v) >= 6*bit) ||
-		isChosen(v) && !lower.in(n.text) && mixedCase(v) && !namesSecret(v)
+	return isGenerated(v) && (digit.in(v) || len(v) >= 16 && randomness(v) >= 6*bit)
 }
 
 // isPassword reports whether v is more than a plain word, name or number.
@@ -168,7 +244,10 @@ func isPassword(v string) bool {
 
 // isChosen reports whether v has the letters with a digit or a sign that password rules ask for.
 func isChosen(v string) bool {
-	return letter.in(v) && (digit.in(v) || len(v) >= 8 && strings.ContainsAny(v[1:], "!@#$%^&*") && isASCII(v)) && !isVersion(v)
+	if !letter.in(v) || isVersion(v) {
+		return false
+	}
+	return digit.in(v) || len(v) >= 8 && strings.ContainsAny(v[1:], "!@#$%^&*") && isASCII(v)
 }
 
 // isPassphrase reports whether v, which has spaces in it, is a credential and not a label or a message.
@@ -177,8 +256,13 @@ func isPassphrase(n name, v string) bool {
 		return false
 	}
 	spaces := strings.Count(v, " ")
-	return len(v) == 19 && spaces == 3 && v[4] == ' ' && v[9] == ' ' && (lower|space).all(v) && randomness(v) > -5*bit || // Google's app passwords
-		spaces >= 2 && (hasSuffixFold(n.text, "passphrase") || !lower.in(n.text)) && (lower|digit|space).all(v)
+	// Google's app passwords are four groups of four letters.
+	inGroups := len(v) == 19 && spaces == 3 && v[4] == ' ' && v[9] == ' '
+	if inGroups && (lower | space).all(v) && randomness(v) > -5*bit {
+		return true
+	}
+	clearName := hasSuffixFold(n.text, "passphrase") || !lower.in(n.text)
+	return clearName && spaces >= 2 && (lower | digit | space).all(v)
 }
 
 // namesSecret reports whether v speaks of a secret, as the name of a variable or a label does.
@@ -212,36 +296,60 @@ func isASCII(v string) bool {
 
 // isReference reports whether v is a variable or a template that stands for the value.
 func isReference(v string) bool {
-	if containsAny(v, "${", "{{", "\x00", `\x`) || v[0] == '<' && (strings.Contains(v, ">") || randomness(v) < 0) {
+	if containsAny(v, "${", "{{", "\x00", `\x`) || strings.HasPrefix(v, "$(") {
 		return true
 	}
-	if oneOf(v[0], "$%{@:[") {
-		inner := strings.Trim(v, "$%{}@:[]()")
-		if (dotted | colon).all(inner) && (!mixedCase(inner) && !digit.in(inner) || !lower.in(inner) || randomness(inner) < 0) {
-			return true
-		}
+	if v[0] == '<' && (strings.Contains(v, ">") || randomness(v) < 0) {
+		return true
 	}
-	return containsAny(v, "$(", "#{", "%(", "%s", "%v", "%d", "%q", "{0}", "{}") && randomness(v) < 3*bit || strings.HasPrefix(v, "$(")
+	if oneOf(v[0], "$%{@:[") && isVariableName(strings.Trim(v, "$%{}@:[]()")) {
+		return true
+	}
+	// A generated password may have these signs in it too.
+	return containsAny(v, "$(", "#{", "%(", "%s", "%v", "%d", "%q", "{0}", "{}") && randomness(v) < 3*bit
 }
+
+// isVariableName reports whether s, which follows a sign such as $ or %, is a name and not the rest of a password.
+func isVariableName(s string) bool {
+	if !(dotted | colon).all(s) {
+		return false
+	}
+	return !lower.in(s) || !upper.in(s) && !digit.in(s) || randomness(s) < 0
+}
+
+// locationPrefixes start a path, or a reference to a store of secrets.
+var locationPrefixes = []string{"./", "../", "~/", "arn:", "vault:", "env:", "file:", "ENC["}
 
 // isLocation reports whether v says where the secret is kept.
 func isLocation(v string) bool {
-	return strings.Contains(v, "://") || startsWithAny(v, []string{"./", "../", "~/", "arn:", "vault:", "env:", "file:", "ENC["}) ||
-		token.all(v) && isPath(v) && (v[0] == '/' || randomness(v) < 0 && !digit.at(v, len(v)-1) || strings.Count(v, "/") >= 2 && randomness(v) < 0) ||
-		len(v) > 3 && v[1] == ':' && v[2] == '\\'
+	hasDrive := len(v) > 3 && v[1] == ':' && v[2] == '\\'
+	if hasDrive || strings.Contains(v, "://") || startsWithAny(v, locationPrefixes) {
+		return true
+	}
+	if !token.all(v) || !isPath(v) {
+		return false
+	}
+	if v[0] == '/' {
+		return true
+	}
+	// A relative path is made of words. If it ends in a digit, as passwords do, it also needs two slashes.
+	return randomness(v) < 0 && (!digit.at(v, len(v)-1) || strings.Count(v, "/") >= 2)
 }
 
 // sampleWords give away a value that documentation made up.
-var sampleWords = [...]string{
+var sampleWords = []string{
 	"example", "changeme", "change_me", "change-me", "changeit", "changethis", "change-this", "placeholder", "redacted",
 	"dummy", "sample", "your_", "your-", "yourpass", "yourapi", "yoursecret", "yourtoken", "replace", "insert_", "_here", "-here",
 	"xxxxx", "****", "...", "…", "•••", "00000000", "foobar", "notreal", "fake-", "fake_",
 }
 
 // stockWords, with a small number or a sign after them, are everybody's sample passwords.
-const stockWords = " password passw0rd p@ssw0rd p@ssword pa$$word passwd pass secret s3cr3t s3cret secr3t admin root test testing" +
-	" testpass testpassword mypassword mypass mysecret mysecretpassword postgres mysql user guest abc hunter qwerty token" +
-	" opensesame " // from the standard for Basic authentication
+var stockWords = []string{
+	"password", "passw0rd", "p@ssw0rd", "p@ssword", "pa$$word", "passwd", "pass", "secret", "s3cr3t", "s3cret", "secr3t",
+	"admin", "root", "test", "testing", "testpass", "testpassword", "mypassword", "mypass", "mysecret", "mysecretpassword",
+	"postgres", "mysql", "user", "guest", "abc", "hunter", "qwerty", "token",
+	"opensesame", // from the standard for Basic authentication
+}
 
 // isSample reports whether v is a stand-in that nobody needs hidden.
 func isSample(v string) bool {
@@ -250,5 +358,5 @@ func isSample(v string) bool {
 	}
 	v = strings.ToLower(v)
 	stem := strings.ReplaceAll(strings.TrimRight(v, "123456!_-"), " ", "")
-	return containsAny(v, sampleWords[:]...) || len(stem) <= 16 && listed(stockWords, stem)
+	return containsAny(v, sampleWords...) || len(stem) <= 16 && slices.Contains(stockWords, stem)
 }

@@ -3,13 +3,16 @@ package secrets
 import (
 	"sort"
 	"strings"
+
+	"downshift/pkg/secrets/internal/keyformat"
 )
 
 // vendorsFrom returns the vendors whose prefix starts with b.
-func vendorsFrom(b byte) []vendor {
-	i := sort.Search(len(vendors), func(i int) bool { return vendors[i].prefix[0] >= b })
+func vendorsFrom(b byte) []keyformat.Vendor {
+	vendors := keyformat.Vendors
+	i := sort.Search(len(vendors), func(i int) bool { return vendors[i].Prefix[0] >= b })
 	j := i
-	for j < len(vendors) && vendors[j].prefix[0] == b {
+	for j < len(vendors) && vendors[j].Prefix[0] == b {
 		j++
 	}
 	return vendors[i:j]
@@ -17,25 +20,26 @@ func vendorsFrom(b byte) []vendor {
 
 // findVendors claims the keys of known formats in the run text[start:end], and reports whether there were any.
 func (s *scanner) findVendors(start, end int) bool {
-	text, n := s.text, len(s.candidates)
+	text := s.text
+	claimed := len(s.candidates)
 	if end-start >= 30 {
 		s.findMarked(start, end)
 		s.findWebhook(start, end)
 	}
 	for i := start; i+minToken <= end; i++ {
-		if i > start && alnum.has(text[i-1]) && (i > start+3 || !isAfterEscape(text, start, i)) && !s.seam(i) {
+		midWord := i > start && alnum.has(text[i-1])
+		if midWord && !isAfterEscape(text, start, i) && !s.followsColourCode(i) {
 			continue
 		}
 		for _, v := range vendorsFrom(text[i]) {
-			if v.prefix[1] != text[i+1] || !strings.HasPrefix(text[i:], v.prefix) {
+			// Comparing the second byte first is only for speed.
+			if v.Prefix[1] != text[i+1] || !strings.HasPrefix(text[i:], v.Prefix) {
 				continue
 			}
-			// Long random text has short prefixes in it by chance.
-			if i > start+1 && len(v.prefix) <= 4 && (dash.has(text[i-1]) && (len(v.prefix) < 4 || end-start > maxToken) ||
-				plus.has(text[i-1]) && alnum.all(v.prefix) && (len(v.prefix) < 4 || end-start > 60)) {
+			if i > start+1 && prefixMayBeChance(v, text[i-1], end-start) {
 				continue
 			}
-			stop, ok := v.match(text, i)
+			stop, ok := matchKey(v, text, i)
 			if ok {
 				s.claim(i, stop, Secret)
 			}
@@ -45,23 +49,40 @@ func (s *scanner) findVendors(start, end int) bool {
 			}
 		}
 	}
-	return len(s.candidates) > n
+	return len(s.candidates) > claimed
+}
+
+// prefixMayBeChance reports whether the vendor's prefix, in the middle of a run and after the given byte, may be there by
+// chance. Long random text has short prefixes in it.
+func prefixMayBeChance(v keyformat.Vendor, previous byte, runLength int) bool {
+	switch {
+	case len(v.Prefix) > 4:
+		return false
+	case dash.has(previous):
+		return len(v.Prefix) < 4 || runLength > maxToken
+	case plus.has(previous) && alnum.all(v.Prefix):
+		return len(v.Prefix) < 4 || runLength > 60
+	}
+	return false
 }
 
 // isAfterEscape reports whether text[i] follows the %3D or \x3d that the run at text[start] begins in.
 func isAfterEscape(text string, start, i int) bool {
-	lead := byteAt(text, start-1)
-	return i == start+2 && lead == '%' || i == start+3 && lead == '\\' && text[start] == 'x'
+	switch i - start {
+	case len("3D"):
+		return byteAt(text, start-1) == '%'
+	case len("x3d"):
+		return byteAt(text, start-1) == '\\' && text[start] == 'x'
+	}
+	return false
 }
 
-// match returns the end of the key that starts at text[start], and whether it is one.
-func (v vendor) match(text string, start int) (int, bool) {
-	from := start + len(v.prefix)
-	read := v.body.end(text, from)
+// matchKey returns the end of the key that starts at text[start], and whether it is one.
+func matchKey(v keyformat.Vendor, text string, start int) (int, bool) {
+	from := start + len(v.Prefix)
+	read := v.Body.End(text, from)
 	end := max(from, dot.start(text, read))
-	body := text[from:end]
-	if len(body) < v.min || alnum.at(text, end) || randomness(body) < -len(body)*bit*2/5 && !isHexKey(body) || isSample(body) ||
-		v.prefix == jwtPrefix && !isJWT(body) || alnum.all(v.prefix) && v.body&lower == 0 && len(body) > v.min+4 {
+	if alnum.at(text, end) || !isKeyBody(v, text[from:end]) {
 		return read, false
 	}
 	// A vendor may have lengthened its keys with characters that the table does not know of.
@@ -75,6 +96,23 @@ func (v vendor) match(text string, start int) (int, bool) {
 	return end, true
 }
 
+// isKeyBody reports whether body, which follows the vendor's prefix, makes it a key.
+func isKeyBody(v keyformat.Vendor, body string) bool {
+	if len(body) < v.Min {
+		return false
+	}
+	isWords := randomness(body) < -len(body)*bit*2/5 && !isHexKey(body)
+	if isWords || isSample(body) {
+		return false
+	}
+	if v.Prefix == jwtPrefix {
+		return isJWT(body)
+	}
+	// Little but its length tells a key such as AWS's from other text in capitals.
+	allCapitals := alnum.all(v.Prefix) && !lower.in(string(v.Body))
+	return !allCapitals || len(body) <= v.Min+4
+}
+
 // jwtPrefix is the base64 of `{"` and a letter.
 const jwtPrefix = "eyJ"
 
@@ -83,16 +121,21 @@ func isJWT(s string) bool { return strings.Count(s, ".") >= 2 }
 // findMarked claims a key whose vendor's mark is not at its start.
 func (s *scanner) findMarked(start, end int) {
 	text := s.text
-	for _, m := range marks {
+	for _, m := range keyformat.Marked {
 		from := max(0, start-1) // Telegram's mark starts before the run
-		i := strings.Index(text[from:end], m.mark)
+		i := strings.Index(text[from:end], m.Mark)
 		if i < 0 {
 			continue
 		}
 		i += from
-		first, last := m.head.start(text, i), dot.start(text, m.tail.end(text, i+len(m.mark)))
-		if i-first >= m.minHead && last-i-len(m.mark) >= m.minTail && !alnum.at(text, last) &&
-			(isGenerated(text[first:last]) || isHexKey(text[first:i])) && !isSample(text[first:last]) {
+		tail := i + len(m.Mark)
+		first := m.Head.Start(text, i)
+		last := dot.start(text, m.Tail.End(text, tail))
+		if i-first < m.MinHead || last-tail < m.MinTail || alnum.at(text, last) {
+			continue
+		}
+		key := text[first:last]
+		if (isGenerated(key) || isHexKey(text[first:i])) && !isSample(key) {
 			s.claim(first, last, Secret)
 		}
 	}
@@ -104,16 +147,23 @@ func (s *scanner) findWebhook(start, end int) {
 	if !strings.Contains(run, "/") {
 		return
 	}
-	for _, w := range webhooks {
-		i := strings.Index(run, w.prefix)
+	for _, w := range keyformat.Webhooks {
+		i := strings.Index(run, w.Prefix)
 		if i < 0 {
 			continue
 		}
-		from := start + i + len(w.prefix)
+		from := start + i + len(w.Prefix)
 		to := (word | plus | atSign).end(s.text[:min(len(s.text), from+maxToken)], from)
-		if path := s.text[from:to]; len(path) >= 12 && (digit.in(path) || mixedCase(path)) && !isSample(path) &&
-			(isGenerated(path) || isGenerated(path[strings.LastIndexByte(path, '/')+1:])) {
+		if isRandomPath(s.text[from:to]) {
 			s.claim(from, to, Secret)
 		}
 	}
+}
+
+func isRandomPath(path string) bool {
+	hasVariety := digit.in(path) || mixedCase(path)
+	if len(path) < 12 || !hasVariety || isSample(path) {
+		return false
+	}
+	return isGenerated(path) || isGenerated(path[strings.LastIndexByte(path, '/')+1:])
 }

@@ -24,19 +24,25 @@ type view struct {
 
 type span struct{ start, end int32 }
 
-// read makes v the view of line. Masks are places in line, in order, to treat as hidden.
+// read makes v the view of line, whose bytes have the classes in seen.
+// The masks are places in line, in order, that the view shows as hidden.
 func (v *view) read(line string, seen class, masks []Match) {
-	v.text, v.source = line, v.source[:0]
-	if seen&special == 0 && len(masks) == 0 && (seen&dash == 0 || !strings.Contains(line, placeholderOpen)) {
-		return
+	v.text = line
+	v.source = v.source[:0]
+	if seen&special == 0 && len(masks) == 0 {
+		mayHavePlaceholder := seen&dash != 0 && strings.Contains(line, placeholderOpen)
+		if !mayHavePlaceholder {
+			return
+		}
 	}
 	var text strings.Builder
 	text.Grow(len(line))
 	for i := 0; i < len(line); {
-		b, n := line[i], 1
+		b, n := line[i], 1 // the next byte of the view, and how many bytes of the line it stands for
 		switch {
 		case len(masks) > 0 && masks[0].Start <= i:
-			b, n, masks = hidden, masks[0].End-i, masks[1:]
+			b, n = hidden, masks[0].End-i
+			masks = masks[1:]
 		case b == '[':
 			if _, size := leadingPlaceholder(line[i:]); size > 0 {
 				b, n = hidden, size
@@ -70,8 +76,8 @@ func (v *view) width(i int) int {
 	return end - start
 }
 
-// seam reports whether a colour code stood before text[i].
-func (v *view) seam(i int) bool {
+// followsColourCode reports whether a colour code stood before text[i].
+func (v *view) followsColourCode(i int) bool {
 	return i > 0 && i < len(v.source) && v.source[i-1].end != v.source[i].start
 }
 
@@ -100,7 +106,8 @@ func colourCode(s string) int {
 	if byteAt(s, i) != '[' {
 		return 0
 	}
-	for i++; i < len(s) && oneOf(s[i], "0123456789;:?"); {
+	i++
+	for i < len(s) && oneOf(s[i], "0123456789;:?") {
 		i++
 	}
 	if _, n := leadingPlaceholder(s[i-1:]); n > 0 || !letter.at(s, i) {
@@ -118,6 +125,7 @@ func unescape(s string) (byte, int) {
 	}
 	switch b := byteAt(s, n); b {
 	case '"', '\'':
+		// A quote has 1, 3, 7 or 15 backslashes of its own, by its depth. Any others are an escaped backslash before it.
 		if own := 1<<bits.TrailingZeros(^uint(n)) - 1; own < n {
 			return '\\', n - own
 		}

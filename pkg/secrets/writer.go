@@ -23,7 +23,7 @@ type writer struct {
 	out     io.Writer
 	replace func(Kind, string) string
 	scanner scanner
-	pending []byte // not settled yet
+	pending []byte // what the scanner has not finished with
 	fresh   int    // how much of it the scanner has not seen
 	result  []byte
 	err     error
@@ -52,15 +52,18 @@ func (w *writer) Close() error {
 
 func (w *writer) flush(final bool) {
 	text := string(w.pending)
-	w.scanner.found, w.result = w.scanner.found[:0], w.result[:0]
-	done, at := w.scanner.scan(text, final), 0
+	w.scanner.found = w.scanner.found[:0]
+	done := w.scanner.scan(text, final)
+	w.result = w.result[:0]
+	at := 0
 	for _, m := range w.scanner.found {
 		w.result = append(w.result, text[at:m.Start]...)
 		w.result = append(w.result, w.replace(m.Kind, text[m.Start:m.End])...)
 		at = m.End
 	}
 	w.result = append(w.result, text[at:done]...)
-	w.pending, w.fresh = append(w.pending[:0], text[done:]...), 0
+	w.pending = append(w.pending[:0], text[done:]...)
+	w.fresh = 0
 	if len(w.result) > 0 {
 		_, w.err = w.out.Write(w.result)
 	}

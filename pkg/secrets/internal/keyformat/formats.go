@@ -1,30 +1,32 @@
-package secrets
+// Package keyformat lists the formats of the keys that vendors give out. To teach the detector a new one, add a row
+// to [Vendors], [Marked] or [Webhooks]; its tests try every row.
+package keyformat
 
-// A vendor is a format of key that starts with a fixed prefix.
-type vendor struct {
-	prefix string
-	body   class // what follows the prefix
-	min    int   // the least length of that
-	name   string
+// A Vendor is a format of key that starts with a fixed prefix.
+type Vendor struct {
+	Prefix string
+	Body   Alphabet // what follows the prefix
+	Min    int      // the least length of the body
+	Name   string
 }
 
-// vendors is in the byte order of the prefixes, for binary search.
-var vendors = [...]vendor{
+// Vendors is in the byte order of the prefixes, for binary search.
+var Vendors = []Vendor{
 	{"1//0", word, 40, "Google refresh token"},
-	{"ABIA", upper | digit, 16, "AWS bearer token id"},
+	{"ABIA", upper + digit, 16, "AWS bearer token id"},
 	{"ABSK", base64, 100, "AWS Bedrock"},
-	{"AGE-SECRET-KEY-1", upper | digit, 58, "age identity"},
+	{"AGE-SECRET-KEY-1", upper + digit, 58, "age identity"},
 	{"AIza", word, 35, "Google API key"},
 	{"AKCp", alnum, 60, "Artifactory API key"},
-	{"AKIA", upper | digit, 16, "AWS access key id"},
+	{"AKIA", upper + digit, 16, "AWS access key id"},
 	{"AKID", alnum, 32, "Tencent Cloud"},
 	{"APA91b", word, 100, "Firebase messaging"},
 	{"APP_USR-", word, 50, "Mercado Pago"},
 	{"AQVN", word, 35, "Yandex Cloud"},
-	{"ASIA", upper | digit, 16, "AWS temporary key id"},
-	{"ATATT3", word | equals, 100, "Atlassian API token"},
+	{"ASIA", upper + digit, 16, "AWS temporary key id"},
+	{"ATATT3", word + equals, 100, "Atlassian API token"},
 	{"ATBB", alnum, 28, "Bitbucket app password"},
-	{"ATCTT3", word | equals, 100, "Atlassian access token"},
+	{"ATCTT3", word + equals, 100, "Atlassian access token"},
 	{"AVNS_", word, 16, "Aiven"},
 	{"CCIPAT_", word, 40, "CircleCI personal"},
 	{"CCIPRJ_", word, 40, "CircleCI project"},
@@ -47,8 +49,8 @@ var vendors = [...]vendor{
 	{"PMAK-", word, 50, "Postman"},
 	{"SG.", dotted, 60, "SendGrid"},
 	{"SK", hex, 32, "Twilio API key"},
-	{"access-production-", hex | dash, 36, "Plaid production"},
-	{"access-sandbox-", hex | dash, 36, "Plaid sandbox"},
+	{"access-production-", hex + dash, 36, "Plaid production"},
+	{"access-sandbox-", hex + dash, 36, "Plaid sandbox"},
 	{"aio_", alnum, 28, "Adafruit IO"},
 	{"amzn.mws.", word, 36, "Amazon MWS"},
 	{"api_org_", alnum, 30, "Hugging Face organisation"},
@@ -61,7 +63,7 @@ var vendors = [...]vendor{
 	{"dckr_oat_", word, 24, "Docker Hub organisation"},
 	{"dckr_pat_", word, 24, "Docker Hub personal"},
 	{"ddp_", alnum, 36, "Deno Deploy"},
-	{"dnkey-", word | equals, 60, "Defined Networking"},
+	{"dnkey-", word + equals, 60, "Defined Networking"},
 	{"doo_v1_", hex, 64, "DigitalOcean OAuth"},
 	{"dop_v1_", hex, 64, "DigitalOcean personal"},
 	{"dor_v1_", hex, 64, "DigitalOcean refresh"},
@@ -77,8 +79,8 @@ var vendors = [...]vendor{
 	{"eyJrIjoi", base64, 60, "Grafana API key"},
 	{"fc-", hex, 32, "Firecrawl"},
 	{"figd_", word, 36, "Figma"},
-	{"fio-u-", word | equals, 60, "Frame.io"},
-	{"fm2_", word | base64, 100, "Fly.io macaroon"},
+	{"fio-u-", word + equals, 60, "Frame.io"},
+	{"fm2_", word + base64, 100, "Fly.io macaroon"},
 	{"fo1_", word, 40, "Fly.io"},
 	{"fw_", alnum, 24, "Fireworks"},
 	{"gho_", alnum, 30, "GitHub OAuth"},
@@ -117,8 +119,8 @@ var vendors = [...]vendor{
 	{"npm_", alnum, 36, "npm"},
 	{"ntn_", alnum, 40, "Notion"},
 	{"nvapi-", word, 50, "NVIDIA"},
-	{"ops_eyJ", word | base64, 100, "1Password service account"},
-	{"oy2", lower | digit, 43, "NuGet"},
+	{"ops_eyJ", word + base64, 100, "1Password service account"},
+	{"oy2", lower + digit, 43, "NuGet"},
 	{"p8e-", word, 32, "Adobe client secret"},
 	{"pat-eu1-", word, 36, "HubSpot, Europe"},
 	{"pat-na1-", word, 36, "HubSpot"},
@@ -160,7 +162,7 @@ var vendors = [...]vendor{
 	{"sk_live_", alnum, 16, "Stripe, Clerk live"},
 	{"sk_test_", alnum, 16, "Stripe, Clerk test"},
 	{"sl.", dotted, 120, "Dropbox"},
-	{"sntrys_", word | base64, 60, "Sentry organisation"},
+	{"sntrys_", word + base64, 60, "Sentry organisation"},
 	{"sntryu_", hex, 64, "Sentry user"},
 	{"sq0atp-", word, 22, "Square access token"},
 	{"sq0csp-", word, 40, "Square OAuth secret"},
@@ -172,9 +174,9 @@ var vendors = [...]vendor{
 	{"tk-us-", word, 48, "Scalingo"},
 	{"tskey-", word, 24, "Tailscale"},
 	{"tvly-", word, 28, "Tavily"},
-	{"v1.0-", hex | dash, 100, "Cloudflare origin CA"},
+	{"v1.0-", hex + dash, 100, "Cloudflare origin CA"},
 	{"vercel_blob_rw_", word, 30, "Vercel Blob"},
-	{"waka_", hex | dash, 36, "WakaTime"},
+	{"waka_", hex + dash, 36, "WakaTime"},
 	{"whsec_", base64, 24, "Stripe, Svix webhook"},
 	{"xai-", alnum, 60, "xAI"},
 	{"xapp-", word, 20, "Slack app"},
@@ -191,14 +193,14 @@ var vendors = [...]vendor{
 	{"ya29.", dotted, 30, "Google access token"},
 }
 
-// marks are formats of key with a fixed piece between a head and a tail.
-var marks = [...]struct {
-	head    class
-	minHead int
-	mark    string
-	tail    class
-	minTail int
-	name    string
+// Marked lists the formats of key that have a fixed piece, the mark, between a head and a tail.
+var Marked = []struct {
+	Head    Alphabet
+	MinHead int
+	Mark    string
+	Tail    Alphabet
+	MinTail int
+	Name    string
 }{
 	{alnum, 3, "7Q~", dotted, 30, "Microsoft Entra client secret, older"},
 	{dotted, 3, "8Q~", dotted, 30, "Microsoft Entra client secret"},
@@ -209,8 +211,8 @@ var marks = [...]struct {
 	{word, 24, ".G", dotted, 40, "Discord bot"},
 }
 
-// webhooks are URLs whose path, after the prefix, is the credential.
-var webhooks = [...]struct{ prefix, name string }{
+// Webhooks are URLs whose path, after the prefix, is the credential.
+var Webhooks = []struct{ Prefix, Name string }{
 	{"hooks.slack.com/services/", "Slack"},
 	{"hooks.slack.com/workflows/", "Slack workflow"},
 	{"hooks.slack.com/triggers/", "Slack trigger"},
