@@ -17,7 +17,8 @@ import (
 	"downshift/pkg/shell"
 )
 
-// program is how to start us again: as we were started, which is what an agent's allow rules name.
+// program returns the word by which an agent should run ds-stash again. It is the one that started this process,
+// because the agent's allow rules name that.
 func program() string { return shell.Quote(filepath.ToSlash(os.Args[0])) }
 
 func pageFlag() cli.Flag {
@@ -31,7 +32,7 @@ func pageOf(c *cli.Context) (int, error) {
 	return c.Int("page"), nil
 }
 
-// load returns an entry's text, and has let go of the store by then: a pager may keep us waiting for long.
+// load returns an entry and its text. It closes the store first, because a pager may keep the caller waiting for long.
 func load(handle string) (store.Entry, []byte, error) {
 	s, err := store.OpenReadOnly()
 	if errors.Is(err, store.ErrEmpty) {

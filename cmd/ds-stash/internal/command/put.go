@@ -20,7 +20,7 @@ import (
 
 const (
 	inputLimit = 64 << 20
-	// writeTime is how long put and purge may wait and work; no hook's deadline hurries them.
+	// writeTime is how long put and purge may wait and work. It is generous, because they have no hook's deadline to meet.
 	writeTime = 30 * time.Second
 )
 
@@ -55,7 +55,7 @@ func put(c *cli.Context) error {
 	limits := store.LimitsOf(settings)
 	e, err := s.Put(ctx, store.Origin{Project: store.ProjectOf("."), Source: c.String("source")}, data, limits)
 	if err == nil {
-		_ = s.Prune(ctx, limits) // where no hook is set up, nothing else would
+		_ = s.Prune(ctx, limits) // if no hook is set up, nothing else would remove old entries
 	}
 	_ = s.Close()
 	if err != nil {

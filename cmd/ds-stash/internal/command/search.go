@@ -34,12 +34,17 @@ func GuardQuery(args []string) []string {
 	for i := 2; i < len(args); i++ {
 		arg := args[i]
 		afterHandle := len(operands) > 0 && strings.HasPrefix(operands[0], "ds_")
+		asksForHelp := (arg == "--help" || arg == "-h") && len(operands) == 0
+		isLast := i == len(args)-1
+		if arg == "--" && !isLast {
+			operands = append(operands, args[i+1:]...)
+			break
+		}
 		switch {
-		case arg == "--" && i+1 < len(args):
-			operands, i = append(operands, args[i+1:]...), len(args)
-		case arg == "--page" && i+1 < len(args):
-			flags, i = append(flags, arg, args[i+1]), i+1
-		case strings.HasPrefix(arg, "--page="), arg == "--all" && !afterHandle, (arg == "--help" || arg == "-h") && len(operands) == 0:
+		case arg == "--page" && !isLast:
+			flags = append(flags, arg, args[i+1])
+			i++
+		case strings.HasPrefix(arg, "--page="), arg == "--all" && !afterHandle, asksForHelp:
 			flags = append(flags, arg)
 		default:
 			operands = append(operands, arg)
@@ -114,7 +119,7 @@ func addProject(found *search.Search) (map[string]string, error) {
 	for _, e := range entries {
 		_, data, err := s.Get(e.Handle)
 		if errors.As(err, new(store.ExpiredError)) || errors.As(err, new(store.UnknownError)) {
-			continue // it went since it was listed
+			continue // it has been removed since it was listed
 		}
 		if err != nil {
 			return nil, err

@@ -14,14 +14,14 @@ const (
 	hitsRoom = Limit - 320
 )
 
-// A passage is hits whose lines touch, shown as one.
+// A passage shows, as one block of lines, the hits whose lines touch.
 type passage struct {
 	handle string
 	lines  []search.Line
 }
 
-// Hits returns one page of a search's results, the first being 1. A search of several entries gives the source of
-// each handle, and its passages are then headed with both.
+// Hits returns one page of a search's results, counted from 1. For a search of several entries, sources maps each
+// handle to its source, and each entry's passages are headed with both. Otherwise sources is nil.
 func Hits(r search.Results, page int, sources map[string]string) (string, error) {
 	if len(r.Hits) == 0 {
 		return "No match. Try fewer or shorter words.\n", nil
@@ -55,7 +55,7 @@ func Hits(r search.Results, page int, sources map[string]string) (string, error)
 	return text, nil
 }
 
-// fill shows as many hits as fit a page. One always does.
+// fill renders as many of the hits as fit on a page, and always at least one.
 func fill(hits []search.Hit, sources map[string]string) (text string, taken int) {
 	var passages []passage
 	for _, hit := range hits[:min(len(hits), hitsPerPage)] {
@@ -64,7 +64,8 @@ func fill(hits []search.Hit, sources map[string]string) (text string, taken int)
 		if len(longer) > hitsRoom && taken > 0 {
 			break
 		}
-		text, taken = longer, taken+1
+		text = longer
+		taken++
 	}
 	return text, taken
 }
@@ -72,8 +73,9 @@ func fill(hits []search.Hit, sources map[string]string) (text string, taken int)
 // add joins a hit to the first passage that it touches, or starts one.
 func add(passages []passage, hit search.Hit) []passage {
 	for i, p := range passages {
-		apart := hit.Lines[0].Number > p.lines[len(p.lines)-1].Number+1 || hit.Lines[len(hit.Lines)-1].Number < p.lines[0].Number-1
-		if p.handle != hit.Handle || apart {
+		farBelow := hit.Lines[0].Number > p.lines[len(p.lines)-1].Number+1
+		farAbove := hit.Lines[len(hit.Lines)-1].Number < p.lines[0].Number-1
+		if p.handle != hit.Handle || farBelow || farAbove {
 			continue
 		}
 		for _, line := range hit.Lines {

@@ -13,8 +13,9 @@ import (
 const (
 	// PageLimit is the most bytes in a page of an entry or of the list.
 	PageLimit = 9000
-	pageRoom  = PageLimit - 700
-	// pieceSize is how much of a long line is shown as one.
+	// pageRoom leaves space for the first and last lines of a page.
+	pageRoom = PageLimit - 700
+	// pieceSize is the size of the parts in which a long line is shown.
 	pieceSize = 2000
 )
 
@@ -25,7 +26,7 @@ type piece struct {
 	cut            bool
 }
 
-// Page returns one page, the first being 1, of some lines of an entry with their numbers.
+// Page returns one page of a range of an entry's lines, with their numbers. Pages are counted from 1.
 func Page(e store.Entry, data []byte, lines Range, page int, program string) (string, error) {
 	data, err := lines.Of(data)
 	if err != nil {
@@ -34,8 +35,10 @@ func Page(e store.Entry, data []byte, lines Range, page int, program string) (st
 	var shown []piece
 	pages, used := 1, 0
 	for p := range pieces(data, max(lines.First, 1)) {
-		if used += p.size(); used > pageRoom {
-			pages, used = pages+1, p.size()
+		used += p.size()
+		if used > pageRoom {
+			pages++
+			used = p.size()
 		}
 		if pages == page {
 			shown = append(shown, p)
@@ -78,17 +81,22 @@ func (p piece) size() int {
 	return size
 }
 
+// pieces yields the lines of data, the first of which has the given number. A long line comes in several pieces.
 func pieces(data []byte, number int) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		for line := range bytes.Lines(data) {
 			line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
-			for from, cut := 0, true; cut; {
+			for from := 0; ; {
 				to := min(from+pieceSize, len(line))
 				for to < len(line) && to > from+pieceSize-utf8.UTFMax && !utf8.RuneStart(line[to]) {
 					to--
 				}
-				if cut = to < len(line); !yield(piece{number, from, line[from:to], cut}) {
+				cut := to < len(line)
+				if !yield(piece{number, from, line[from:to], cut}) {
 					return
+				}
+				if !cut {
+					break
 				}
 				from = to
 			}

@@ -11,7 +11,9 @@ import (
 	"downshift/cmd/ds-stash/internal/store"
 )
 
-var entry = store.Entry{Handle: "ds_aaaaaaaaaa", Supersedes: "ds_bbbbbbbbbb", Source: strings.Repeat("é", 150), Bytes: 1 << 26, Lines: 1 << 26}
+var entry = store.Entry{
+	Handle: "ds_aaaaaaaaaa", Supersedes: "ds_bbbbbbbbbb", Source: strings.Repeat("é", 150), Bytes: 1 << 26, Lines: 1 << 26,
+}
 
 func wantBounded(t *testing.T, text string, limit int) {
 	t.Helper()
@@ -25,7 +27,8 @@ func TestPitfallStandingCostTheHintIsInTheSummary(t *testing.T) {
 	for _, length := range []int{8, 100, 400, 5000} {
 		text := Summary(entry, body, strings.Repeat("p", length))
 		wantBounded(t, text, Limit)
-		if !strings.HasPrefix(text, Marker) || !strings.Contains(text, " search "+entry.Handle) || length <= 100 && !strings.Contains(text, body) {
+		cutTooSoon := length <= 100 && !strings.Contains(text, body)
+		if !strings.HasPrefix(text, Marker) || !strings.Contains(text, " search "+entry.Handle) || cutTooSoon {
 			t.Errorf("a program of %d bytes: %s", length, text)
 		}
 	}
@@ -41,7 +44,8 @@ func TestPagesHoldEveryByteOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantBounded(t, page, PageLimit)
-		all, more = all+frame.ReplaceAllString(page, ""), strings.HasSuffix(page, fmt.Sprintf("--lines 1- --page %d\n", n+1))
+		all += frame.ReplaceAllString(page, "")
+		more = strings.HasSuffix(page, fmt.Sprintf("--lines 1- --page %d\n", n+1))
 	}
 	if all != text {
 		t.Errorf("the pages have %d bytes of %d", len(all), len(text))
@@ -51,7 +55,8 @@ func TestPagesHoldEveryByteOnce(t *testing.T) {
 func TestPagesOfHitsAreBoundedAndMissNone(t *testing.T) {
 	var text strings.Builder
 	for i := range 100 {
-		fmt.Fprintf(&text, "needle <%d> \x1b[31m\x1b]0;\x00%s\n%s", i, strings.Repeat("\xffé", i*3), strings.Repeat(strings.Repeat("語", 300)+"\n", i%6))
+		neighbours := strings.Repeat(strings.Repeat("語", 300)+"\n", i%6)
+		fmt.Fprintf(&text, "needle <%d> \x1b[31m\x1b]0;\x00%s\n%s", i, strings.Repeat("\xffé", i*3), neighbours)
 	}
 	query, _ := search.Parse("needle")
 	s := search.Search{Query: query}
@@ -62,7 +67,8 @@ func TestPagesOfHitsAreBoundedAndMissNone(t *testing.T) {
 		var page string
 		page, err = Hits(results, n, map[string]string{entry.Handle: entry.Source})
 		wantBounded(t, page, Limit)
-		all, more = all+page, strings.Contains(page, "--page")
+		all += page
+		more = strings.Contains(page, "--page")
 	}
 	for i := range 100 {
 		if !strings.Contains(all, fmt.Sprintf(": needle <%d>", i)) {
@@ -78,7 +84,8 @@ func TestListIsBounded(t *testing.T) {
 		entries[i].Supersedes = entry.Handle
 	}
 	text, err := List(entries, 2)
-	if wantBounded(t, text, PageLimit); err != nil || !strings.HasSuffix(text, "20 more: repeat with --page 3.\n") {
+	wantBounded(t, text, PageLimit)
+	if err != nil || !strings.HasSuffix(text, "20 more: repeat with --page 3.\n") {
 		t.Error(text, err)
 	}
 }

@@ -18,7 +18,8 @@ func ParseRange(text string) (Range, error) {
 	}
 	var r Range
 	var ok bool
-	if r.First, ok = lineNumber(first); ok && last != "" {
+	r.First, ok = lineNumber(first)
+	if ok && last != "" {
 		r.Last, ok = lineNumber(last)
 		ok = ok && r.Last >= r.First
 	}
@@ -48,10 +49,12 @@ func (r Range) Of(data []byte) ([]byte, error) {
 	}
 	number, start, end := 0, 0, 0
 	for line := range bytes.Lines(data) {
-		if number++; number == r.First {
+		number++
+		if number == r.First {
 			start = end
 		}
-		if end += len(line); number == r.Last {
+		end += len(line)
+		if number == r.Last {
 			break
 		}
 	}

@@ -1,4 +1,4 @@
-// Package present words what ds-stash tells an agent: a [Summary], a page of an entry, the hits of a search, a list.
+// Package present writes what ds-stash tells an agent: a [Summary], a page of an entry, the hits of a search, a list.
 // Each is bounded, and says how to get what it leaves out.
 package present
 
@@ -25,11 +25,13 @@ func Summary(e store.Entry, body string, program string) string {
 		head += " (newer than " + e.Supersedes + ", from the same command)"
 	}
 	head += ". Summary:\n"
-	tail := fmt.Sprintf("More: %s search %s WORDS\nOr: %[1]s get %[2]s --lines A-B (--raw for exact bytes to pipe)\n", shortEnough(program), e.Handle)
+	const advice = "More: %[1]s search %[2]s WORDS\nOr: %[1]s get %[2]s --lines A-B (--raw for exact bytes to pipe)\n"
+	tail := fmt.Sprintf(advice, shortEnough(program), e.Handle)
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
-	if room := Limit - len(head) - len(tail); len(body) > room { // only a long path to the program takes from the budget
+	// A body within Budget is too long only if the path to the program is very long.
+	if room := Limit - len(head) - len(tail); len(body) > room {
 		const cut = "…\n"
 		body = body[:room-len(cut)]
 		if end := strings.LastIndexByte(body, '\n'); end >= 0 {

@@ -13,13 +13,15 @@ func printable(text string) string {
 	var out strings.Builder
 	for text != "" {
 		if rest, ok := strings.CutPrefix(text, "\x1b["); ok {
-			if rest = strings.TrimLeft(rest, "0123456789;"); strings.HasPrefix(rest, "m") || strings.HasPrefix(rest, "K") {
+			rest = strings.TrimLeft(rest, "0123456789;")
+			if strings.HasPrefix(rest, "m") || strings.HasPrefix(rest, "K") {
 				text = rest[1:]
 				continue
 			}
 		}
 		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && r != '\t' {
+		isStrayByte := r == utf8.RuneError && size == 1
+		if isStrayByte || unicode.IsControl(r) && r != '\t' {
 			r = '?'
 		}
 		out.WriteRune(r)
@@ -36,7 +38,7 @@ func count[N int | int64](n N, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-// partOf starts a part of a long line, with its offset counted from 1 as cut -b does.
+// partOf returns the label before a later part of a long line. It counts bytes from 1, as cut -b does.
 func partOf(offset int) string {
 	if offset == 0 {
 		return ""

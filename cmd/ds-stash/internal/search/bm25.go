@@ -14,8 +14,8 @@ import (
 func (q Query) score(hits []Hit) (err error) {
 	var terms []string
 	for _, w := range q.words {
-		if utf8.RuneCount(w.text) >= 3 { // no trigram holds a shorter one; the scan has found those
-			terms = append(terms, `"`+string(w.text)+`"`) // a word has no quote in it
+		if utf8.RuneCount(w.text) >= 3 { // an index of trigrams cannot find a shorter word
+			terms = append(terms, `"`+string(w.text)+`"`) // a word has no quote in it that would need escaping
 		}
 	}
 	if len(terms) == 0 || len(hits) < 2 {
@@ -31,7 +31,8 @@ func (q Query) score(hits []Hit) (err error) {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if _, err := tx.Exec("PRAGMA temp_store = MEMORY; CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'trigram')"); err != nil {
+	const create = "PRAGMA temp_store = MEMORY; CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'trigram')"
+	if _, err := tx.Exec(create); err != nil {
 		return err
 	}
 	for i, hit := range hits {

@@ -30,11 +30,13 @@ func (c candidate) excerpt(data []byte) []Line {
 	lines := []Line{part(line, c.number, 0, len(line), true)}
 	for n, end := 1, c.start; n <= contextLines && end > 0; n++ {
 		start := bytes.LastIndexByte(data[:end-1], '\n') + 1
-		lines, end = slices.Insert(lines, 0, part(data[start:end], c.number-n, 0, contextWidth, false)), start
+		lines = slices.Insert(lines, 0, part(data[start:end], c.number-n, 0, contextWidth, false))
+		end = start
 	}
 	n := 0
 	for next := range bytes.Lines(data[c.end:]) {
-		if n++; n > contextLines {
+		n++
+		if n > contextLines {
 			break
 		}
 		lines = append(lines, part(next, c.number+n, 0, contextWidth, false))

@@ -28,6 +28,7 @@ func fold(out, text []byte) []byte {
 	return out
 }
 
+// foldWide is fold for one character that is not ASCII.
 func foldWide(out []byte, r rune, encoded []byte) []byte {
 	if r == utf8.RuneError {
 		return append(out, ' ')
@@ -40,12 +41,15 @@ func foldWide(out []byte, r rune, encoded []byte) []byte {
 		part = unicode.ToLower(part)
 		if plain := plainLetter(part); plain != "" {
 			out = append(out, plain...)
-		} else if part < 0x300 || part > 0x36f { // other marks, such as those of kana, make another letter
+		} else if !isAccent(part) {
 			out = utf8.AppendRune(out, part)
 		}
 	}
 	return out
 }
+
+// isAccent reports whether r is a combining diacritical mark. Other marks, such as those of kana, make another letter.
+func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36f }
 
 // plainLetter spells out what people type for a character that Unicode does not take apart.
 func plainLetter(r rune) string {

@@ -18,7 +18,8 @@ const (
 	noMatch
 )
 
-// match grades a passage, given also in folded form, and returns the words that it has and where the match starts.
+// match grades a passage, which it gets both as it is and folded. It also returns which of the query's words the
+// passage has, and where the match starts.
 func (q Query) match(text, folded []byte) (grade Grade, have wordSet, at int) {
 	if i := bytes.Index(folded, q.phrase); i >= 0 {
 		if exact := indexWhole(text, q.exact); exact >= 0 {
@@ -29,7 +30,7 @@ func (q Query) match(text, folded []byte) (grade Grade, have wordSet, at int) {
 		}
 		return Inside, q.all(), unfold(text, i)
 	}
-	telling := false
+	hasLongWord := false // a word of one or two letters is no match on its own
 	at = len(folded)
 	for n, w := range q.words {
 		index := bytes.Index
@@ -37,18 +38,21 @@ func (q Query) match(text, folded []byte) (grade Grade, have wordSet, at int) {
 			index = indexWhole
 		}
 		if i := index(folded, w.text); i >= 0 {
-			have, at, telling = have|1<<n, min(at, i), telling || len(w.text) >= 3
+			have |= 1 << n
+			at = min(at, i)
+			hasLongWord = hasLongWord || len(w.text) >= 3
 		}
 	}
 	switch {
 	case have != 0 && have == q.all():
 		return AllWords, have, unfold(text, at)
-	case telling:
+	case hasLongWord:
 		return SomeWords, have, unfold(text, at)
 	}
 	return noMatch, 0, 0
 }
 
+// all returns the set of all the query's words.
 func (q Query) all() wordSet { return wordSet(uint64(1)<<len(q.words) - 1) }
 
 // indexWhole is bytes.Index, but skips a match that begins or ends in the middle of a word.
@@ -58,7 +62,8 @@ func indexWhole(text, part []byte) int {
 		if i < 0 {
 			break
 		}
-		if i += from; !midWord(text, i) && !midWord(text, i+len(part)) {
+		i += from
+		if !midWord(text, i) && !midWord(text, i+len(part)) {
 			return i
 		}
 		from = i + 1
@@ -68,7 +73,7 @@ func indexWhole(text, part []byte) int {
 
 // midWord reports whether an offset is between two characters of a word, in a script that has spaces.
 func midWord(text []byte, at int) bool {
-	const unspaced = 0xe00 // Thai, and most of what follows it
+	const unspaced = 0xe00 // Thai starts here, and most of the scripts from here on put no spaces between words
 	before, _ := utf8.DecodeLastRune(text[:at])
 	after, _ := utf8.DecodeRune(text[at:])
 	return before < unspaced && after < unspaced && inWord(before) && inWord(after)

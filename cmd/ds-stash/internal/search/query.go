@@ -26,7 +26,7 @@ type Query struct {
 
 type word struct {
 	text []byte // folded, and without an ending
-	// whole is set for numbers and for one or two letters, which as parts of words are everywhere.
+	// whole is set if it must not match inside a longer word, where a number or one or two letters would be found everywhere.
 	whole bool
 }
 
@@ -62,7 +62,8 @@ func splitCamel(text string) []byte {
 		if unicode.IsLower(last) && unicode.IsUpper(r) {
 			out = append(out, ' ')
 		}
-		out, last = utf8.AppendRune(out, r), r
+		out = utf8.AppendRune(out, r)
+		last = r
 	}
 	return out
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// longLine is the length past which a line is searched and shown in parts.
 	longLine = 600
-	// reach is how far apart words in a long line may always be, and still match together.
+	// reach is the distance within which words in a long line are sure to be in one part, and so to match together.
 	reach = 200
 )
 
@@ -27,11 +27,10 @@ type candidate struct {
 // A scan is what one pass over a text found.
 type scan struct {
 	candidates []candidate
-	counts     [noMatch]int
-	passages   int
-	// sets counts the passages that have just these words.
-	sets map[wordSet]int
-	kept map[kind]int
+	counts     [noMatch]int    // the matches of each grade
+	passages   int             // all passages, whether they match or not
+	sets       map[wordSet]int // the matches that have exactly these words
+	kept       map[kind]int    // the candidates of each kind
 }
 
 // Passages of one kind are alike until BM25 ranks them, so only the first HitLimit of each are kept.
@@ -92,7 +91,8 @@ func (s *scan) rarities() (rarity [wordLimit]float64) {
 	return rarity
 }
 
-// passages yields a line, or overlapping parts of a long one with their offsets. Any step bytes are whole in one.
+// passages yields a line, or overlapping parts of a long one with their offsets. The parts overlap by at least step
+// bytes, so a match of up to that length is whole in one of them.
 func passages(line []byte, step int) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		if len(line) <= longLine {

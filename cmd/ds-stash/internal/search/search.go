@@ -17,11 +17,11 @@ const HitLimit = 500
 type Hit struct {
 	Handle string
 	Grade  Grade
-	// Lines is the one that matches among its neighbours, in order.
+	// Lines has the line that matches and its neighbours, in order.
 	Lines []Line
 
-	folded string
-	rarity float64 // of the words that it has, if it lacks some
+	folded string  // the passage, for BM25
+	rarity float64 // how rare the words are that it has; 0 unless its grade is SomeWords
 	bm25   float64
 }
 
@@ -58,7 +58,7 @@ func (s *Search) Add(handle string, data []byte) {
 		return cmp.Or(cmp.Compare(a.grade, b.grade), cmp.Compare(rarity(b), rarity(a)))
 	})
 	for _, c := range found.candidates[:min(len(found.candidates), HitLimit)] {
-		folded := fold(nil, bytes.TrimSpace(c.passage)) // or BM25 would mark a line down for its indentation
+		folded := fold(nil, bytes.TrimSpace(c.passage)) // untrimmed, a line would lose rank for its indentation
 		s.hits = append(s.hits, Hit{Handle: handle, Grade: c.grade, Lines: c.excerpt(data), folded: string(folded), rarity: rarity(c)})
 	}
 	slices.SortStableFunc(s.hits, compare)

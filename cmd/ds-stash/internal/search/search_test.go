@@ -85,7 +85,9 @@ func TestAnExactMatchOutranksAFloodOfLooseOnes(t *testing.T) {
 }
 
 func FuzzQuery(f *testing.F) {
-	for _, query := range []string{`"`, "*", "a OR", "NEAR(", "col:", "{a b}:", "在庫", "e\u0301", "a\x00b", "ﬃ ㎏", strings.Repeat("long ", 150)} {
+	for _, query := range []string{
+		`"`, "*", "a OR", "NEAR(", "col:", "{a b}:", "在庫", "e\u0301", "a\x00b", "ﬃ ㎏", strings.Repeat("long ", 150),
+	} {
 		f.Add(query, "one\n\xff"+strings.Repeat("two é ", 150))
 	}
 	f.Fuzz(func(t *testing.T, query, text string) {

@@ -25,8 +25,8 @@ import (
 
 const (
 	name = "ds-stash"
-	// patience leaves time, within the hook's deadline, to reply and to log why the store did not answer.
-	patience = 1300 * time.Millisecond
+	// storeTimeout leaves time, within the hook's deadline, to reply and to log why the store did not answer.
+	storeTimeout = 1300 * time.Millisecond
 )
 
 // Hook answers one event.
@@ -36,22 +36,26 @@ func Hook(e hook.Event) hook.Reply {
 	case hook.AfterTool:
 		handle = afterTool
 	case hook.SessionStart:
-		handle = start
+		handle = sessionStart
 	case hook.BeforeCompaction:
 		handle = checkpoint
 	case hook.SessionEnd:
-		handle = end
+		handle = sessionEnd
 	default:
 		return hook.Reply{}
 	}
 	settings, err := config.LoadStash()
-	if err != nil || !settings.Enabled && e.Kind != hook.SessionEnd {
+	if err != nil {
 		return hook.Reply{Fault: err}
+	}
+	if !settings.Enabled && e.Kind != hook.SessionEnd { // what was stored earlier must still expire
+		return hook.Reply{}
 	}
 	return handle(e, settings)
 }
 
-// self is how the agent should start us: as we were registered, which is what its allow rules name.
+// self returns the word by which the agent should run ds-stash. It is the one that the hook was registered with,
+// because the agent's allow rules name that.
 func self() string {
 	if word := os.Args[0]; filepath.IsAbs(word) || filepath.Base(word) == word {
 		return shell.Quote(filepath.ToSlash(word))
@@ -60,14 +64,17 @@ func self() string {
 	return short
 }
 
+// canRetrieve reports whether the agent could read a stored result back without a question to the user.
+func canRetrieve(e hook.Event) bool { return e.CanRun(self() + " get ds_0") }
+
 func record(e hook.Event, r eventlog.Stash) func() {
 	r.Header = eventlog.HeaderOf(e.Harness, e.Session)
 	return eventlog.Later(&r)
 }
 
-// withStore runs work on the store, which it gives up on after a while.
+// withStore opens the store for work, whose context ends after storeTimeout.
 func withStore(work func(context.Context, *store.Store) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()
 	s, err := store.Open()
 	if err != nil {
@@ -77,22 +84,16 @@ func withStore(work func(context.Context, *store.Store) error) error {
 }
 
 func afterTool(e hook.Event, settings config.Stash) hook.Reply {
-	r, shown := e.Result(), int64(e.FailureSize())
-	if r != nil && r.Overflow != "" {
-		shown = r.Window.Preview
-	} else if r != nil {
-		shown = r.Window.Shown(int64(len(r.Text)), false)
-	}
+	r := e.Result()
+	shown := shownSize(e, r)
 	if handles, own := retrieval(e); own {
-		// Counted and marked here, because the agent's sandbox may not have let that command write.
-		return hook.Reply{Then: func() {
-			record(e, eventlog.Stash{Action: eventlog.Retrieved, After: shown})()
-			if store.Exists() && handles != nil {
-				_ = withStore(func(_ context.Context, s *store.Store) error { return s.Touch(handles...) })
-			}
-		}}
+		return hook.Reply{Then: func() { noteRetrieval(e, handles, shown) }}
 	}
-	if r == nil || len(r.Text) <= settings.Threshold && r.Overflow == "" || Verbatim(e, r) || !e.CanRun(self()+" get ds_0") {
+	if r == nil {
+		return hook.Reply{}
+	}
+	isBig := len(r.Text) > settings.Threshold || r.Overflow != ""
+	if !isBig || Verbatim(e, r) || !canRetrieve(e) {
 		return hook.Reply{}
 	}
 	text, err := put(e, r, settings)
@@ -102,33 +103,62 @@ func afterTool(e hook.Event, settings config.Stash) hook.Reply {
 	if text == "" {
 		return hook.Reply{}
 	}
-	return hook.Reply{Output: &text, Advice: present.Advice(text), Then: record(e, eventlog.Stash{Action: eventlog.Stored, Before: shown, After: int64(len(text))})}
+	return hook.Reply{
+		Output: &text,
+		Advice: present.Advice(text),
+		Then:   record(e, eventlog.Stash{Action: eventlog.Stored, Before: shown, After: int64(len(text))}),
+	}
 }
 
-// put returns the summary once the result is committed, or "" if the whole of it is under the threshold after all.
+// shownSize returns how many bytes of a result the model would read if the hook did nothing.
+func shownSize(e hook.Event, r *hook.Result) int64 {
+	switch {
+	case r == nil:
+		return int64(e.FailureSize())
+	case r.Overflow != "":
+		return r.Window.Preview
+	}
+	return r.Window.Shown(int64(len(r.Text)), false)
+}
+
+// noteRetrieval logs that the agent has run ds-stash, and marks the entries that it named as used. The hook does this
+// because the agent's sandbox may not have let that command write.
+func noteRetrieval(e hook.Event, handles []string, shown int64) {
+	record(e, eventlog.Stash{Action: eventlog.Retrieved, After: shown})()
+	if store.Exists() && handles != nil {
+		_ = withStore(func(_ context.Context, s *store.Store) error { return s.Touch(handles...) })
+	}
+}
+
+// put stores a result and returns its summary. It returns "" if the overflow file is under the threshold after all.
 func put(e hook.Event, r *hook.Result, settings config.Stash) (text string, err error) {
 	var data []byte
 	if r.Overflow == "" {
 		data = []byte(r.Text)
-	} else if data, err = smallfile.Read(r.Overflow, hook.ResultLimits().Bytes); err != nil || len(data) <= settings.Threshold {
-		return "", err
-	}
-	if r.Unpack != nil && r.Overflow != "" {
-		data = r.Unpack(data)
+	} else {
+		data, err = smallfile.Read(r.Overflow, hook.ResultLimits().Bytes)
+		if err != nil || len(data) <= settings.Threshold {
+			return "", err
+		}
+		if r.Unpack != nil {
+			data = r.Unpack(data)
+		}
 	}
 	warning := ""
 	if r.Unread > 0 {
 		warning = fmt.Sprintf("This is only what Read returned: the file's last %d lines are missing here. Bash can read them.\n", r.Unread)
 	}
-	// Neither needs the other, and on a big result each takes a good part of the deadline.
+	// The summary is made while the result is stored, because on a big one each takes a good part of the deadline.
 	body := make(chan string, 1)
 	go func() {
-		defer func() { _ = recover(); close(body) }() // a panic here would end the process with exit code 2
+		defer close(body)
+		defer func() { _ = recover() }() // a panic here would end the process with exit code 2
 		body <- warning + summary.Of(data, present.Budget-len(warning))
 	}()
 	var entry store.Entry
 	err = withStore(func(ctx context.Context, s *store.Store) (err error) {
-		entry, err = s.Put(ctx, store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: withoutSecrets(r.Of)}, data, store.LimitsOf(settings))
+		origin := store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: withoutSecrets(r.Of)}
+		entry, err = s.Put(ctx, origin, data, store.LimitsOf(settings))
 		return err
 	})
 	if err != nil {
@@ -141,9 +171,11 @@ func put(e hook.Event, r *hook.Result, settings config.Stash) (text string, err 
 	return present.Summary(entry, described, self()), nil
 }
 
-// withoutSecrets cleans a command or a URL, which is stored too and which ds-redact does not change.
+// withoutSecrets takes the secrets out of the command or URL that is stored with a result. ds-redact hides only those
+// in the result itself.
 func withoutSecrets(source string) string {
-	source, o := source[:min(len(source), 8<<10)], secrets.DefaultOptions()
+	source = source[:min(len(source), 8<<10)]
+	o := secrets.DefaultOptions()
 	o.Emails, o.IPs = false, false
 	for _, m := range slices.Backward(secrets.Find(source, &o)) {
 		source = source[:m.Start] + "[secret]" + source[m.End:]

@@ -13,14 +13,15 @@ import (
 )
 
 const (
-	// guidanceLimit bounds what every session pays for.
+	// guidanceLimit is the most bytes of guidance, which every session pays for.
 	guidanceLimit = 600
 	// relisted is how many handles are named again after a compaction.
 	relisted = 10
 )
 
 func guidance(program string) string {
-	text := fmt.Sprintf("Big tool results are replaced by a summary and a handle (ds_...). Use the handle instead of running the command again: "+
+	text := fmt.Sprintf("Big tool results are replaced by a summary and a handle (ds_...). "+
+		"Use the handle instead of running the command again: "+
 		"`%s search HANDLE WORDS`, or `get HANDLE --lines A-B`. Think in code: to count, filter or compare, pipe `get HANDLE --raw`, "+
 		"or many files, through a short script and print only the answer.", program)
 	if len(text) > guidanceLimit && program != name { // each summary has the long path anyway
@@ -29,11 +30,13 @@ func guidance(program string) string {
 	return text
 }
 
-func start(e hook.Event, _ config.Stash) hook.Reply {
+// sessionStart tells the agent how to use handles. After a compaction it also names those that the agent has lost.
+func sessionStart(e hook.Event, _ config.Stash) hook.Reply {
 	if e.Cause == hook.Resumed {
-		return hook.Reply{} // the conversation still has it
+		return hook.Reply{} // the conversation still has the guidance
 	}
-	if e.Bridged && !e.CanRun(self()+" get ds_0") { // a plugin knows the rules for certain: nothing will be stored
+	// Nothing is stored for an agent that cannot read it back. Only a plugin knows that for certain at this point.
+	if e.Bridged && !canRetrieve(e) {
 		return hook.Reply{}
 	}
 	note := guidance(self())
@@ -63,7 +66,8 @@ func checkpoint(e hook.Event, _ config.Stash) hook.Reply {
 	return hook.Reply{Fault: withStore(func(_ context.Context, s *store.Store) error { return s.Checkpoint(e.Session) })}
 }
 
-func end(e hook.Event, settings config.Stash) hook.Reply {
+// sessionEnd deletes the entries of a session that the user has cleared, and any that have expired.
+func sessionEnd(e hook.Event, settings config.Stash) hook.Reply {
 	if !store.Exists() {
 		return hook.Reply{}
 	}
@@ -71,10 +75,11 @@ func end(e hook.Event, settings config.Stash) hook.Reply {
 		if e.Cause == hook.Cleared {
 			err = s.DeleteSession(ctx, e.Session)
 		}
-		if pruneErr := s.Prune(ctx, store.LimitsOf(settings)); ctx.Err() == nil { // the next session's end prunes on
-			err = errors.Join(err, pruneErr)
+		pruneErr := s.Prune(ctx, store.LimitsOf(settings))
+		if ctx.Err() != nil { // running out of time is no fault, because the next session's end prunes the rest
+			return err
 		}
-		return err
+		return errors.Join(err, pruneErr)
 	})
 	return hook.Reply{Fault: err}
 }

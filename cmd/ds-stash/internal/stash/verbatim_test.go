@@ -13,11 +13,14 @@ func shellEvent(command string) hook.Event { return hook.Event{Shell: &hook.Shel
 func TestWhichCommandsStayVerbatim(t *testing.T) {
 	for want, commands := range map[bool][]string{
 		true: {
-			"cat src/app.ts", "cat src/*", "cat m.R CMakeLists.txt", "cd x && nl Makefile", "cat package.json", "sudo cat 'a b.py' | grep -v '^#'", "git -C x diff HEAD~1", "git show abc",
-			"sed -n '100,900p' app.log", "tail -n 400 app.log", "kubectl logs x | head -300", "awk 'NR>5 && NR<900' a.csv", "A=1 /bin/ds-compact -- make",
+			"cat src/app.ts", "cat src/*", "cat m.R CMakeLists.txt", "cd x && nl Makefile", "cat package.json",
+			"sudo cat 'a b.py' | grep -v '^#'", "git -C x diff HEAD~1", "git show abc",
+			"sed -n '100,900p' app.log", "tail -n 400 app.log", "kubectl logs x | head -300", "awk 'NR>5 && NR<900' a.csv",
+			"A=1 /bin/ds-compact -- make",
 		},
 		false: {
-			"cat app.log", "cat /var/log/syslog", "cat server.log.1 out.txt", "kubectl get pods -A", "cat data/users.json", "python report.py", "git log",
+			"cat app.log", "cat /var/log/syslog", "cat server.log.1 out.txt", "kubectl get pods -A", "cat data/users.json",
+			"python report.py", "git log",
 			"sed 's/a.b/c/' app.log", "tail -c 90000 app.log", "grep -rn TODO src", "cat package-lock.json",
 		},
 	} {
@@ -59,7 +62,8 @@ func TestWhichResultsStayVerbatim(t *testing.T) {
 }
 
 func TestPitfallRetrievalLoop(t *testing.T) {
-	if handles, own := retrieval(shellEvent(`'/my bin/ds-stash' get ds_a1 --raw | jq .; ds-stash search "ds_b2" x`)); !own || !slices.Equal(handles, []string{"ds_a1", "ds_b2"}) {
+	handles, own := retrieval(shellEvent(`'/my bin/ds-stash' get ds_a1 --raw | jq .; ds-stash search "ds_b2" x`))
+	if !own || !slices.Equal(handles, []string{"ds_a1", "ds_b2"}) {
 		t.Errorf("own = %v, handles = %v", own, handles)
 	}
 	if _, own := retrieval(shellEvent(`grep -r "ds-stash get" docs`)); own {

@@ -51,7 +51,7 @@ const (
 	causeOther    = "other"
 )
 
-// Cause sorts an error for the log: "locked", "full", "read-only", "corrupt", "newer" or "other".
+// Cause classifies an error for the log: "locked", "full", "read-only", "corrupt", "newer" or "other".
 func Cause(err error) string {
 	switch {
 	case errors.Is(err, errInUse):
@@ -70,12 +70,12 @@ func Cause(err error) string {
 		return causeOther
 	}
 	switch failure.Code() {
-	case codes.SQLITE_IOERR_SHMSIZE, codes.SQLITE_IOERR_WRITE: // no room for the log's index; a quota
+	case codes.SQLITE_IOERR_SHMSIZE, codes.SQLITE_IOERR_WRITE: // there is no room for the log's index, or a quota is used up
 		return causeFull
 	case codes.SQLITE_READONLY_RECOVERY: // a writer is about to rebuild the log's index
 		return causeLocked
 	}
-	switch failure.Code() & 0xff {
+	switch failure.Code() & 0xff { // the primary code, without its extension
 	case codes.SQLITE_BUSY, codes.SQLITE_LOCKED, codes.SQLITE_PROTOCOL:
 		return causeLocked
 	case codes.SQLITE_FULL:

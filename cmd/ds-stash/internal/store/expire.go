@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// emptySize is a bound on a file with no entries.
+	// emptySize is at least the size of a file with no entries.
 	emptySize = 64 << 10
-	// An expired handle is told from an unknown one for this long, and only the latest so many.
-	remembered      = 30 * 24 * time.Hour
+	// remembered is how long an expired handle is reported as expired, and not as unknown.
+	remembered = 30 * 24 * time.Hour
+	// rememberedCount is the most expired handles that are remembered.
 	rememberedCount = 1000
 )
 
@@ -94,12 +95,14 @@ func (s *Store) expireOldest(before int64) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	// An entry that DeleteSession has marked, with used = 0, must leave no trace.
 	err = s.exec(`INSERT OR REPLACE INTO expired (handle, session, source, at)
 		SELECT handle, session, source, ? FROM entries WHERE handle = ? AND used != 0`, s.now().UnixNano(), handle)
 	if err != nil {
 		return false, err
 	}
-	if err := s.exec("DELETE FROM expired WHERE handle IN (SELECT handle FROM expired ORDER BY at DESC LIMIT -1 OFFSET ?)", rememberedCount); err != nil {
+	const forgetOldest = "DELETE FROM expired WHERE handle IN (SELECT handle FROM expired ORDER BY at DESC LIMIT -1 OFFSET ?)"
+	if err := s.exec(forgetOldest, rememberedCount); err != nil {
 		return false, err
 	}
 	return true, s.remove(handle)

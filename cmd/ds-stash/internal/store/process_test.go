@@ -123,7 +123,8 @@ func TestSixteenWritersLoseNothing(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if wantGiven(t, given); len(given) != 16 {
+	wantGiven(t, given)
+	if len(given) != 16 {
 		t.Errorf("%d handles", len(given))
 	}
 }

@@ -46,15 +46,18 @@ func (s *Store) emptyLog() { _ = s.exec("PRAGMA wal_checkpoint(TRUNCATE)") }
 
 // Reset removes the store once no process has it open. It needs neither a sound file nor room on the disk, but
 // refuses the store of a newer release.
-func Reset() error { return reset(patiently) }
+func Reset() error { return reset(longWait) }
 
-func reset(patience time.Duration) error {
+func reset(lockWait time.Duration) error {
 	path, err := Path()
-	if _, statErr := os.Stat(filepath.Dir(path)); err != nil || errors.Is(statErr, fs.ErrNotExist) {
+	if err != nil {
 		return err
 	}
-	return explain(retry(context.Background(), patience, func() error {
-		release, err := claim(filepath.Dir(path), true)
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return explain(retry(context.Background(), lockWait, func() error {
+		release, err := lockDir(filepath.Dir(path), true)
 		if err != nil {
 			return err
 		}
@@ -72,8 +75,8 @@ func reset(patience time.Duration) error {
 	}))
 }
 
-// probe reads the schema's version under an exclusive lock, which fails while a program that knows nothing of
-// claims, such as the sqlite3 shell, has the file open.
+// probe reads the schema's version under SQLite's exclusive lock. That fails while the file is open in a program that
+// does not lock the directory, such as the sqlite3 shell.
 func probe(path string) error {
 	var s Store
 	defer func() { _ = s.disconnect() }()

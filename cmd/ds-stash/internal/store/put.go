@@ -86,15 +86,17 @@ func (s *Store) Put(ctx context.Context, o Origin, data []byte, l Limits) (Entry
 func (s *Store) insert(ctx context.Context, e *Entry, o Origin, data []byte, crc uint32) error {
 	sum := sha256.Sum256([]byte(o.Source)) // two long commands may differ only past what is kept of them
 	if o.Source != "" {
-		err := s.row("SELECT handle FROM entries WHERE project = ? AND source_sum = ? ORDER BY id DESC LIMIT 1", o.Project, sum[:]).Scan(&e.Supersedes)
+		const lastRun = "SELECT handle FROM entries WHERE project = ? AND source_sum = ? ORDER BY id DESC LIMIT 1"
+		err := s.row(lastRun, o.Project, sum[:]).Scan(&e.Supersedes)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
 	}
+	now := e.Stored.UnixNano()
 	var id int64
 	err := s.row(`INSERT INTO entries (handle, session, project, source, source_sum, supersedes, bytes, lines, crc, stored, used)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		e.Handle, o.Session, o.Project, e.Source, sum[:], e.Supersedes, e.Bytes, e.Lines, crc, e.Stored.UnixNano(), e.Stored.UnixNano()).Scan(&id)
+		e.Handle, o.Session, o.Project, e.Source, sum[:], e.Supersedes, e.Bytes, e.Lines, crc, now, now).Scan(&id)
 	if err != nil {
 		return err
 	}
@@ -111,7 +113,7 @@ func (s *Store) insert(ctx context.Context, e *Entry, o Origin, data []byte, crc
 	return nil
 }
 
-// newHandle has 50 random bits: few tokens for a model, and no repeat in a store's life.
+// newHandle returns a handle of 50 random bits. That costs a model few tokens, and is enough never to repeat in one store.
 func newHandle() string { return "ds_" + strings.ToLower(rand.Text()[:10]) }
 
 func countLines(data []byte) int64 {

@@ -8,7 +8,7 @@ import (
 // version is the schema's, kept in SQLite's user_version.
 const version = 1
 
-// Times are Unix nanoseconds.
+// schema makes the tables. All times are in Unix nanoseconds.
 const schema = `
 CREATE TABLE entries (
 	id           INTEGER PRIMARY KEY,
@@ -59,7 +59,8 @@ func (s *Store) prepare() error {
 		return err
 	}
 	// What a killed process has written is with the kernel, so only a power cut would need an fsync.
-	if err := s.exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY"); err != nil || made {
+	const settings = "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY"
+	if err := s.exec(settings); err != nil || made {
 		return err
 	}
 	if err := s.exec("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL"); err != nil {

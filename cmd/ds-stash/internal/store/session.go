@@ -20,7 +20,7 @@ func (s *Store) DeleteSession(ctx context.Context, session string) error {
 		return nil
 	}
 	defer s.emptyLog()
-	// Marked as long unused first, so that a later Prune finishes what the deadline cuts short.
+	// The entries are first marked as long unused, so that a later Prune finishes what the deadline cuts short.
 	err := s.write(ctx, func() error {
 		if err := s.exec("DELETE FROM expired WHERE session = ?", session); err != nil {
 			return err

@@ -22,18 +22,18 @@ import (
 )
 
 const (
-	// briefly is how long a writer without a deadline of its own waits for a lock.
-	briefly = time.Second
-	// patiently is how long a reader or a purge waits, which no hook's deadline hurries.
-	patiently = 5 * time.Second
+	// shortWait is how long a writer without a deadline of its own waits for a lock.
+	shortWait = time.Second
+	// longWait is how long a reader or a purge waits. They have no hook's deadline to meet.
+	longWait = 5 * time.Second
 )
 
 // A Store is one connection to the file. It is not for concurrent use.
 type Store struct {
 	db       *sql.DB
 	conn     *sql.Conn
-	release  func() // ends the claim that keeps Reset from removing the file
-	patience time.Duration
+	release  func() // unlocks the directory, after which Reset may remove the file
+	lockWait time.Duration
 	now      func() time.Time
 }
 
@@ -53,9 +53,9 @@ func Exists() bool {
 }
 
 // Open opens the store for writing, and creates it if there is none. It waits only briefly for a lock.
-func Open() (*Store, error) { return open(briefly) }
+func Open() (*Store, error) { return open(shortWait) }
 
-func open(patience time.Duration) (*Store, error) {
+func open(lockWait time.Duration) (*Store, error) {
 	path, err := Path()
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func open(patience time.Duration) (*Store, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, explain(err)
 	}
-	return start(dir, patience, func(s *Store) error {
+	return start(dir, lockWait, func(s *Store) error {
 		// SQLite would make the file readable by all, and gives its journals the file's mode.
 		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if err == nil {
@@ -92,10 +92,11 @@ func OpenReadOnly() (*Store, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrEmpty
 	}
-	return start(filepath.Dir(path), patiently, func(s *Store) error {
+	return start(filepath.Dir(path), longWait, func(s *Store) error {
 		err := s.connectToRead(path, "mode=ro")
-		if log, statErr := os.Stat(path + "-wal"); Cause(err) == causeReadOnly && (statErr != nil || log.Size() == 0) {
-			// A backup or another SQLite program left no log files, and we may not make them. All is in the one file.
+		if Cause(err) == causeReadOnly && logIsEmpty(path) {
+			// A backup or another SQLite program has left no log files, and this process may not create them.
+			// With no log, the database file has all the data and can be read alone.
 			_ = s.disconnect()
 			return s.connectToRead(path, "mode=ro&immutable=1")
 		}
@@ -103,10 +104,16 @@ func OpenReadOnly() (*Store, error) {
 	})
 }
 
-func start(dir string, patience time.Duration, connect func(*Store) error) (*Store, error) {
-	s := &Store{patience: patience, now: time.Now, release: func() {}}
-	err := retry(context.Background(), patience, func() error {
-		release, err := claim(dir, false)
+func logIsEmpty(path string) bool {
+	log, err := os.Stat(path + "-wal")
+	return err != nil || log.Size() == 0
+}
+
+// start locks the directory and calls connect, and tries again while the store is locked.
+func start(dir string, lockWait time.Duration, connect func(*Store) error) (*Store, error) {
+	s := &Store{lockWait: lockWait, now: time.Now, release: func() {}}
+	err := retry(context.Background(), lockWait, func() error {
+		release, err := lockDir(dir, false)
 		if err != nil {
 			return err
 		}

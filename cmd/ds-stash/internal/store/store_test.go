@@ -225,7 +225,7 @@ func TestPitfallLockedStore(t *testing.T) {
 	holder, s := opened(t, Open), opened(t, Open)
 	e := put(t, s, Origin{}, []byte("before"))
 	check(t, holder.exec("BEGIN EXCLUSIVE"))
-	s.patience = 0
+	s.lockWait = 0
 	_, err := s.Put(context.Background(), Origin{}, []byte("during"), roomy)
 	wantCause(t, err, "locked", "try again")
 	wantText(t, opened(t, OpenReadOnly), e.Handle, []byte("before"))

@@ -38,7 +38,7 @@ func (s *Store) write(ctx context.Context, work func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := retry(ctx, s.patience, func() error { return s.exec("BEGIN IMMEDIATE") }); err != nil {
+	if err := retry(ctx, s.lockWait, func() error { return s.exec("BEGIN IMMEDIATE") }); err != nil {
 		return err
 	}
 	return s.finish(work())
@@ -46,7 +46,7 @@ func (s *Store) write(ctx context.Context, work func() error) error {
 
 // read runs work on one state of the store, and again if a lock was in its way.
 func (s *Store) read(work func() error) error {
-	return retry(context.Background(), s.patience, func() error {
+	return retry(context.Background(), s.lockWait, func() error {
 		if err := s.exec("BEGIN"); err != nil {
 			return err
 		}
@@ -54,6 +54,7 @@ func (s *Store) read(work func() error) error {
 	})
 }
 
+// finish commits the open transaction, or rolls it back if its work has failed with err.
 func (s *Store) finish(err error) error {
 	if err == nil {
 		err = s.exec("COMMIT")
@@ -64,12 +65,12 @@ func (s *Store) finish(err error) error {
 	return err
 }
 
-// retry repeats try while the store is locked: until ctx's deadline, or for patience if it has none. SQLite's own
+// retry repeats try while the store is locked: until ctx's deadline, or for lockWait if it has none. SQLite's own
 // busy handler sleeps up to 100 ms at a time, which starves one of many writers, and some locks bypass it.
-func retry(ctx context.Context, patience time.Duration, try func() error) error {
+func retry(ctx context.Context, lockWait time.Duration, try func() error) error {
 	deadline, ok := ctx.Deadline()
 	if !ok {
-		deadline = time.Now().Add(patience)
+		deadline = time.Now().Add(lockWait)
 	}
 	for {
 		err := try()

@@ -11,11 +11,14 @@ func (s *source) binary() bool {
 		odd := 0
 		for i := 0; i < len(b); {
 			r, n := utf8.DecodeRune(b[i:])
-			if r == utf8.RuneError && n == 1 || r < '\b' || r > '\r' && r < ' ' && r != escape {
+			isStrayByte := r == utf8.RuneError && n == 1
+			usualInText := r >= ' ' || r >= '\b' && r <= '\r' || r == escape
+			if isStrayByte || !usualInText {
 				odd++
 			}
 			i += n
 		}
+		// A known type of file may have text inside, so for those only the start counts.
 		if odd*5 < len(b) && (at == 0 || fileType(s.data) == "") {
 			return false
 		}
@@ -45,7 +48,8 @@ func fileType(data []byte) string {
 // printableRuns lists the first stretches of ASCII text, as strings(1) does.
 func printableRuns(src *source) section {
 	s := section{title: "First readable strings", weight: 1}
-	data, start := src.data[:min(len(src.data), 1<<20)], 0
+	data := src.data[:min(len(src.data), 1<<20)]
+	start := 0
 	for i := 0; i < len(data) && len(s.entries) < 15; i++ {
 		if data[i] >= ' ' && data[i] <= '~' {
 			continue

@@ -10,7 +10,7 @@ import (
 const (
 	maxCategories = 60  // a column with more different values holds names or free text
 	maxCategory   = 120 // bytes
-	maxExceptions = 6   // more rare values than this are a long tail
+	maxExceptions = 6   // where more values than this are rare, none of them is an exception
 )
 
 // A column is the values of one table column or one JSON path.
@@ -69,8 +69,10 @@ func (c *column) merge(o *column) {
 	}
 }
 
+// numeric reports whether at least nine in ten of the values are numbers.
 func (c *column) numeric() bool { return c.numbers.n > 0 && 10*c.numbers.n >= 9*c.count }
 
+// categorical reports whether the column has few different values, each used three times or more on average.
 func (c *column) categorical() bool {
 	return !c.values.overflow && 3*len(c.values.values) <= c.count
 }
@@ -83,7 +85,8 @@ func (c *column) describe() string {
 		return "always " + label(string(c.example))
 	case c.numeric() && (!c.categorical() || len(c.values.values) > 8):
 		e := c.numbers
-		return fmt.Sprintf("%s to %s%s, mean %s", formatNumber(e.low), formatNumber(e.high), c.unit, formatNumber(math.Round(100*e.sum/float64(e.n))/100))
+		mean := math.Round(100*e.sum/float64(e.n)) / 100
+		return fmt.Sprintf("%s to %s%s, mean %s", formatNumber(e.low), formatNumber(e.high), c.unit, formatNumber(mean))
 	case c.categorical() && len(c.values.values) <= 8:
 		return c.values.list(160)
 	case c.categorical():
@@ -113,7 +116,8 @@ func (c *column) oddities(name string) []oddity {
 	}
 	e := c.numbers
 	if e.spike() {
-		found = append(found, oddity{e.highAt, fmt.Sprintf("highest %s (%s, next %s)", name, formatNumber(e.high), formatNumber(e.second)), 1.5})
+		why := fmt.Sprintf("highest %s (%s, next %s)", name, formatNumber(e.high), formatNumber(e.second))
+		found = append(found, oddity{e.highAt, why, 1.5})
 	}
 	if e.negatives > 0 && e.negatives <= e.n/100 {
 		found = append(found, oddity{e.lowAt, fmt.Sprintf("negative %s (%d×)", name, e.negatives), 1})

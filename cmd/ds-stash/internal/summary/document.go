@@ -17,7 +17,8 @@ type heading struct {
 // line before each heading, as comments in scripts and logs also start with "#".
 func markdownView(src *source) (view, bool) {
 	var found []heading
-	fenced, afterBlank, nested := false, true, false
+	var fenced, nested bool
+	afterBlank := true
 	for l := range src.lines {
 		if hasPrefix(l.text, "```") {
 			fenced = !fenced
@@ -48,14 +49,12 @@ func outline(found []heading, show func(heading) entry) section {
 
 // htmlView gives a page's title, headings and first paragraphs without their markup.
 func htmlView(src *source) (view, bool) {
-	start := bytes.ToLower(bytes.TrimSpace(src.data[src.start:min(len(src.data), 1000)]))
-	if !hasPrefix(start, "<") || !slices.ContainsFunc([]string{"<!doctype html", "<html", "<div", "<p>"}, func(tag string) bool {
-		return bytes.Contains(start, []byte(tag))
-	}) {
+	if !isHTML(src) {
 		return view{}, false
 	}
 	show := func(h heading) entry {
-		text := fmt.Sprintf("  line %d %s> %s", h.line, src.data[h.at:h.at+tagLength(src.data[h.at:])], clip(elementText(src.data[h.at:]), wide))
+		element := src.data[h.at:]
+		text := fmt.Sprintf("  line %d %s> %s", h.line, element[:tagLength(element)], clip(elementText(element), wide))
 		return entry{spot: h.spot, text: text, noted: true}
 	}
 	var found []heading
@@ -75,12 +74,21 @@ func htmlView(src *source) (view, bool) {
 		case "<h1", "<h2", "<h3", "<h4":
 			found = append(found, heading{p, int(tag[2] - '0')})
 		case "<p":
-			if paragraphs.total++; paragraphs.total <= maxEntries && len(elementText(src.data[i:])) > 20 {
+			paragraphs.total++
+			if paragraphs.total <= maxEntries && len(elementText(src.data[i:])) > 20 {
 				paragraphs.entries = append(paragraphs.entries, show(heading{spot: p}))
 			}
 		}
 	}
 	return view{shape: "HTML", sections: []section{outline(found, show), paragraphs}, ends: 1, records: true}, true
+}
+
+// htmlTags, near the start of a text that begins with a tag, tell HTML from XML.
+var htmlTags = []string{"<!doctype html", "<html", "<div", "<p>"}
+
+func isHTML(src *source) bool {
+	start := bytes.ToLower(bytes.TrimSpace(src.data[src.start:min(len(src.data), 1000)]))
+	return hasPrefix(start, "<") && slices.ContainsFunc(htmlTags, func(tag string) bool { return bytes.Contains(start, []byte(tag)) })
 }
 
 // tagLength measures the "<" that b starts with and the name after it.

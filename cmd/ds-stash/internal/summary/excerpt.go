@@ -38,10 +38,13 @@ func (s *source) quote(p spot, width int) string {
 		drawn = len(text)
 	}
 	if i := bytes.LastIndexByte(text[:drawn], '\r'); i >= 0 {
-		text, focus, cutBefore = text[i+1:], max(0, focus-i-1), true
+		text = text[i+1:]
+		focus = max(0, focus-i-1)
+		cutBefore = true
 	}
 	if i := bytes.IndexByte(text[focus:], '\r'); i >= 0 {
-		text, cutAfter = text[:focus+i], true
+		text = text[:focus+i]
+		cutAfter = true
 	}
 
 	shown := printable(text)
@@ -105,7 +108,8 @@ func boundary(s string, i int) int {
 		i--
 	}
 	from := max(0, i-maxPlaceholder)
-	if n := strings.LastIndex(s[from:min(len(s), i+len(placeholderStart)-1)], placeholderStart); n >= 0 && !strings.Contains(s[from+n:i], "]") {
+	to := min(len(s), i+len(placeholderStart)-1)
+	if n := strings.LastIndex(s[from:to], placeholderStart); n >= 0 && !strings.Contains(s[from+n:i], "]") {
 		return from + n
 	}
 	return i
@@ -136,7 +140,8 @@ func skipEscape(text []byte, i int) int {
 	if i == len(text) || text[i] != '[' {
 		return i
 	}
-	for i++; i < len(text) && text[i] >= '0' && text[i] <= '?'; {
+	i++
+	for i < len(text) && text[i] >= '0' && text[i] <= '?' {
 		i++
 	}
 	if i < len(text) && isLetter(text[i]) {

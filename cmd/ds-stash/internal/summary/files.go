@@ -10,8 +10,8 @@ const (
 	maxNameLen = 300
 )
 
-// grepView describes lines that start with a file name. What matched is the
-// text of files, not news, so only the lines that are not matches stand out.
+// grepView describes lines that start with a file name. A word such as "error" in a match is only the text of a file
+// and reports no failure, so only the lines that are not matches stand out.
 func grepView(src *source) (view, bool) {
 	opening := src.opening()
 	matches := 0
@@ -39,7 +39,7 @@ func grepView(src *source) (view, bool) {
 			others.add(src, l)
 		}
 	}
-	// Compilers and linters write the same way, and their lines are news.
+	// Compilers and linters write the same way, but their lines do report failures, so the survey must read them.
 	if 4*diagnostics > matches || others.total > matches {
 		return view{shape: "Messages about " + files.distinct("file"), sections: []section{files.section("Files", 2, 8)}, ends: 3}, true
 	}
@@ -47,13 +47,15 @@ func grepView(src *source) (view, bool) {
 	if len(directories.values) > 1 {
 		sections = append(sections, directories.section("By directory", 1, 8))
 	}
-	sections = append(sections, surveyOf(src).rare(2, false), samples(src))
-	return view{shape: fmt.Sprintf("%d matches in %s", matches, files.distinct("file")), sections: sections, ends: 3, complete: true}, true
+	sections = append(sections, surveyOf(src).rare(2, byWords), samples(src))
+	shape := fmt.Sprintf("%d matches in %s", matches, files.distinct("file"))
+	return view{shape: shape, sections: sections, ends: 3, complete: true}, true
 }
 
 // add quotes a line if the section has room, and counts it anyway.
 func (s *section) add(src *source, l line) {
-	if s.total++; len(s.entries) < maxEntries {
+	s.total++
+	if len(s.entries) < maxEntries {
 		s.entries = append(s.entries, src.entry(l.spot, narrow))
 	}
 }
@@ -65,10 +67,8 @@ func matchedFile(text []byte) []byte {
 		return nil
 	}
 	name := text[:i]
-	if isDigit(name[0]) && bytes.IndexByte(name, '/') < 0 || !bytes.ContainsAny(name, "/.") || bytes.ContainsAny(name, " \t\"[(") {
-		return nil
-	}
-	if isContext(name) {
+	isTimeOrAddress := isDigit(name[0]) && bytes.IndexByte(name, '/') < 0
+	if isTimeOrAddress || !bytes.ContainsAny(name, "/.") || bytes.ContainsAny(name, " \t\"[(") || isContext(name) {
 		return nil
 	}
 	return name
@@ -95,8 +95,9 @@ func isContext(text []byte) bool {
 // isDiagnostic recognises ":LINE:COLUMN: " and ":LINE: error" after a file name.
 func isDiagnostic(rest []byte) bool {
 	message := bytes.TrimLeft(rest, ":0123456789")
-	return hasPrefix(message, " error") || hasPrefix(message, " warning") ||
-		hasPrefix(message, " ") && bytes.Count(rest[:len(rest)-len(message)], []byte{':'}) == 3
+	position := rest[:len(rest)-len(message)]
+	hasColumn := hasPrefix(message, " ") && bytes.Count(position, []byte{':'}) == 3
+	return hasColumn || hasPrefix(message, " error") || hasPrefix(message, " warning")
 }
 
 // listingView describes one path a line, as find and git ls-files print.
@@ -104,19 +105,19 @@ func listingView(src *source) (view, bool) {
 	if !mostly(src.opening(), isPath) {
 		return view{}, false
 	}
-	var root []byte
+	var root []byte // the folder that all the paths are in
 	paths := 0
 	others := section{title: "Other lines", weight: 4, byLine: true}
 	for l := range src.lines {
-		switch {
-		case !isPath(l.text):
+		if !isPath(l.text) {
 			if !blank(l.text) {
 				others.add(src, l)
 			}
 			continue
-		case paths == 0:
+		}
+		if paths == 0 {
 			root = append(bytes.Clone(bytes.TrimSuffix(l.text, []byte{'/'})), '/')
-		default:
+		} else {
 			for !bytes.HasPrefix(l.text, root) {
 				root = root[:bytes.LastIndexByte(root[:len(root)-1], '/')+1]
 			}
@@ -158,9 +159,14 @@ func listingView(src *source) (view, bool) {
 	return view{shape: "List of " + plural(paths, "path"), sections: sections, ends: 3, complete: true}, true
 }
 
-// isPath allows spaces only after the first slash, where a message would not start.
+// isPath reports whether a line is a path and not a message. It allows spaces only after the first slash.
 func isPath(text []byte) bool {
 	slash := bytes.IndexByte(text, '/')
-	return slash >= 0 && len(text) <= maxNameLen && !bytes.ContainsAny(text[:slash], " :<") && bytes.IndexByte(text, '\t') < 0 &&
-		(text[0] == '/' || text[0] == '.' || bytes.Count(text, []byte{' '}) < 3) && !bytes.Contains(text, []byte(": "))
+	if slash < 0 || len(text) > maxNameLen || bytes.ContainsAny(text[:slash], " :<") {
+		return false
+	}
+	if bytes.IndexByte(text, '\t') >= 0 || bytes.Contains(text, []byte(": ")) {
+		return false
+	}
+	return text[0] == '/' || text[0] == '.' || bytes.Count(text, []byte{' '}) < 3
 }

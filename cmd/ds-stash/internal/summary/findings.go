@@ -61,15 +61,16 @@ func spread(groups []*group) []*group {
 	return append(front, back[:min(len(back), 4)]...)
 }
 
-// overlap reports whether more than half of b's words are in a.
+// overlap reports whether more than half of b's fields with words are in a.
 func overlap(a, b []uint32) bool {
 	balance := 0
 	for _, f := range b {
-		switch {
-		case f == 0:
-		case slices.Contains(a, f):
+		if f == 0 {
+			continue
+		}
+		if slices.Contains(a, f) {
 			balance++
-		default:
+		} else {
 			balance--
 		}
 	}
@@ -106,8 +107,16 @@ func (s *survey) repeated(weight int) section {
 	return out
 }
 
-// rare lists lines with words that the rest lacks, the most unusual first. With shapes, an unusual shape counts too.
-func (s *survey) rare(weight int, shapes bool) section {
+// A rarity says what makes a line count as rare.
+type rarity int
+
+const (
+	byWords         rarity = iota // it has words that the other lines lack
+	byWordsAndShape               // or it has a shape that they lack
+)
+
+// rare lists the rare lines, the most unusual first.
+func (s *survey) rare(weight int, by rarity) section {
 	type candidate struct {
 		spot
 		score int
@@ -119,7 +128,7 @@ func (s *survey) rare(weight int, shapes bool) section {
 		}
 	}
 	for _, g := range s.groups {
-		if shapes && g.count <= few && g.severity == neutral {
+		if by == byWordsAndShape && g.count <= few && g.severity == neutral {
 			found = append(found, candidate{g.first, 2})
 		}
 	}
@@ -132,14 +141,17 @@ func (s *survey) rare(weight int, shapes bool) section {
 			lines = append(lines, c)
 		}
 	}
-	// A score of 2 is a new arrangement of common words.
 	lines = slices.DeleteFunc(lines, func(c candidate) bool {
-		return c.score <= 2 && len(s.groups) > 100 || isFrame(s.src.lineOf(c.spot).text)
+		// A score of 2 may be only a new arrangement of common words, which means little where there are many.
+		unremarkable := c.score <= 2 && len(s.groups) > 100
+		return unremarkable || isFrame(s.src.lineOf(c.spot).text)
 	})
 	slices.SortStableFunc(lines, func(a, b candidate) int { return b.score - a.score })
 	out := section{title: "Rare", weight: weight, total: len(lines), byLine: true}
 	if len(lines) > max(maxEntries, min(s.read/5, 10*maxEntries)) {
-		out.weight, lines = 1, lines[:6]
+		// Where so many lines are rare, a few examples are enough.
+		out.weight = 1
+		lines = lines[:6]
 	}
 	for _, c := range best(lines) {
 		out.entries = append(out.entries, s.src.entry(c.spot, wide))

@@ -17,7 +17,8 @@ func gitLogView(src *source) (view, bool) {
 	var newest, oldest, hash []byte
 	subjects := section{title: "Subjects", weight: 2, byLine: true}
 	notable := section{title: "Reverts and breaking changes", weight: 5, byLine: true}
-	commits, inMessage, wantSubject := 0, false, false
+	commits := 0
+	var inMessage, wantSubject bool
 	for l := range src.lines {
 		switch text := l.text; {
 		case isCommit(text):
@@ -28,7 +29,8 @@ func gitLogView(src *source) (view, bool) {
 			name, _, _ := bytes.Cut(text[len("Author: "):min(len(text), maxNameLen)], []byte(" <"))
 			authors.add(name, 1, place{}, maxNames)
 		case hasPrefix(text, "Date: "):
-			if oldest = bytes.TrimSpace(text[len("Date: "):]); newest == nil {
+			oldest = bytes.TrimSpace(text[len("Date: "):])
+			if newest == nil {
 				newest = oldest
 			}
 		case hasPrefix(text, "diff --git "):
@@ -37,7 +39,9 @@ func gitLogView(src *source) (view, bool) {
 				files.add(name, 1, place{}, maxNames)
 			}
 		case inMessage && hasPrefix(text, "    "):
-			if hasPrefix(text[4:], "BREAKING") || wantSubject && (hasPrefix(text[4:], "Revert") || bytes.Contains(text, []byte("!: "))) {
+			message := text[4:]
+			notableSubject := wantSubject && (hasPrefix(message, "Revert") || bytes.Contains(message, []byte("!: ")))
+			if notableSubject || hasPrefix(message, "BREAKING") {
 				notable.addCommit(src, l, hash)
 			} else if wantSubject {
 				subjects.addCommit(src, l, hash)
@@ -54,16 +58,17 @@ func gitLogView(src *source) (view, bool) {
 		who.entries = []entry{{text: "  " + authors.list(narrow)}}
 	}
 	v.sections = []section{who, notable, subjects, files.section("Files changed most often", 1, 12)}
-	// Patches are code, whose errors and rare words are not news.
+	// Rare lines are listed only for a log without patches, because rare words in code tell the reader nothing.
 	if len(files.values) == 0 {
-		v.sections = append(v.sections, surveyOf(src).rare(3, false))
+		v.sections = append(v.sections, surveyOf(src).rare(3, byWords))
 	}
 	return v, true
 }
 
 // addCommit quotes a line of a message after its commit's hash, which is what git show needs.
 func (s *section) addCommit(src *source, l line, hash []byte) {
-	if s.add(src, l); s.total <= maxEntries {
+	s.add(src, l)
+	if s.total <= maxEntries {
 		e := &s.entries[s.total-1]
 		e.text = string(hash) + " at " + e.text
 	}

@@ -59,7 +59,8 @@ func (s *scanner) shape(paths []path) string {
 		most := 1
 		for _, p := range paths {
 			if p.parent.seen == 1 && p.seen > most {
-				most, text = p.seen, fmt.Sprintf("JSON object with %d items at %s", p.seen, clip([]byte(p.name), narrow))
+				most = p.seen
+				text = fmt.Sprintf("JSON object with %d items at %s", p.seen, clip([]byte(p.name), narrow))
 			}
 		}
 	}
@@ -134,6 +135,7 @@ func oddRecords(src *source, paths []path) section {
 	return s
 }
 
+// rareIn reports whether n is a key that very few of its parent's objects have.
 func (n *node) rareIn(parent *node) bool {
 	return n.key != "" && parent.objects >= 20 && n.seen <= max(1, parent.objects/100)
 }
@@ -163,7 +165,8 @@ func record(b []byte) []byte {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return oneLine(b[:i+1])
 			}
 		case ',':

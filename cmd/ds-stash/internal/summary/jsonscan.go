@@ -19,13 +19,14 @@ type scanner struct {
 	stray   int     // bytes in such lines
 }
 
+// A frame is an object or an array that is open.
 type frame struct {
 	node   *node
 	object bool
 	keyed  bool  // the next value has its key
 	next   *node // the node of that key
-	keyAt  int
-	record int // where the nearest record starts
+	keyAt  int   // where that key starts
+	record int   // where the nearest record starts
 }
 
 // scan reports whether the data is mostly JSON.
@@ -47,6 +48,7 @@ func (s *scanner) scan() bool {
 	return s.root.seen > 0 && s.size > 0 && 5*s.stray < s.at
 }
 
+// token reads the bracket, key or value that starts with c, and reports whether it is JSON.
 func (s *scanner) token(c byte) bool {
 	switch {
 	case c == '{' || c == '[':
@@ -68,7 +70,9 @@ func (s *scanner) token(c byte) bool {
 		return false
 	}
 	if top := &s.stack[len(s.stack)-1]; s.skipped == 0 && top.object && !top.keyed {
-		top.keyed, top.keyAt, top.next = true, s.at, nil
+		top.keyed = true
+		top.keyAt = s.at
+		top.next = nil
 		if top.node != nil {
 			top.next = s.field(top.node, value)
 		}
@@ -105,19 +109,23 @@ func (s *scanner) enter(object bool) (*node, place) {
 			top.keyed = false
 			return nil, p
 		case top.object:
-			n, top.keyed, p.record = top.next, false, top.record
-			// The members of a dictionary are records, and so is what may yet turn out to be one.
+			n = top.next
+			top.keyed = false
+			p.record = top.record
+			// An object is a record of its own if it is in a dictionary, or in what may yet turn out to be one.
 			if object && (n == top.node.member || top.node.seen == 1) {
 				p.record = top.keyAt
 			}
 		default:
-			if n = s.elementOf(top.node); !object && top.node.seen > 1 {
+			n = s.elementOf(top.node)
+			if !object && top.node.seen > 1 {
 				p.record = top.record
 			}
 		}
 	}
 	if n != nil {
-		if n.seen++; n.seen == 1 {
+		n.seen++
+		if n.seen == 1 {
 			n.first = p
 		}
 	}
@@ -134,7 +142,8 @@ func (s *scanner) skipLine() bool {
 		// The open containers show that the end was cut off.
 		n = len(s.data) - s.at
 	} else {
-		s.stack, s.skipped = s.stack[:0], 0
+		s.stack = s.stack[:0]
+		s.skipped = 0
 	}
 	s.at += n
 	s.stray += n

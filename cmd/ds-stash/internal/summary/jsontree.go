@@ -2,8 +2,9 @@ package summary
 
 const (
 	maxNodes = 3000
-	maxKeys  = 150 // an object with more different keys is a dictionary
-	// So is one with more than this many, if nearly all of them hold objects.
+	// An object with more different keys than maxKeys is a dictionary: its keys are data, and not the names of fields.
+	maxKeys = 150
+	// An object with more keys than maxObjectKeys is a dictionary too, if nearly all of them hold objects.
 	maxObjectKeys = 24
 )
 
@@ -85,7 +86,8 @@ func (n *node) holdsObjects() bool {
 func (t *tree) makeDictionary(n *node) {
 	old := n.children
 	n.member = &node{step: ".*"}
-	n.keys, n.children = nil, []*node{n.member}
+	n.keys = nil
+	n.children = []*node{n.member}
 	t.size++
 	for _, c := range old {
 		if c == n.element {

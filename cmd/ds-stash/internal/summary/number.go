@@ -23,7 +23,8 @@ func (e *extremes) add(v float64, p place) {
 		e.low, e.lowAt = v, p
 	}
 	if e.n == 0 || v > e.high {
-		e.second, e.high, e.highAt = e.high, v, p
+		e.second = e.high
+		e.high, e.highAt = v, p
 	} else if v > e.second {
 		e.second = v
 	}
@@ -38,7 +39,10 @@ func (e *extremes) merge(o extremes) {
 	if o.n == 0 {
 		return
 	}
-	n, sum, negatives := e.n+o.n, e.sum+o.sum, e.negatives+o.negatives
+	// The calls of add below are for the extremes only, so the totals are worked out first.
+	n := e.n + o.n
+	sum := e.sum + o.sum
+	negatives := e.negatives + o.negatives
 	e.add(o.high, o.highAt)
 	if o.n > 1 {
 		e.add(o.low, o.lowAt)
@@ -55,7 +59,10 @@ func (e *extremes) spike() bool {
 	if e.n < 20 || e.high < 5 {
 		return false
 	}
-	return e.high > 50*e.usual() && e.usual() > 0 || e.high > 5*e.second && e.high > 8*e.usual()
+	usual := e.usual()
+	farAboveUsual := usual > 0 && e.high > 50*usual
+	standsAlone := e.high > 5*e.second && e.high > 8*usual
+	return farAboveUsual || standsAlone
 }
 
 // decimal reads the number that text starts with, and returns its length or 0.
@@ -65,7 +72,8 @@ func decimal(text []byte) (float64, int) {
 	if len(text) > 1 && text[0] == '-' {
 		i, sign = 1, -1
 	}
-	start, digits, scale := i, 0, 1
+	start := i
+	digits, scale := 0, 1 // the number is digits / scale
 	for ; i < len(text) && isDigit(text[i]); i++ {
 		digits = digits*10 + int(text[i]-'0')
 	}
@@ -75,7 +83,8 @@ func decimal(text []byte) (float64, int) {
 	if i+1 < len(text) && text[i] == '.' && isDigit(text[i+1]) {
 		for i++; i < len(text) && isDigit(text[i]); i++ {
 			if i-start < 18 {
-				digits, scale = digits*10+int(text[i]-'0'), scale*10
+				digits = digits*10 + int(text[i]-'0')
+				scale *= 10
 			}
 		}
 	}

@@ -16,7 +16,7 @@ type section struct {
 	weight  int  // its share of the budget when sections compete
 	total   int  // how many findings there are, if the reader should know of those left out
 	byLine  bool // print in the order of the source
-	whole   bool // has no gaps for lines that are shown elsewhere
+	whole   bool // prints its lines even if another section shows them, so that it has no gaps
 	entries []entry
 }
 
@@ -28,9 +28,13 @@ type entry struct {
 	noted bool    // says more than its line, so is worth printing even if the line is shown elsewhere
 }
 
+// entry quotes the line at p.
 func (s *source) entry(p spot, width int) entry { return entry{spot: p, text: s.quote(p, width)} }
 
-// repeats reports whether e shows the same text as o. Far parts of one long line count apart.
+// plain reports whether e only quotes a line, so that nothing is lost if another section shows that line instead.
+func (e entry) plain() bool { return !e.noted && len(e.trail) == 0 }
+
+// repeats reports whether e shows the same text as o. Parts of one long line that are far apart are different texts.
 func (e entry) repeats(o entry) bool {
 	return e.line > 0 && e.line == o.line && max(e.at-o.at, o.at-e.at) < narrow
 }
@@ -44,10 +48,11 @@ type page struct {
 // A part is a section's progress on a page.
 type part struct {
 	section
-	next, used int
-	taken      int // entries, without their trails
-	skipped    int // entries whose line is shown elsewhere
-	chosen     []entry
+	next    int // the index of the entry to offer next
+	used    int // bytes
+	taken   int // entries that were chosen, not counting their trails
+	skipped int // entries whose line is shown elsewhere
+	chosen  []entry
 }
 
 // layOut prints the headline and as much of each section as fits.
@@ -78,11 +83,14 @@ func layOut(src *source, headline string, sections []section, budget int) string
 	return fit(b.String(), budget)
 }
 
-// neediest returns the unfinished part that has had least for its weight, or -1.
+// neediest returns the part, of those with entries left, that has had the fewest bytes for its weight, or -1.
 func (p *page) neediest() int {
 	found := -1
 	for i, c := range p.parts {
-		if c.next < len(c.entries) && (found < 0 || c.used*p.parts[found].weight < p.parts[found].used*c.weight) {
+		if c.next >= len(c.entries) {
+			continue
+		}
+		if found < 0 || c.used*p.parts[found].weight < p.parts[found].used*c.weight {
 			found = i
 		}
 	}
@@ -95,7 +103,7 @@ func (p *page) offer(i int) {
 	to := &p.parts[i]
 	e := to.entries[to.next]
 	to.next++
-	if !e.noted && !to.whole && len(e.trail) == 0 && p.shows(i, e) {
+	if e.plain() && !to.whole && p.shows(i, e) {
 		to.skipped++
 		return
 	}
@@ -134,7 +142,7 @@ func (p *page) shows(i int, e entry) bool {
 func (p *page) withdraw(i int, e entry) {
 	for ; i < len(p.parts); i++ {
 		c := &p.parts[i]
-		if n := slices.IndexFunc(c.chosen, e.repeats); n >= 0 && !c.whole && !c.chosen[n].noted && len(c.chosen[n].trail) == 0 {
+		if n := slices.IndexFunc(c.chosen, e.repeats); n >= 0 && !c.whole && c.chosen[n].plain() {
 			p.room += len(c.chosen[n].text) + 1
 			c.chosen = slices.Delete(c.chosen, n, n+1)
 			c.taken--

@@ -39,8 +39,10 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, input string, budget i
 }
 
 var fragments = []string{
-	"\n", "\n", "\r\n", "\r", " ", "  ", "\t", ",", ":", "|", `"`, `\`, "{", "}", "[", "]", "/", ".", "-", "\x00", "\xff", "\x1b[31m", "\x1b", bom,
-	"0", "503", "1.5", "é", "失敗", "ERROR", "panic: ", "errors", "word", "NAME", "\tat x", "## ", "<p>", "<h1>", "a/b.go:1:", `{"a":`, `"k":1,`, "[REDACTED-X-1]",
+	"\n", "\n", "\r\n", "\r", " ", "  ", "\t", ",", ":", "|", `"`, `\`, "{", "}", "[", "]", "/", ".", "-",
+	"\x00", "\xff", "\x1b[31m", "\x1b", bom,
+	"0", "503", "1.5", "é", "失敗", "ERROR", "panic: ", "errors", "word", "NAME",
+	"\tat x", "## ", "<p>", "<h1>", "a/b.go:1:", `{"a":`, `"k":1,`, "[REDACTED-X-1]",
 }
 
 var openings = []string{"", "", "a,b,c\n", "A   B   C\n", "[", "<html>", "commit abcdef0\n"}
@@ -50,7 +52,8 @@ func TestPromisesHoldForAnyInput(t *testing.T) {
 		input := rapid.SampledFrom(openings).Draw(t, "opening")
 		for range rapid.IntRange(1, 6).Draw(t, "stretches") {
 			unit := strings.Join(rapid.SliceOfN(rapid.SampledFrom(fragments), 1, 12).Draw(t, "unit"), "")
-			input += strings.Repeat(unit+rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end"), rapid.SampledFrom([]int{1, 2, 30, 700}).Draw(t, "times"))
+			unit += rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
+			input += strings.Repeat(unit, rapid.SampledFrom([]int{1, 2, 30, 700}).Draw(t, "times"))
 		}
 		budget := rapid.SampledFrom([]int{1, 20, 300, testBudget, testBudget}).Draw(t, "budget")
 		checkPromises(t, input, budget, Of([]byte(input), budget))

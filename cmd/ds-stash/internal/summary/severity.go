@@ -27,12 +27,14 @@ func severityOf(word []byte) severity {
 		return neutral
 	}
 	var buf [64]byte
-	lower, ascii := buf[:len(word)], true
+	lower := buf[:len(word)]
+	ascii := true
 	for i, c := range word {
 		ascii = ascii && c < 0x80
-		if lower[i] = c; isUpper(c) {
-			lower[i] |= 0x20
+		if isUpper(c) {
+			c += 'a' - 'A'
 		}
+		lower[i] = c
 	}
 	switch string(lower) {
 	case "fatal", "panic", "panicked", "critical", "severe", "emerg", "emergency", "traceback",
@@ -61,7 +63,8 @@ func severityOf(word []byte) severity {
 
 // foreignSeverity looks inside the word, as Chinese and Japanese put no spaces between words.
 func foreignSeverity(word []byte) severity {
-	if bytes.IndexFunc(word, func(r rune) bool { return r >= 'А' && r <= 'я' || r >= 'ぁ' }) < 0 {
+	isCyrillicOrEastAsian := func(r rune) bool { return r >= 'А' && r <= 'я' || r >= 'ぁ' }
+	if !bytes.ContainsFunc(word, isCyrillicOrEastAsian) {
 		return neutral
 	}
 	has := func(parts ...string) bool {
@@ -87,18 +90,18 @@ func foreignSeverity(word []byte) severity {
 // (error-pages, /errors/, t.Error()) or is denied ("0 failed", "error": null).
 func harmless(text []byte, from, to int) bool {
 	before, after := text[:from], text[to:]
-	if len(after) > 1 && (after[0] == '-' || after[0] == '/' || after[0] == '.') && isLetter(after[1]) || hasPrefix(after, "(") {
+	startsName := len(after) > 1 && joinsName(after[0]) && isLetter(after[1])
+	endsName := from > 0 && joinsName(text[from-1]) && !isUpper(text[from])
+	isCall := hasPrefix(after, "(")
+	if startsName || endsName || isCall {
 		return true
 	}
-	if from > 0 && !isUpper(text[from]) && (text[from-1] == '/' || text[from-1] == '-' || text[from-1] == '.') {
-		return true
-	}
-	if string(before) == "0 " || hasSuffix(before, " 0 ") || hasSuffix(before, " no ") || hasSuffix(before, "No ") || hasSuffix(before, "without ") {
+	if string(before) == "0 " || hasAnySuffix(before, " 0 ", " no ", "No ", "without ") {
 		return true
 	}
 	after = bytes.TrimPrefix(after, []byte{'"'})
 	if !hasPrefix(after, ":") && !hasPrefix(after, "=") {
-		// "errors" is news only with a count.
+		// A plural such as "errors" is severe only with a count before it.
 		return text[to-1] == 's' && (from < 2 || !isDigit(text[from-2]))
 	}
 	value := bytes.TrimLeft(after[1:], " ")
@@ -113,13 +116,16 @@ func harmless(text []byte, from, to int) bool {
 	return false
 }
 
+func joinsName(c byte) bool { return c == '-' || c == '/' || c == '.' }
+
 // statusSeverity rates the three-digit number at from, if what precedes makes it an HTTP status.
 func statusSeverity(text []byte, from int) severity {
 	if text[from] != '4' && text[from] != '5' {
 		return neutral
 	}
 	label := bytes.TrimRight(text[max(0, from-16):from], ` ":=`)
-	if !bytes.Contains(label, []byte("HTTP")) && !hasSuffix(label, "tatus") && !hasSuffix(label, "tatus_code") && !hasSuffix(label, "tatusCode") {
+	namesStatus := hasAnySuffix(label, "tatus", "tatus_code", "tatusCode") // after an S in either case
+	if !namesStatus && !bytes.Contains(label, []byte("HTTP")) {
 		return neutral
 	}
 	if text[from] == '5' {

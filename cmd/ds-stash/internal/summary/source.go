@@ -1,6 +1,9 @@
 package summary
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 const (
 	// Beyond either limit only a sample of the lines is read.
@@ -45,7 +48,8 @@ func (s *source) lineAt(p spot) (line, spot) {
 	text := s.data[p.at:]
 	next := spot{p.line + 1, len(s.data)}
 	if n := bytes.IndexByte(text, '\n'); n >= 0 {
-		text, next.at = text[:n], p.at+n+1
+		text = text[:n]
+		next.at = p.at + n + 1
 	}
 	if n := len(text); n > 0 && text[n-1] == '\r' {
 		text = text[:n-1]
@@ -81,9 +85,11 @@ func (s *source) lineAfter(p spot, offset int) spot {
 // following returns up to n lines that are not blank, from p on.
 func (s *source) following(p spot, n int) []line {
 	var found []line
-	for last := p.line + 4*n + 100; p.at < len(s.data) && len(found) < n && p.line < last; {
+	last := p.line + 4*n + 100 // the search gives up among so many blank lines
+	for p.at < len(s.data) && len(found) < n && p.line < last {
 		var l line
-		if l, p = s.lineAt(p); !blank(l.text) {
+		l, p = s.lineAt(p)
+		if !blank(l.text) {
 			found = append(found, l)
 		}
 	}
@@ -106,9 +112,9 @@ func mostly(lines []line, test func([]byte) bool) bool {
 
 func newlines(b []byte) int { return bytes.Count(b, []byte{'\n'}) }
 func blank(b []byte) bool   { return len(bytes.TrimSpace(b)) == 0 }
-func isDigit(c byte) bool   { return c-'0' < 10 }
-func isLetter(c byte) bool  { return (c|0x20)-'a' < 26 }
-func isUpper(c byte) bool   { return c-'A' < 26 }
+func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool  { return 'a' <= c && c <= 'z' || isUpper(c) }
+func isUpper(c byte) bool   { return 'A' <= c && c <= 'Z' }
 
 func hasPrefix(b []byte, prefix string) bool {
 	return len(b) >= len(prefix) && string(b[:len(prefix)]) == prefix
@@ -116,4 +122,8 @@ func hasPrefix(b []byte, prefix string) bool {
 
 func hasSuffix(b []byte, suffix string) bool {
 	return len(b) >= len(suffix) && string(b[len(b)-len(suffix):]) == suffix
+}
+
+func hasAnySuffix(b []byte, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return hasSuffix(b, suffix) })
 }

@@ -19,8 +19,8 @@ type view struct {
 	shape    string // names the format and counts its records
 	sections []section
 	ends     int  // how many of the first and of the last lines to quote
-	complete bool // the survey would only add noise
-	records  bool // the sections already say what repeats
+	complete bool // its sections say all, and the survey of the lines would only add noise
+	records  bool // it describes records, so its sections already say what repeats
 }
 
 // Of describes data in at most budget bytes of valid UTF-8, ending in a newline.
@@ -39,12 +39,12 @@ func Of(data []byte, budget int) string {
 		s := surveyOf(src)
 		switch {
 		case v.records:
-			middle = append(middle, s.severe(3), s.rare(1, false))
+			middle = append(middle, s.severe(3), s.rare(1, byWords))
 		case s.varied():
-			middle = append(middle, s.severe(4), s.outliers(), s.rare(1, false), s.repeated(1), samples(src))
+			middle = append(middle, s.severe(4), s.outliers(), s.rare(1, byWords), s.repeated(1), samples(src))
 			v.ends *= 3
 		default:
-			middle = append(middle, s.severe(6), s.outliers(), s.rare(4, true), s.repeated(3))
+			middle = append(middle, s.severe(6), s.outliers(), s.rare(4, byWordsAndShape), s.repeated(3))
 		}
 	}
 	sections := append([]section{firstLines(src, v.ends)}, middle...)

@@ -34,14 +34,19 @@ func logWith(plant string) string {
 }
 
 func TestPitfallEmptySummary(t *testing.T) {
-	got := Of([]byte(generate(5000, "WARN cache entry %[1]d is stale", map[int]string{3000: "FATAL disk is full", 4000: "leader changed to peer b"})), testBudget)
-	for _, want := range []string{"5000 lines", "4998× until line 5000, like 1: WARN", "\n3000: FATAL disk is full\n", "\n4000: leader changed to peer b\n", "Left out: 4990 lines"} {
+	planted := map[int]string{3000: "FATAL disk is full", 4000: "leader changed to peer b"}
+	got := Of([]byte(generate(5000, "WARN cache entry %[1]d is stale", planted)), testBudget)
+	for _, want := range []string{
+		"5000 lines", "4998× until line 5000, like 1: WARN", "\n3000: FATAL disk is full\n", "\n4000: leader changed to peer b\n",
+		"Left out: 4990 lines",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
 	}
 	_, middle, _ := strings.Cut(got, "Severe:")
-	if middle, _, _ = strings.Cut(middle, "Last:"); strings.Count(middle, "stale") != 1 {
+	middle, _, _ = strings.Cut(middle, "Last:")
+	if strings.Count(middle, "stale") != 1 {
 		t.Errorf("the repeated warning should be shown once:\n%s", got)
 	}
 }
@@ -52,45 +57,131 @@ func TestSummaries(t *testing.T) {
 	for i := 100; i < 160; i++ {
 		burst[i] = fmt.Sprintf(request, "/pay", 502, "0.01")
 	}
-	items := generate(300, `{"id":%[1]d,"state":"ok"},`, map[int]string{90: `{"id":90,"state":"held"},`, 95: `{"id":95,"state":"ok","note":"x"},`})
+	items := generate(300, `{"id":%[1]d,"state":"ok"},`, map[int]string{
+		90: `{"id":90,"state":"held"},`,
+		95: `{"id":95,"state":"ok","note":"x"},`,
+	})
 	for _, c := range []struct {
 		name, input string
 		want, not   []string
 	}{
-		{"empty", "", []string{"Empty."}, nil},
-		{"Java trace", logWith("ERROR job died\njava.lang.IllegalStateException: closed\n\tat a.B.c(B.java:7)\n" + strings.Repeat("\tat d.E.f(E.java:9)\n", 30)),
-			[]string{"400: ERROR job died\n401: java.lang.IllegalStateException: closed\n402: \tat a.B.c(B.java:7)\n"}, []string{"420:"}},
-		{"Python trace", logWith("Traceback (most recent call last):\n" + strings.Repeat("  File \"a.py\", line 1, in f\n    g()\n", 9) + "  File \"z.py\", line 5, in g\n    d[k]\nKeyError: 'k'"),
-			[]string{`419:   File "z.py"`, "421: KeyError: 'k'"}, nil},
-		{"Go panic", logWith("panic: nil map\n\ngoroutine 1 [running]:\nmain.put()\n\t/src/main.go:9 +0x1d"), []string{"400: panic: nil map", "404: \t/src/main.go:9"}, nil},
-		{"harmless words", logWith("done with 0 errors in /srv/error-pages, failed=0"), nil, []string{"Severe"}},
-		{"burst and slow request", generate(900, fmt.Sprintf(request, "/item/%[1]d", 200, "0.02"), burst), []string{"60× until line 159, like 100: ", "/odd", "41.5"}, nil},
-		{"colours", logWith("\x1b[1;31mERROR\x1b[0m no route"), []string{"Severe:\n400: ERROR no route\n"}, nil},
-		{"progress bar", logWith("fetch 1%\rfetch 50%\rfetch 100%"), []string{"400: …fetch 100%\n"}, nil},
-		{"NUL and Latin-1", logWith("caf\xe9 \x00 closed"), []string{"400: caf\ufffd \ufffd closed"}, nil},
-		{"long line", strings.Repeat("all is well ", 5000) + "fatal: no disk " + strings.Repeat("all is well ", 5000), []string{"fatal: no disk", "1: …"}, nil},
-		{"binary", "\x7fELF" + strings.Repeat("\x00\x01\xfe", 3000) + "a readable string\x00", []string{"binary data (ELF)", "a readable string"}, nil},
-		{"sampled", strings.Repeat("ok\n", 2*maxLines) + "fatal: at the end\n", []string{"Sampled", "Severe:\n1200001: fatal: at the end"}, nil},
-		{"JSON on one line", `{"items":[` + strings.ReplaceAll(items, "\n", "") + `{"id":0,"state":"ok"}],"next":"abc"}`,
-			[]string{"301 items at .items[]", `in {"id":90,"state":"held"}`, "has .items[].note (1×)", ".next: abc"}, nil},
-		{"JSON cut off", "[" + items + `{"id":1,"sta`, []string{"JSON array of 301 items", "cut off"}, nil},
-		{"JSON Lines", generate(300, `{"level":"info","ms":%[1]d}`, map[int]string{7: "restarting", 9: `{"level":"error","ms":90000}`}),
-			[]string{"299 documents", "Not JSON:\n7: restarting", ".level error (1×), line 9", ".ms: 1 to 90000"}, nil},
-		{"JSON dictionary", "{" + generate(99, `"pkg%[1]d":{"v":1},`, nil) + `"z":{"v":1}}`, []string{"100 items at .*", ".*.v: always 1"}, nil},
-		{"deep JSON", strings.Repeat("[", 100_000), []string{"too deep"}, nil},
-		{"CSV", bom + "id,who,sum,state\r\n" + generate(300, "%[1]d,\"Lee, A\",5.%[1]d,paid\r", map[int]string{20: "20,\"Two\nlines\",5.5,paid", 40: "40,\"Lee, A\",9999,paid", 60: "60,\"Lee, A\",5.5,void", 80: "80,short"}),
-			[]string{"CSV: 299 rows, 4 columns, 1 other line", "1: id,who", "highest sum (9999, next 5.99) at 42: ", "state void (1×) at 62: ", "does not fit the columns at 82: "}, nil},
-		{"aligned table", "NAME      STATUS             RESTARTS\n" + generate(200, "web-%03[1]d   Running            0", map[int]string{50: "web-050   ImagePullBackOff   9 (1m ago)"}),
-			[]string{"200 rows, 3 columns", "STATUS ImagePullBackOff (1×) at 51: web-050"}, nil},
-		{"ps", "USER    PID %CPU COMMAND\n" + generate(200, "root %6[1]d  0.1 sleep 5", map[int]string{50: "root     50 97.0 cc -O2 a.c"}), []string{"4 columns", "%CPU 97.0 (1×) at 51: "}, nil},
-		{"grep", generate(200, "src/a.go:%[1]d:return error", map[int]string{9: "lib/b.go:1:x", 70: "grep: c: Permission denied"}),
-			[]string{"199 matches in 2 files", "198× src/a.go", "Other lines:\n70: grep"}, []string{"Severe"}},
-		{"compiler", generate(200, "src/a.c:%[1]d:3: warning: unused value", map[int]string{90: "src/b.c:1:1: error: no type"}), []string{"Messages about 2 files", "90: src/b.c"}, nil},
-		{"listing", generate(200, "./src/pkg/f%[1]d.go", map[int]string{99: "./doc/a b c d.pdf"}), []string{"200 paths", "199× ./src/", ".go 199×", "99: ./doc/a b"}, nil},
-		{"git log", generate(200, "commit abc%04[1]d\nAuthor: Kim <k@example.com>\n\n    Fix an error", map[int]string{99: "commit fed4321\nAuthor: Kim <k@example.com>\n\n    Revert \"Add x\""}),
-			[]string{"200 commits", "Kim 200×", "fed4321 at 396:     Revert"}, nil},
-		{"Markdown", "# Guide\n\n" + generate(20, "## Part %[1]d\n\nText.\n", nil), []string{"Markdown", "79: ## Part 20"}, nil},
-		{"HTML", "<!DOCTYPE html><title>Guide</title>" + strings.Repeat("<div></div>", 900) + "<h2 id=a>Set <b>up</b></h2>", []string{"<title> Guide", "<h2> Set up"}, nil},
+		{name: "empty", input: "", want: []string{"Empty."}},
+		{
+			name: "Java trace",
+			input: logWith("ERROR job died\njava.lang.IllegalStateException: closed\n\tat a.B.c(B.java:7)\n" +
+				strings.Repeat("\tat d.E.f(E.java:9)\n", 30)),
+			want: []string{"400: ERROR job died\n401: java.lang.IllegalStateException: closed\n402: \tat a.B.c(B.java:7)\n"},
+			not:  []string{"420:"},
+		},
+		{
+			name: "Python trace",
+			input: logWith("Traceback (most recent call last):\n" + strings.Repeat("  File \"a.py\", line 1, in f\n    g()\n", 9) +
+				"  File \"z.py\", line 5, in g\n    d[k]\nKeyError: 'k'"),
+			want: []string{`419:   File "z.py"`, "421: KeyError: 'k'"},
+		},
+		{
+			name:  "Go panic",
+			input: logWith("panic: nil map\n\ngoroutine 1 [running]:\nmain.put()\n\t/src/main.go:9 +0x1d"),
+			want:  []string{"400: panic: nil map", "404: \t/src/main.go:9"},
+		},
+		{name: "harmless words", input: logWith("done with 0 errors in /srv/error-pages, failed=0"), not: []string{"Severe"}},
+		{
+			name:  "burst and slow request",
+			input: generate(900, fmt.Sprintf(request, "/item/%[1]d", 200, "0.02"), burst),
+			want:  []string{"60× until line 159, like 100: ", "/odd", "41.5"},
+		},
+		{name: "colours", input: logWith("\x1b[1;31mERROR\x1b[0m no route"), want: []string{"Severe:\n400: ERROR no route\n"}},
+		{name: "progress bar", input: logWith("fetch 1%\rfetch 50%\rfetch 100%"), want: []string{"400: …fetch 100%\n"}},
+		{name: "NUL and Latin-1", input: logWith("caf\xe9 \x00 closed"), want: []string{"400: caf\ufffd \ufffd closed"}},
+		{
+			name:  "long line",
+			input: strings.Repeat("all is well ", 5000) + "fatal: no disk " + strings.Repeat("all is well ", 5000),
+			want:  []string{"fatal: no disk", "1: …"},
+		},
+		{
+			name:  "binary",
+			input: "\x7fELF" + strings.Repeat("\x00\x01\xfe", 3000) + "a readable string\x00",
+			want:  []string{"binary data (ELF)", "a readable string"},
+		},
+		{
+			name:  "sampled",
+			input: strings.Repeat("ok\n", 2*maxLines) + "fatal: at the end\n",
+			want:  []string{"Sampled", "Severe:\n1200001: fatal: at the end"},
+		},
+		{
+			name:  "JSON on one line",
+			input: `{"items":[` + strings.ReplaceAll(items, "\n", "") + `{"id":0,"state":"ok"}],"next":"abc"}`,
+			want:  []string{"301 items at .items[]", `in {"id":90,"state":"held"}`, "has .items[].note (1×)", ".next: abc"},
+		},
+		{name: "JSON cut off", input: "[" + items + `{"id":1,"sta`, want: []string{"JSON array of 301 items", "cut off"}},
+		{
+			name:  "JSON Lines",
+			input: generate(300, `{"level":"info","ms":%[1]d}`, map[int]string{7: "restarting", 9: `{"level":"error","ms":90000}`}),
+			want:  []string{"299 documents", "Not JSON:\n7: restarting", ".level error (1×), line 9", ".ms: 1 to 90000"},
+		},
+		{
+			name:  "JSON dictionary",
+			input: "{" + generate(99, `"pkg%[1]d":{"v":1},`, nil) + `"z":{"v":1}}`,
+			want:  []string{"100 items at .*", ".*.v: always 1"},
+		},
+		{name: "deep JSON", input: strings.Repeat("[", 100_000), want: []string{"too deep"}},
+		{
+			name: "CSV",
+			input: bom + "id,who,sum,state\r\n" + generate(300, "%[1]d,\"Lee, A\",5.%[1]d,paid\r", map[int]string{
+				20: "20,\"Two\nlines\",5.5,paid",
+				40: "40,\"Lee, A\",9999,paid",
+				60: "60,\"Lee, A\",5.5,void",
+				80: "80,short",
+			}),
+			want: []string{
+				"CSV: 299 rows, 4 columns, 1 other line", "1: id,who", "highest sum (9999, next 5.99) at 42: ",
+				"state void (1×) at 62: ", "does not fit the columns at 82: ",
+			},
+		},
+		{
+			name: "aligned table",
+			input: "NAME      STATUS             RESTARTS\n" +
+				generate(200, "web-%03[1]d   Running            0", map[int]string{50: "web-050   ImagePullBackOff   9 (1m ago)"}),
+			want: []string{"200 rows, 3 columns", "STATUS ImagePullBackOff (1×) at 51: web-050"},
+		},
+		{
+			name:  "ps",
+			input: "USER    PID %CPU COMMAND\n" + generate(200, "root %6[1]d  0.1 sleep 5", map[int]string{50: "root     50 97.0 cc -O2 a.c"}),
+			want:  []string{"4 columns", "%CPU 97.0 (1×) at 51: "},
+		},
+		{
+			name:  "grep",
+			input: generate(200, "src/a.go:%[1]d:return error", map[int]string{9: "lib/b.go:1:x", 70: "grep: c: Permission denied"}),
+			want:  []string{"199 matches in 2 files", "198× src/a.go", "Other lines:\n70: grep"},
+			not:   []string{"Severe"},
+		},
+		{
+			name:  "compiler",
+			input: generate(200, "src/a.c:%[1]d:3: warning: unused value", map[int]string{90: "src/b.c:1:1: error: no type"}),
+			want:  []string{"Messages about 2 files", "90: src/b.c"},
+		},
+		{
+			name:  "listing",
+			input: generate(200, "./src/pkg/f%[1]d.go", map[int]string{99: "./doc/a b c d.pdf"}),
+			want:  []string{"200 paths", "199× ./src/", ".go 199×", "99: ./doc/a b"},
+		},
+		{
+			name: "git log",
+			input: generate(200, "commit abc%04[1]d\nAuthor: Kim <k@example.com>\n\n    Fix an error", map[int]string{
+				99: "commit fed4321\nAuthor: Kim <k@example.com>\n\n    Revert \"Add x\"",
+			}),
+			want: []string{"200 commits", "Kim 200×", "fed4321 at 396:     Revert"},
+		},
+		{
+			name:  "Markdown",
+			input: "# Guide\n\n" + generate(20, "## Part %[1]d\n\nText.\n", nil),
+			want:  []string{"Markdown", "79: ## Part 20"},
+		},
+		{
+			name:  "HTML",
+			input: "<!DOCTYPE html><title>Guide</title>" + strings.Repeat("<div></div>", 900) + "<h2 id=a>Set <b>up</b></h2>",
+			want:  []string{"<title> Guide", "<h2> Set up"},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := Of([]byte(c.input), testBudget)

@@ -6,8 +6,8 @@ const (
 	maxGroups   = 16_000 // each severity has its own, smaller limit, so that noise cannot crowd out an error
 	maxSiblings = 24     // groups in one family
 	maxMeasured = 1000   // groups whose numbers are followed
-	maxVariants = 32
-	pieceSize   = 500 // a long line is read in pieces
+	maxVariants = 32     // exact shapes that are counted in one severe group
+	pieceSize   = 500    // a long line is read in pieces
 )
 
 // A survey is what one pass over the lines learns.
@@ -23,11 +23,11 @@ type survey struct {
 // A group is a set of similar lines.
 type group struct {
 	first    spot // at the severe word, if any
-	last     int  // line; 0 if unknown
+	last     int  // the number of its last line, or 0 if that is not known
 	count    int
 	severity severity
-	piece    bool
-	fields   []uint32
+	piece    bool       // it holds pieces of long lines, and not whole lines
+	fields   []uint32   // those of its first line's shape
 	numbers  []extremes // by field
 	variants []group    // the first exact shapes in a severe group
 }
@@ -38,7 +38,10 @@ func surveyOf(src *source) *survey {
 	for l := range src.lines {
 		if len(l.text) > longLine {
 			s.addPieces(l, &sh)
-		} else if sh.read(l, &s.words); sh.n > 0 {
+			continue
+		}
+		sh.read(l, &s.words)
+		if sh.n > 0 {
 			s.read++
 			s.add(l, &sh)
 		}
@@ -55,19 +58,23 @@ func surveyOf(src *source) *survey {
 func (s *survey) addPieces(l line, sh *shape) {
 	for len(l.text) > 0 {
 		n := min(len(l.text), pieceSize)
-		for limit := min(len(l.text), 2*pieceSize); n < limit && l.text[n] != ' ' && l.text[n] != ','; {
+		limit := min(len(l.text), 2*pieceSize)
+		for n < limit && l.text[n] != ' ' && l.text[n] != ',' {
 			n++
 		}
 		piece := line{l.spot, l.text[:n]}
 		sh.read(piece, &s.words)
 		s.read++
-		if sh.n = 0; sh.severity > neutral {
+		sh.n = 0 // drops the fields, so that only the severe word is compared
+		if sh.severity > neutral {
 			s.add(piece, sh)
 		}
-		l.at, l.text = l.at+n, l.text[n:]
+		l.at += n
+		l.text = l.text[n:]
 	}
 }
 
+// add counts a line in the group that is most like it, or starts a group.
 func (s *survey) add(l line, sh *shape) {
 	key := sh.family()
 	siblings := s.families[key]
@@ -112,7 +119,8 @@ func (g *group) addVariant(l line, sh *shape) {
 	}
 	if len(g.variants) < maxVariants {
 		first := spot{l.line, l.at + sh.focus}
-		g.variants = append(g.variants, group{first: first, last: l.line, count: 1, severity: g.severity, fields: slices.Clone(sh.fields[:sh.n])})
+		fields := slices.Clone(sh.fields[:sh.n])
+		g.variants = append(g.variants, group{first: first, last: l.line, count: 1, severity: g.severity, fields: fields})
 	}
 }
 
@@ -121,7 +129,8 @@ func (g *group) addVariant(l line, sh *shape) {
 func (g *group) splitBurst() *group {
 	for i := range g.variants {
 		if v := &g.variants[i]; len(g.variants) > 1 && v.count >= 20 && 2*v.count > g.count {
-			if g.count -= v.count; i == 0 {
+			g.count -= v.count
+			if i == 0 {
 				g.first = g.variants[1].first
 			}
 			if g.last == v.last {
@@ -169,5 +178,7 @@ func (s *survey) varied() bool {
 			repeats += g.count
 		}
 	}
-	return 10*repeats < 6*s.read || s.words.used > s.read+200
+	fewRepeat := 10*repeats < 6*s.read // under 60%
+	manyWords := s.words.used > s.read+200
+	return fewRepeat || manyWords
 }

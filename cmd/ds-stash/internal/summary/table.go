@@ -37,12 +37,20 @@ func tableView(src *source) (view, bool) {
 	return view{}, false
 }
 
+// layouts returns the layouts that are worth trying for a header.
 func layouts(header []byte) []layout {
-	found := []layout{{"TSV", delimited('\t')}, {"CSV", delimited(',')}, {"CSV with semicolons", delimited(';')}, {"Table", delimited('|')}}
+	found := []layout{
+		{"TSV", delimited('\t')},
+		{"CSV", delimited(',')},
+		{"CSV with semicolons", delimited(';')},
+		{"Table", delimited('|')},
+	}
 	if starts := columnStarts(header); len(starts) >= 3 || len(starts) == 2 && isUpper(header[0]) {
 		found = append(found, layout{"Table", aligned(starts)})
 	}
-	if n := len(bytes.Fields(header)); n >= 3 && bytes.Contains(bytes.TrimSpace(header), []byte("  ")) && bytes.Equal(header, bytes.ToUpper(header)) {
+	padded := bytes.Contains(bytes.TrimSpace(header), []byte("  "))
+	inCapitals := bytes.Equal(header, bytes.ToUpper(header))
+	if n := len(bytes.Fields(header)); n >= 3 && padded && inCapitals {
 		found = append(found, layout{"Table", spaced(n)})
 	}
 	return found
@@ -70,7 +78,8 @@ func delimited(separator byte) func([][]byte, []byte) [][]byte {
 			if c == '"' && separator != '\t' && separator != '|' {
 				quoted = !quoted
 			} else if c == separator && !quoted && len(cells) < maxColumns {
-				cells, start = append(cells, unquote(row[start:i])), i+1
+				cells = append(cells, unquote(row[start:i]))
+				start = i + 1
 			}
 		}
 		return append(cells, unquote(row[start:]))
@@ -137,9 +146,12 @@ func describeTable(src *source, headerLine int, lay layout, names [][]byte) view
 	columns := make([]column, len(names))
 	var cells [][]byte
 	var odd []oddity
-	rows, ragged, resume := 0, 0, 0
+	rows := 0
+	ragged := 0 // lines that do not fit the columns
+	resume := 0 // the end of the last row, which may have had several lines
 	for l := range src.lines {
-		if l.line <= headerLine || l.at < resume || len(bytes.TrimLeft(l.text, "-+|=: ")) == 0 {
+		isRule := len(bytes.TrimLeft(l.text, "-+|=: ")) == 0
+		if l.line <= headerLine || l.at < resume || isRule {
 			continue
 		}
 		if strings.HasPrefix(lay.name, "CSV") {
@@ -147,8 +159,10 @@ func describeTable(src *source, headerLine int, lay layout, names [][]byte) view
 			resume = l.at + len(l.text)
 		}
 		p := place{l.spot, l.at}
-		if cells = lay.split(cells[:0], l.text); len(cells) != len(names) {
-			if ragged++; ragged <= few {
+		cells = lay.split(cells[:0], l.text)
+		if len(cells) != len(names) {
+			ragged++
+			if ragged <= few {
 				odd = append(odd, oddity{p, "does not fit the columns", 1})
 			}
 			continue
@@ -170,7 +184,8 @@ func describeTable(src *source, headerLine int, lay layout, names [][]byte) view
 	oddRows := section{title: "Odd rows", weight: 7, total: len(odd), byLine: true}
 	for _, o := range best(odd) {
 		e := src.entry(o.spot, wide)
-		e.text, e.noted = o.why+" at "+e.text, true
+		e.text = o.why + " at " + e.text
+		e.noted = true
 		oddRows.entries = append(oddRows.entries, e)
 	}
 	shape := fmt.Sprintf("%s: %s, %s", lay.name, plural(rows, "row"), plural(described.total, "column"))
@@ -185,14 +200,19 @@ func describeTable(src *source, headerLine int, lay layout, names [][]byte) view
 // wholeRow extends a CSV row over the line breaks inside a quoted cell. A quote that never closes is a typo.
 func wholeRow(src *source, l line) []byte {
 	quotes := bytes.Count(l.text, []byte{'"'})
-	if quotes%2 == 0 || l.text[0] != '"' && !bytes.Contains(l.text, []byte(`,"`)) && !bytes.Contains(l.text, []byte(`;"`)) {
+	if quotes%2 == 0 {
+		return l.text
+	}
+	opensCell := l.text[0] == '"' || bytes.Contains(l.text, []byte(`,"`)) || bytes.Contains(l.text, []byte(`;"`))
+	if !opensCell {
 		return l.text
 	}
 	_, p := src.lineAt(l.spot)
 	for p.at < len(src.data) && p.line < l.line+50 {
 		var more line
 		more, p = src.lineAt(p)
-		if quotes += bytes.Count(more.text, []byte{'"'}); quotes%2 == 0 {
+		quotes += bytes.Count(more.text, []byte{'"'})
+		if quotes%2 == 0 {
 			return src.data[l.at : more.at+len(more.text)]
 		}
 	}

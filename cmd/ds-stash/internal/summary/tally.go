@@ -19,6 +19,7 @@ type tallied struct {
 	first place
 }
 
+// add counts a value, which stands at p. It is left out if it is new and the tally has limit values already.
 func (t *tally) add(text []byte, count int, p place, limit int) {
 	if i, ok := t.index[string(text)]; ok {
 		t.values[i].count += count
@@ -43,7 +44,7 @@ func (t *tally) ranked() []tallied {
 	return values
 }
 
-// distinct counts the different values with a noun.
+// distinct says how many different values there are, as in "3 files".
 func (t *tally) distinct(noun string) string {
 	if t.overflow {
 		return "over " + plural(len(t.values), noun)

@@ -37,6 +37,9 @@ func indent(text []byte) int { return len(text) - len(bytes.TrimLeft(text, " \t"
 func isFrame(text []byte) bool {
 	n := indent(text)
 	text = text[n:]
-	return n > 0 && (hasPrefix(text, "at ") || hasPrefix(text, `File "`) || hasPrefix(text, "from /") ||
-		hasPrefix(text, "/") && bytes.Contains(text, []byte(" +0x")))
+	if n == 0 {
+		return false
+	}
+	isGoFrame := hasPrefix(text, "/") && bytes.Contains(text, []byte(" +0x"))
+	return isGoFrame || hasPrefix(text, "at ") || hasPrefix(text, `File "`) || hasPrefix(text, "from /")
 }

@@ -8,15 +8,15 @@ import (
 	"syscall"
 )
 
-// claim locks the store's directory: shared while the file is open, alone to remove it. SQLite's own locks cannot
-// do this, because it takes none on a file that is too damaged to open.
-func claim(dir string, alone bool) (release func(), err error) {
+// lockDir locks the store's directory. Whoever has the file open holds a shared lock, and removing the file takes an
+// exclusive one. SQLite's own locks cannot do this, because it takes none on a file that is too damaged to open.
+func lockDir(dir string, exclusive bool) (release func(), err error) {
 	f, err := os.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	how := syscall.LOCK_SH
-	if alone {
+	if exclusive {
 		how = syscall.LOCK_EX
 	}
 	// Any other error is a file system without such locks, which should not cost the user the store.
