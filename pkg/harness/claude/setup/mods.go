@@ -10,8 +10,14 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-//go:embed plugin/*.js
+//go:embed plugin/route.js plugin/compact.js plugin/redact.js
 var scripts embed.FS
+
+//go:embed plugin/claims.js
+var claims []byte
+
+// claimsImport is the line with which each script imports the code that the mods share.
+const claimsImport = `import { Claims } from "./claims.js"`
 
 // programLine starts the line of a mod's script that names its binary.
 const programLine = "const PROGRAM = "
@@ -24,12 +30,16 @@ type ModFile struct {
 
 // Mod returns the files of a binary's mod, the script first, or nil for a binary that has no mod. The script starts
 // the binary as program.
+//
+// The script has the shared code in place of its import. A mod is thus updated by replacing one file, and has the same
+// files for every release of ds-setup and ds-doctor.
 func Mod(binary, program string) []ModFile {
 	tool := strings.TrimPrefix(binary, "ds-")
 	script, err := scripts.ReadFile("plugin/" + tool + ".js")
 	if err != nil {
 		return nil
 	}
+	script = bytes.Replace(script, []byte(claimsImport), bytes.TrimSpace(claims), 1)
 	script = bytes.Replace(script,
 		append([]byte(programLine), rawjson.String(binary)...),
 		append([]byte(programLine), rawjson.String(program)...), 1)

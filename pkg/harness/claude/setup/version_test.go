@@ -11,9 +11,13 @@ import (
 
 // The client never updates a plugin whose version stays the same.
 func TestPluginsVersionChangesWithItsFiles(t *testing.T) {
-	files, _ := filepath.Glob("plugin/hooks/*")
+	hooks, _ := filepath.Glob("plugin/hooks/*")
+	modules, _ := filepath.Glob("plugin/*.js")
 	sum := sha256.New()
-	for _, file := range append(files, "plugin/route.js", "plugin/compact.js") {
+	for _, file := range append(hooks, modules...) {
+		if filepath.Base(file) == "redact.js" {
+			continue // The plugin does not load it.
+		}
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)

@@ -3,7 +3,10 @@
 import { register as compact } from "../compact.js"
 import { register as route } from "../route.js"
 
-/** @param {import("claude-code").On} on */
+/**
+ * @param {import("claude-code").On} on
+ * @returns {void}
+ */
 export const register = (on) => {
   route(on)
   compact(on)
