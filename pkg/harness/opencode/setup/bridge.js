@@ -1,354 +1,804 @@
-// Passes OpenCode's hooks to the Downshift binaries and applies their replies. It holds no policy, except that no
-// text passes when ds-redact is there and does not answer. Written by ds-setup; remove it with ds-setup --uninstall.
+// This plugin passes OpenCode's hooks to the Downshift binaries and applies their replies. It chooses which binaries
+// hear of which tool call, and it withholds text when ds-redact is there and does not answer. The binaries decide all else.
+// Written by ds-setup; remove it with ds-setup --uninstall.
+//
+// From top to bottom: constants and types, running a binary, restored arguments, texts for the model, the class Bridge
+// with what it knows of sessions and what it does at each hook, and the function that OpenCode calls.
 
 import { spawn } from "node:child_process"
 import { createHash } from "node:crypto"
 
 /** @type {Programs} */
 const PROGRAMS = {}
-const WITHHELD = "[ds-redact withheld this text because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
-const UNRESTORED = "ds-redact cannot restore placeholders in this version of OpenCode, and a tool has been given one as plain text. Tell the user."
+
+const WITHHELD =
+  "[ds-redact withheld this text because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
+const UNRESTORED =
+  "ds-redact cannot restore placeholders in this version of OpenCode, and a tool has been given one as plain text. Tell the user."
 const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
+const PLACEHOLDER_START = "[REDACTED-"
+
 // A provider's key can be in a variable of any name, so the binaries get only those that they or a judge read.
-const PASSED = new RegExp(
+const PASSED_VARIABLES = new RegExp(
   "^(HOME|PATH|USER|LOGNAME|TMPDIR|TEMP|TMP|TZ|LANG|LC_\\w+|XDG_\\w+|DOWNSHIFT_\\w+|OPENCODE_CONFIG(_DIR)?|CLAUDE_CONFIG_DIR|CODEX_HOME|" +
     "AWS_PROFILE|KUBECONFIG|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|" +
     "USERPROFILE|SYSTEMROOT|(LOCAL)?APPDATA|PATHEXT|COMSPEC)$",
   "i",
 )
+
+// These are OpenCode's tools whose calls go to ds-guard, and those whose results never go to ds-stash.
 const GUARDED = /^(bash|edit|write|apply_patch)$/
 const NEVER_STASHED = /^(edit|write|apply_patch|glob|lsp|task|skill|question|todowrite|websearch|plan_enter|plan_exit|invalid)$/
 
+// A binary keeps its own, shorter deadlines. These end one that hangs. ds-guard may have to wait for its judge.
+const TIMEOUT_MS = 10_000
+const GUARD_TIMEOUT_MS = 30_000
+
+// The plugin package describes the client's values by version 1 of the SDK, but the client sends those of version 2.
+/** @typedef {Required<import("@opencode-ai/plugin").Hooks>} Hooks */
+/** @typedef {import("@opencode-ai/plugin").PluginInput["client"]} Client */
+/** @typedef {import("@opencode-ai/sdk/v2").Agent} Agent */
+/** @typedef {import("@opencode-ai/sdk/v2").Event} ClientEvent */
+/** @typedef {import("@opencode-ai/sdk/v2").Message} Message */
+/** @typedef {import("@opencode-ai/sdk/v2").Part} Part */
+/** @typedef {import("@opencode-ai/sdk/v2").PermissionRuleset} Rules */
+/** @typedef {import("@opencode-ai/sdk/v2").Provider} Provider */
+/** @typedef {import("@opencode-ai/sdk/v2").Session} SessionInfo */
+/** @typedef {{info: Message, parts: Part[]}} MessageWithParts */
+/** @typedef {Parameters<Hooks["chat.message"]>[0]} MessageInput */
+/** @typedef {{message: import("@opencode-ai/sdk/v2").UserMessage, parts: Part[]}} NewMessage */
+/** @typedef {Parameters<Hooks["tool.execute.before"]>[0]} Call */
+/** @typedef {Record<string, unknown>} Args */
+/**
+ * @typedef {object} Result
+ * @property {unknown} [title]
+ * @property {string} [output] The text of a built-in tool.
+ * @property {object[]} [content] The blocks of an MCP tool.
+ * @property {unknown} [structuredContent]
+ * @property {{sessionId?: string}} [metadata]
+ * @property {object[]} [attachments]
+ */
+
 /** @typedef {"route" | "compact" | "redact" | "stash" | "guard"} Tool */
 /** @typedef {Partial<Record<Tool, string>>} Programs */
-/** @typedef {import("@opencode-ai/plugin").Hooks} Hooks */
-// The plugin package types the client's values by an older API than the one that it really sends.
-/** @typedef {import("@opencode-ai/sdk/v2").Part & {metadata?: {downshift?: Model}}} Part */
-/** @typedef {import("@opencode-ai/sdk/v2").Session} Info */
-/** @typedef {import("@opencode-ai/sdk/v2").Agent} Agent */
-/** @typedef {import("@opencode-ai/sdk/v2").Provider} Provider */
-/** @typedef {import("@opencode-ai/sdk/v2").Message} Message */
-/** @typedef {{title: string, output: string, metadata: any, attachments?: object[], content?: object[]}} Result An MCP tool's has content. */
 /** @typedef {{providerID: string, modelID: string, variant?: string}} Model */
-/** @typedef {{hook: string, input: object, output?: object, downshift?: object}} Payload */
-/** @typedef {{args?: Record<string, unknown>, parts?: {text: string}[]}} Output */
-/** @typedef {{output?: Output, model?: Model, deny?: string, note?: string, notice?: string}} Reply */
-/** @typedef {Reply & {answered?: boolean, missing?: boolean, failed?: boolean, fault?: string}} Answer */
-/** @typedef {any[]} Slot An object and a key: a place that may hold text for the model. */
+/** @typedef {{hook: string, input: object, output?: object, downshift?: object}} Payload What a binary reads on stdin. */
+/**
+ * @typedef {object} Reply What a binary prints.
+ * @property {{args?: Args, parts?: {text: string}[]}} [output] The fields of the hook's output that are to change.
+ * @property {Model} [model]
+ * @property {string} [deny]
+ * @property {string} [note] A text for the model.
+ * @property {string} [notice] A text for the user.
+ */
+/** @typedef {{status: "answered" | "failed" | "missing", reply: Reply, stderr: string}} Run */
+/**
+ * @typedef {object} Answer
+ * @property {Reply} reply It is empty if no binary answered.
+ * @property {boolean} [answered]
+ * @property {boolean} [redactFailed] ds-redact is there and did not answer.
+ * @property {boolean} [warned] The binary answered, but also reported a fault.
+ */
+/** @typedef {{text: string, replace: (text: string) => void}} Slot A text for the model, and the way to change it in place. */
 /**
  * @typedef {object} Session
  * @property {string} id
- * @property {Session} root The user's own session, under which this one runs.
+ * @property {string} rootID The user's own session, under which this one runs.
  * @property {Session} [parent]
  * @property {string} [title]
  * @property {string} [agent]
- * @property {Model} [model] That of its latest message.
- * @property {Model} [moved] Where ds-route sent it.
- * @property {boolean} fresh It has no message yet.
- * @property {boolean} [resumed] The task tool is about to continue it.
+ * @property {Model} [model] The model of its latest message.
+ * @property {Model} [movedTo] The model to which ds-route sent it.
+ * @property {boolean} isNew It has no message yet.
+ * @property {boolean} [isResuming] The task tool is about to continue it.
  * @property {boolean} [pinsChild] A slash command with a model of its own is about to start a child.
- * @property {string} [started] The event that the binaries have yet to hear of.
- * @property {Map<string, {modelID: string, tokens: object}>} replies
- * @property {Map<string, string | null>} checked What ds-redact made of each text, by its hash; null for no change.
+ * @property {"session.created" | "session.compacted"} [unreported] An event of which the binaries have not been told yet.
+ * @property {Map<string, {modelID: string, tokens: object}>} usage What each of the model's replies has used, by its id.
+ * @property {Map<string, string | null>} redacted What ds-redact made of each text, by its hash; null for no change.
  */
+
+// Running a binary
 
 /**
  * Runs one binary. It never throws.
- * @param {string[]} chain The binary, and those that it passes a result on to.
+ * @param {string} program
+ * @param {string[]} laterPrograms The binaries to which it passes a result on.
  * @param {Payload} payload
- * @param {number} timeout Only a backstop: a binary keeps its own, shorter deadlines.
- * @returns {Promise<Answer>}
+ * @param {number} timeoutMs
+ * @returns {Promise<Run>}
  */
-const run = ([program, ...then], payload, timeout) =>
-  new Promise((resolve) => {
-    const stdin = JSON.stringify(payload)
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED.test(name)))
-    const child = spawn(program, ["hook", "--harness", "opencode", ...then.flatMap((p) => ["--then", p])], { env, windowsHide: true })
-    const timer = setTimeout(() => (child.kill("SIGKILL"), resolve({ failed: true })), timeout)
+async function run(program, laterPrograms, payload, timeoutMs) {
+  try {
+    const args = ["hook", "--harness", "opencode", ...laterPrograms.flatMap((later) => ["--then", later])]
+    const { exitCode, stdout, stderr } = await execute(program, args, JSON.stringify(payload), timeoutMs)
+    const reply = parseReply(stdout)
+    if (!reply) return { status: "failed", reply: {}, stderr }
+    // For an event that it cannot read, such as one past the size limit, a binary prints an empty reply and an error.
+    const readNoEvent = stderr !== "" && Object.keys(reply).length === 0
+    return { status: exitCode !== 0 || readNoEvent ? "failed" : "answered", reply, stderr }
+  } catch (error) {
+    const missing = /** @type {{code?: string} | undefined} */ (error)?.code === "ENOENT"
+    return { status: missing ? "missing" : "failed", reply: {}, stderr: "" }
+  }
+}
+
+/**
+ * Runs a program to its end. It throws if the program cannot be started or takes too long.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {string} stdin
+ * @param {number} timeoutMs
+ * @returns {Promise<{exitCode: number | null, stdout: string, stderr: string}>}
+ */
+function execute(program, args, stdin, timeoutMs) {
+  return new Promise((resolve, reject) => {
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name)))
+    const child = spawn(program, args, { env, windowsHide: true })
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL")
+      reject(new Error(`${program} took too long`))
+    }, timeoutMs)
     let stdout = ""
     let stderr = ""
-    child.on("error", (error) => (clearTimeout(timer), resolve({ failed: true, missing: "code" in error && error.code === "ENOENT" })))
-    child.on("close", (code) => {
+    child.on("error", (error) => {
       clearTimeout(timer)
-      try {
-        const reply = JSON.parse(stdout)
-        resolve({ ...reply, fault: stderr, failed: code !== 0 || (stderr !== "" && Object.keys(reply).length === 0) })
-      } catch {
-        resolve({ failed: true, fault: stderr })
-      }
+      reject(error)
+    })
+    child.on("close", (exitCode) => {
+      clearTimeout(timer)
+      resolve({ exitCode, stdout, stderr })
     })
     child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text))
     child.stderr.setEncoding("utf8").on("data", (text) => (stderr += text))
-    child.stdin.on("error", () => {}).end(stdin)
-  }).catch((error) => ({ failed: true, missing: error?.code === "ENOENT" }))
-
-/** @type {WeakSet<object>} The veiled arguments whose restored side no tool has read. */
-const unread = new WeakSet()
+    child.stdin.on("error", () => {}) // A binary may exit before it has read everything.
+    child.stdin.end(stdin)
+  })
+}
 
 /**
- * Gives a tool restored arguments while the history keeps those that the model wrote, although the client uses one
- * object for both. It reads a tool's arguments by name, and copies them key by key for the history. So a first key
- * that only a copy reads tells the two apart, whenever the copy is made.
- * @param {Record<string, unknown>} args
- * @param {Record<string, unknown>} restored
+ * @param {string} stdout
+ * @returns {Reply | undefined} Nothing, unless the text is a JSON object.
  */
-function veil(args, restored) {
-  const written = { ...args }
-  const copying = new Set()
-  const define = (/** @type {string} */ key, /** @type {PropertyDescriptor} */ how) =>
-    Object.defineProperty(args, key, { enumerable: true, configurable: true, ...how })
-  for (const key in written) delete args[key]
-  define("downshift", { get: () => void Object.keys(written).forEach((key) => copying.add(key)) })
-  for (const key in written) {
-    define(key, { get: () => (copying.delete(key) ? written : (unread.delete(args), restored))[key], set: (value) => (restored[key] = value) })
+function parseReply(stdout) {
+  try {
+    return stdout.trimStart().startsWith("{") ? JSON.parse(stdout) : undefined
+  } catch {
+    return undefined
   }
-  unread.add(args)
+}
+
+// Restored arguments
+
+const COPY_MARKER = "downshift"
+
+/** @type {WeakSet<object>} The arguments of which no tool has read a restored value yet. */
+const unreadArgs = new WeakSet()
+
+/**
+ * Makes a tool see restored arguments, while the history keeps those that the model wrote.
+ *
+ * The client uses one object for both. A tool reads its arguments by name, whereas the history gets a copy, which
+ * reads every key in order. So the object is given a first key, COPY_MARKER, that only a copy reads. After that key has
+ * been read, the next read of each other key gives the written value. Every other read gives the restored one.
+ * @param {Args} args
+ * @param {Args} restored
+ * @returns {void}
+ */
+function restoreForToolOnly(args, restored) {
+  const written = { ...args }
+  // A key that is a number always comes first, so a copy would read it before the marker. No tool has such an argument.
+  const keys = Object.keys(written).filter((key) => key !== COPY_MARKER && !/^\d+$/.test(key))
+  /** @type {Set<string>} The keys that a copy has yet to read. */
+  let leftToCopy = new Set()
+
+  for (const key of keys) delete args[key]
+  Object.defineProperty(args, COPY_MARKER, {
+    enumerable: true,
+    configurable: true,
+    get: () => {
+      leftToCopy = new Set(keys)
+      return written[COPY_MARKER]
+    },
+  })
+  for (const key of keys) {
+    Object.defineProperty(args, key, {
+      enumerable: true,
+      configurable: true,
+      get: () => {
+        if (leftToCopy.delete(key)) return written[key]
+        unreadArgs.delete(args)
+        return restored[key]
+      },
+      set: (value) => {
+        restored[key] = value
+      },
+    })
+  }
+  unreadArgs.add(args)
+}
+
+// Texts for the model
+
+/**
+ * @param {object} holder
+ * @param {string | number} key
+ * @returns {Slot[]} One slot if the key holds a text, and otherwise none.
+ */
+function slotAt(holder, key) {
+  const fields = /** @type {Record<string, unknown>} */ (holder)
+  const text = fields[key]
+  if (typeof text !== "string" || text === "") return []
+  return [{ text, replace: (changed) => (fields[key] = changed) }]
 }
 
 /**
  * @param {Part} part
- * @returns {Slot[]} An interrupted command's output and one that the user ran pass no other hook, nor does an error.
+ * @returns {Slot[]}
  */
-const slotsOfTool = (part) =>
-  part.type !== "tool" ? [] : [[part.state, "output"], [part.state, "error"], ...(part.state.status === "error" ? [[part.state.metadata ?? {}, "output"]] : [])]
+function slotsOfUserPart(part) {
+  if (part.type === "text") return slotAt(part, "text")
+  if (part.type === "subtask") return [...slotAt(part, "prompt"), ...slotAt(part, "description")]
+  return []
+}
 
-/** @type {(part: Part) => Slot[]} */
-const slotsOfMessage = (part) => (part.type === "text" ? [[part, "text"]] : part.type === "subtask" ? [[part, "prompt"], [part, "description"]] : [])
+/**
+ * Returns the texts of a message in the history. Those of tools are among them, because tool.execute.after does not fire
+ * for an error, for an interrupted command, or for a command that the user ran.
+ * @param {MessageWithParts} message
+ * @returns {Slot[]}
+ */
+function slotsOfMessage({ info, parts }) {
+  if (info.role === "user") return parts.flatMap(slotsOfUserPart)
+  const calls = parts.filter((part) => part.type === "tool").map((part) => part.state)
+  const results = calls.flatMap((call) => {
+    const partialOutput = call.status === "error" ? slotAt(call.metadata ?? {}, "output") : []
+    return [...slotAt(call, "output"), ...slotAt(call, "error"), ...partialOutput]
+  })
+  // The client stores a command that the user ran as a reply of the model that has no step.
+  const ranByUser = !parts.some((part) => part.type === "step-start")
+  const commands = ranByUser ? calls.flatMap((call) => slotAt(call.input, "command")) : []
+  return [...results, ...commands]
+}
 
-const hash = (/** @type {string} */ text) => createHash("sha256").update(text).digest("base64")
-const mayPass = () => process.env.DOWNSHIFT_REDACT_ON_FAILURE?.toLowerCase() === "pass"
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+function hash(text) {
+  return createHash("sha256").update(text).digest("base64")
+}
 
-/** @type {import("@opencode-ai/plugin").Plugin} */
-export const Downshift = async ({ client, directory }) => {
-  // The user's copy of this file loads before the project's. The first serves the tools of both.
-  /** @type {WeakMap<object, Programs>} */
-  const loaded = (globalThis[Symbol.for("downshift.programs")] ??= new WeakMap())
-  const earlier = loaded.get(client)
-  if (earlier) return Object.assign(earlier, { ...PROGRAMS, ...earlier }), {}
-  const programs = { ...PROGRAMS }
-  loaded.set(client, programs)
+/**
+ * Reports whether the user wants text to pass when ds-redact fails. Letter case and spaces do not count, as in ds-redact.
+ * @returns {boolean}
+ */
+function passesOnFailure() {
+  return process.env.DOWNSHIFT_REDACT_ON_FAILURE?.trim().toLowerCase() === "pass"
+}
 
-  /** @type {Map<string, Promise<Session>>} */
-  const sessions = new Map()
-  /** @type {Set<Promise<unknown>>} The client does not wait for its "event" hook, so dispose does. */
-  const pending = new Set()
-  /** @type {{command?: Record<string, {model?: string}>, tool_output?: object}} */
-  let config = {}
-  let redacting = false
-  let restores = true
+// The bridge
 
-  /** @type {(request: () => Promise<{data?: unknown}>) => Promise<any>} */
-  const lookUp = (request) => Promise.resolve().then(request).then((response) => response.data, () => undefined)
-  /** @type {(id: string) => Promise<Info | undefined>} */
-  const infoOf = (id) => lookUp(() => client.session.get({ path: { id } }))
-  /** @type {(s: Session) => Promise<Agent | undefined>} */
-  const agentOf = async (s) => (await lookUp(() => client.app.agents()))?.find((a) => a.name === s.agent)
-
-  /** @returns {Promise<Session>} */
-  async function load(/** @type {string} */ id) {
-    /** @type {[Info?, {info: Message, parts: Part[]}[]?]} */
-    const [info, messages] = await Promise.all([infoOf(id), lookUp(() => client.session.messages({ path: { id } }))])
-    const parent = info?.parentID ? await sessionOf(info.parentID) : undefined
-    /** @type {Session} */
-    const s = { id, root: parent?.root, parent, title: info?.title, agent: info?.agent, fresh: messages?.length === 0, replies: new Map(), checked: new Map() }
-    for (const m of messages ?? []) if (m.info.role === "assistant") s.replies.set(m.info.id, { modelID: m.info.modelID, tokens: m.info.tokens })
-    const moved = messages?.[0]?.parts.find((part) => part.metadata?.downshift)?.metadata.downshift
-    return Object.assign(s, { root: parent?.root ?? s, moved, started: s.fresh && !parent ? "session.created" : undefined })
+/**
+ * Makes a request to the client. It never throws.
+ * @param {() => Promise<{data?: unknown}>} request
+ * @returns {Promise<unknown>} The response's data, or nothing.
+ */
+async function callClient(request) {
+  try {
+    return (await request()).data
+  } catch {
+    return undefined
   }
-  const sessionOf = (/** @type {string} */ id) => sessions.get(id) ?? sessions.set(id, load(id)).get(id)
+}
 
-  /** The rules that the client applies to a session, or nothing if it does not say. */
-  const rulesOf = (/** @type {Session} */ s) =>
-    Promise.all([agentOf(s), infoOf(s.id)]).then(([agent, info]) => [...agent.permission, ...(info.permission ?? [])]).catch(() => undefined)
+/** A Bridge serves one instance of the client. */
+class Bridge {
+  /** @type {{command?: Record<string, {model?: string}>, tool_output?: object}} The client's settings. */
+  config = {}
+  /** @type {Map<string, Promise<Session>>} */
+  sessions = new Map()
+  /** @type {Set<Promise<void>>} The events that are being handled. The client does not wait for them, so dispose does. */
+  pendingEvents = new Set()
+  /** ds-redact has been started, so the model may hold placeholders. */
+  redactHasRun = false
+  /** No tool has yet been given placeholders in spite of restoreForToolOnly. */
+  restoringWorks = true
 
   /**
-   * Asks a chain of tools, from the first that is installed. Only ds-redact's failure counts as one.
-   * @param {Tool[]} tools
-   * @param {Session} s
+   * @param {Client} client
+   * @param {string} directory
+   * @param {Programs} programs
+   */
+  constructor(client, directory, programs) {
+    this.client = client
+    this.directory = directory
+    this.programs = programs
+  }
+
+  // What the client knows
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Session>}
+   */
+  session(id) {
+    const session = this.sessions.get(id) ?? this.loadSession(id)
+    this.sessions.set(id, session)
+    return session
+  }
+
+  /**
+   * Reads a session from the client. It may have begun before the client was last started.
+   * @param {string} id
+   * @returns {Promise<Session>}
+   */
+  async loadSession(id) {
+    const [info, messages] = await Promise.all([this.sessionInfo(id), this.messages(id)])
+    const parent = info?.parentID ? await this.session(info.parentID) : undefined
+    const isNew = messages?.length === 0
+    const firstTexts = messages?.[0]?.parts.filter((part) => part.type === "text") ?? []
+    /** @type {Session} */
+    const session = {
+      id,
+      rootID: parent?.rootID ?? id,
+      parent,
+      title: info?.title,
+      agent: info?.agent,
+      movedTo: /** @type {Model | undefined} */ (firstTexts.map((part) => part.metadata?.downshift).find(Boolean)),
+      isNew,
+      unreported: isNew && !parent ? "session.created" : undefined,
+      usage: new Map(),
+      redacted: new Map(),
+    }
+    for (const message of messages ?? []) recordUsage(session, message.info)
+    return session
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<SessionInfo | undefined>}
+   */
+  async sessionInfo(id) {
+    return /** @type {SessionInfo | undefined} */ (await callClient(() => this.client.session.get({ path: { id } })))
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<MessageWithParts[] | undefined>}
+   */
+  async messages(id) {
+    return /** @type {MessageWithParts[] | undefined} */ (await callClient(() => this.client.session.messages({ path: { id } })))
+  }
+
+  /**
+   * @param {Session} session
+   * @returns {Promise<Agent | undefined>}
+   */
+  async agent(session) {
+    const agents = /** @type {Agent[] | undefined} */ (await callClient(() => this.client.app.agents()))
+    return agents?.find((agent) => agent.name === session.agent)
+  }
+
+  /**
+   * @param {Session} session
+   * @returns {Promise<Rules | undefined>} The permission rules of a session, or nothing if the client does not give them.
+   */
+  async rules(session) {
+    try {
+      const [agent, info] = await Promise.all([this.agent(session), this.sessionInfo(session.id)])
+      return agent && info ? [...agent.permission, ...(info.permission ?? [])] : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  /**
+   * Lists a provider's models for ds-route. The client's listing has API keys and headers, so each fact is picked by name.
+   * @param {string} providerID
+   * @returns {Promise<{id: string}[]>}
+   */
+  async models(providerID) {
+    const listing = /** @type {{providers: Provider[]} | undefined} */ (await callClient(() => this.client.config.providers()))
+    const provider = listing?.providers.find(({ id }) => id === providerID)
+    return Object.values(provider?.models ?? {}).map((model) => ({
+      id: model.id,
+      input: model.cost?.input,
+      output: model.cost?.output,
+      released: model.release_date,
+      status: model.status,
+      tools: model.capabilities?.toolcall,
+      variants: Object.keys(model.variants ?? {}),
+    }))
+  }
+
+  // Asking the binaries
+
+  /**
+   * Asks a chain of tools. The first that is installed is started, and passes a result on to the others.
+   * @param {Tool[]} chain
+   * @param {Session} session
    * @param {Payload} payload
    * @returns {Promise<Answer>}
    */
-  async function ask([tool, ...rest], s, payload) {
-    if (!tool) return {}
-    if (!programs[tool]) return ask(rest, s, payload)
-    const downshift = { directory, pid: process.pid, root: s.root.id, model: s.model?.modelID, ...payload.downshift }
-    const answer = await run([tool, ...rest].flatMap((t) => programs[t] ?? []), { ...payload, downshift }, tool === "guard" ? 30_000 : 10_000)
-    if (answer.missing) return ask(rest, s, payload)
-    if (answer.fault) lookUp(() => client.app.log({ body: { service: "downshift", level: "warn", message: answer.fault.trim() } }))
-    if (answer.notice) lookUp(() => client.tui.showToast({ body: { message: answer.notice, variant: "info" } }))
-    redacting ||= tool === "redact"
-    return answer.failed ? { failed: tool === "redact" } : { ...answer, answered: true }
+  async ask(chain, session, payload) {
+    const [tool, ...laterTools] = chain
+    if (!tool) return { reply: {} }
+    const program = this.programs[tool]
+    if (!program) return this.ask(laterTools, session, payload)
+
+    const facts = { directory: this.directory, pid: process.pid, root: session.rootID, model: session.model?.modelID }
+    const event = { ...payload, downshift: { ...facts, ...payload.downshift } }
+    const laterPrograms = laterTools.flatMap((later) => this.programs[later] ?? [])
+    const { status, reply, stderr } = await run(program, laterPrograms, event, tool === "guard" ? GUARD_TIMEOUT_MS : TIMEOUT_MS)
+    if (status === "missing") return this.ask(laterTools, session, payload)
+
+    const { notice } = reply
+    if (stderr) callClient(() => this.client.app.log({ body: { service: "downshift", level: "warn", message: stderr.trim() } }))
+    if (notice) callClient(() => this.client.tui.showToast({ body: { message: notice, variant: "info" } }))
+    if (tool === "redact") this.redactHasRun = true
+    if (status === "failed") return { reply: {}, redactFailed: tool === "redact" }
+    return { reply, answered: true, warned: stderr !== "" }
   }
 
   /**
-   * Redacts texts in place. The client offers the whole history before each request, so only new texts are sent.
-   * @param {Session} s
+   * Redacts texts in place. The client offers the whole history before each request, so only new texts go to ds-redact.
+   * @param {Session} session
    * @param {string} hook
    * @param {Slot[]} slots
-   * @returns {Promise<string | undefined>} A note for a new message. In the history it goes with its placeholder.
+   * @returns {Promise<string | undefined>} ds-redact's note for the model, for the caller to add to a new message. At the
+   *   other hooks there is no new message, so the note is added to the first text that has a placeholder.
    */
-  async function hide(s, hook, slots) {
-    const texts = slots.filter(([holder, key]) => typeof holder[key] === "string" && holder[key]).map(([holder, key]) => ({ holder, key, id: hash(holder[key]) }))
-    const unseen = texts.filter((t) => !s.checked.has(t.id))
-    for (const t of texts) t.holder[t.key] = s.checked.get(t.id) ?? t.holder[t.key]
-    if (unseen.length === 0) return
-    const parts = unseen.map((t) => ({ type: "text", text: t.holder[t.key] }))
-    const answer = await ask(["redact"], s, { hook, input: { sessionID: s.id }, output: { parts } })
-    let note = answer.note
-    unseen.forEach((t, i) => {
-      let text = answer.failed && !mayPass() ? WITHHELD : (answer.output?.parts?.[i].text ?? parts[i].text)
-      if (note && hook !== "chat.message" && text.includes("[REDACTED-")) [text, note] = [`${text}\n\n${note}`, undefined]
-      t.holder[t.key] = text
-      if (!answer.failed && !answer.fault) s.checked.set(t.id, text).set(hash(text), null)
-    })
+  async redact(session, hook, slots) {
+    /** @type {Slot[]} */
+    const unseen = []
+    for (const slot of slots) {
+      const known = session.redacted.get(hash(slot.text))
+      if (known === undefined) unseen.push(slot)
+      else slot.replace(known ?? slot.text)
+    }
+    if (unseen.length === 0) return undefined
+
+    const parts = unseen.map(({ text }) => ({ type: "text", text }))
+    const answer = await this.ask(["redact"], session, { hook, input: { sessionID: session.id }, output: { parts } })
+    const changed = answer.reply.output?.parts ?? parts
+    const failed = answer.redactFailed || changed.length !== parts.length
+    if (failed) {
+      if (!passesOnFailure()) unseen.forEach((slot) => slot.replace(WITHHELD))
+      return undefined
+    }
+
+    let note = answer.reply.note
+    for (const [i, slot] of unseen.entries()) {
+      let text = changed[i]?.text ?? slot.text
+      if (note && hook !== "chat.message" && text.includes(PLACEHOLDER_START)) {
+        text += `\n\n${note}`
+        note = undefined
+      }
+      slot.replace(text)
+      if (answer.warned) continue // After a fault, ds-redact is asked about the text again.
+      session.redacted.set(hash(slot.text), text)
+      session.redacted.set(hash(text), null)
+    }
     return note
   }
 
-  /** Tells of a session's start or compaction, when there is a text to which the reply can be added. */
-  async function begin(/** @type {Session} */ s) {
-    const type = s.started
-    s.started = undefined
-    if (!type || !(programs.stash || programs.redact)) return
-    const payload = { hook: "event", input: { type, properties: { sessionID: s.id } } }
-    if (type === "session.compacted") await ask(["redact"], s, payload)
-    if (programs.stash && !s.parent) return (await ask(["stash"], s, { ...payload, downshift: { rules: await rulesOf(s) } })).note
+  /**
+   * Tells the binaries that a session has started or been compacted, if they have not been told. This waits for the next
+   * message or result, because ds-stash may reply with a note and that needs a text to be added to.
+   * @param {Session} session
+   * @returns {Promise<string | undefined>} ds-stash's note.
+   */
+  async reportStart(session) {
+    const type = session.unreported
+    session.unreported = undefined
+    if (!type) return undefined
+    const payload = { hook: "event", input: { type, properties: { sessionID: session.id } } }
+    if (type === "session.compacted") await this.ask(["redact"], session, payload)
+    if (!this.programs.stash || session.parent) return undefined
+    const { reply } = await this.ask(["stash"], session, { ...payload, downshift: { rules: await this.rules(session) } })
+    return reply.note
   }
 
   /**
-   * Has a new child decided, and keeps one that is resumed where it was sent. Its first message remembers that.
-   * @param {Session} s
-   * @param {Parameters<Hooks["chat.message"]>} hook
+   * Asks ds-route for a new subagent's model, and keeps a resumed subagent on the model to which it was moved. The move is
+   * stored in the first message's metadata, where loadSession finds it after a restart.
+   * @param {Session} session
+   * @param {MessageInput} input
+   * @param {NewMessage} output
+   * @returns {Promise<void>}
    */
-  async function route(s, [input, { message, parts }]) {
-    const { fresh, resumed, parent } = s
-    const pinned = fresh && parent?.pinsChild
-    if (!parent || !(fresh || (resumed && s.moved))) return
+  async route(session, input, { message, parts }) {
+    const { isNew, parent } = session
+    const resumesAfterMove = session.isResuming && session.movedTo
+    if (!parent || !(isNew || resumesAfterMove)) return
+    const pinnedByCommand = parent.pinsChild
     parent.pinsChild = false
-    /** @type {[Agent?, {providers: Provider[]}?]} */
-    const [agent, listing] = await Promise.all([agentOf(s), lookUp(() => client.config.providers())])
-    // The listing has the providers' keys and headers, so each fact is picked by name.
-    const models = Object.values(listing?.providers.find((p) => p.id === message.model.providerID)?.models ?? {}).map((m) => ({
-      id: m.id, input: m.cost?.input, output: m.cost?.output, released: m.release_date, status: m.status,
-      tools: m.capabilities?.toolcall, variants: Object.keys(m.variants ?? {}),
-    }))
-    const typed = /** @type {Part[]} */ (parts).filter((part) => part.type === "text" && !part.synthetic)
-    if (fresh && typed.length > 0) {
-      const task = { title: s.title, native: agent?.native, pinned: agent && Boolean(pinned || agent.model), effort: agent?.options?.reasoningEffort, models }
-      s.moved = (await ask(["route"], s, { hook: "chat.message", input, output: { parts: typed }, downshift: { model: parent.model?.modelID, task } })).model
-      if (s.moved) typed[0].metadata = { ...typed[0].metadata, downshift: s.moved }
+
+    const [agent, models] = await Promise.all([this.agent(session), this.models(message.model.providerID)])
+    const taskParts = parts.filter((part) => part.type === "text").filter((part) => !part.synthetic)
+    const [firstPart] = taskParts
+    if (isNew && firstPart) {
+      const pinned = agent && Boolean(pinnedByCommand || agent.model)
+      const task = { title: session.title, native: agent?.native, pinned, effort: agent?.options?.reasoningEffort, models }
+      const downshift = { model: parent.model?.modelID, task }
+      const { reply } = await this.ask(["route"], session, { hook: "chat.message", input, output: { parts: taskParts }, downshift })
+      session.movedTo = reply.model
+      if (reply.model) firstPart.metadata = { ...firstPart.metadata, downshift: reply.model }
     }
-    if (s.moved?.providerID === message.model.providerID && (fresh || !agent?.model) && models.some((m) => m.id === s.moved.modelID)) message.model = { ...s.moved }
+
+    const target = session.movedTo
+    if (!target) return
+    // A model that the client does not know fails the task.
+    const isListed = target.providerID === message.model.providerID && models.some(({ id }) => id === target.modelID)
+    const pinnedSinceMove = !isNew && agent?.model
+    if (isListed && !pinnedSinceMove) message.model = { ...target }
   }
 
-  /** @type {(s: Session) => {replies: object[]}} */
-  const spending = (s) => ({ replies: [...s.replies.values()] })
+  /**
+   * Has ds-redact restore the placeholders in a call. It throws to refuse the call.
+   * @param {Session} session
+   * @param {Payload} payload
+   * @param {Args} args
+   * @returns {Promise<void>}
+   */
+  async restore(session, payload, args) {
+    const { reply, answered } = await this.ask(["redact"], session, { ...payload, downshift: { rules: await this.rules(session) } })
+    // A tool must not write placeholders over the real values, even if ds-redact has been removed since it gave them out.
+    if (this.redactHasRun && !answered) throw new Error(REFUSED)
+    if (reply.deny) throw new Error(reply.deny)
+    if (!reply.output?.args) return
+    if (!this.restoringWorks) throw new Error(UNRESTORED)
+    restoreForToolOnly(args, reply.output.args)
+  }
 
-  /** @type {Hooks["event"]} */
-  async function observe({ event: { type, properties } }) {
-    const s = await sessions.get(/** @type {{sessionID?: string}} */ (properties)?.sessionID)
-    if (!s) return
-    if (type === "message.updated" && properties.info.role === "assistant") {
-      s.replies.set(properties.info.id, { modelID: properties.info.modelID, tokens: properties.info.tokens })
+  // The hooks
+
+  /**
+   * @param {MessageInput} input
+   * @param {NewMessage} output
+   * @returns {Promise<void>}
+   */
+  async onMessage(input, output) {
+    const { message, parts } = output
+    const session = await this.session(input.sessionID)
+    session.agent = message.agent
+    const redactNote = this.programs.redact && (await this.redact(session, "chat.message", parts.flatMap(slotsOfUserPart)))
+    if (this.programs.route) await this.route(session, input, output).catch(() => {})
+    session.model = message.model
+    session.isNew = false
+    session.isResuming = false
+    session.pinsChild = parts.some((part) => part.type === "subtask" && part.command && this.config.command?.[part.command]?.model)
+
+    const hasText = parts.some((part) => part.type === "text")
+    const stashNote = hasText && (await this.reportStart(session))
+    const text = [redactNote, stashNote].filter(Boolean).join("\n\n")
+    if (!text) return
+    const id = `${parts.at(-1)?.id}n` // The client sorts parts by id, and this one is to come last.
+    parts.push({ id, sessionID: session.id, messageID: message.id, type: "text", synthetic: true, text })
+    session.redacted.set(hash(text), null)
+  }
+
+  /**
+   * It throws to refuse the call. The model reads the error's message.
+   * @param {Call} call
+   * @param {{args?: Args}} output
+   * @returns {Promise<void>}
+   */
+  async beforeTool(call, output) {
+    const session = await this.session(call.sessionID)
+    const args = output.args ?? {}
+    if (call.tool === "task") {
+      if (!this.programs.route || typeof args.task_id !== "string") return
+      const child = await this.session(args.task_id)
+      child.isResuming = true
+      return // A subagent is given the placeholders as they are.
+    }
+
+    const payload = { hook: "tool.execute.before", input: call, output }
+    if (GUARDED.test(call.tool)) {
+      const { reply } = await this.ask(["guard"], session, payload)
+      if (reply.deny) throw new Error(reply.deny)
+    }
+    if (this.programs.redact && JSON.stringify(args).includes(PLACEHOLDER_START)) await this.restore(session, payload, args)
+  }
+
+  /**
+   * @param {Call & {args: Args}} call
+   * @param {Result | undefined} result There is none when a slash command's task has failed.
+   * @returns {Promise<void>}
+   */
+  async afterTool(call, result) {
+    if (!result) return
+    const session = await this.session(call.sessionID)
+    const gotPlaceholders = unreadArgs.delete(call.args)
+    if (gotPlaceholders) this.restoringWorks = false
+    if (call.tool === "task") await this.reportTask(session, call, result)
+
+    const fromServer = Array.isArray(result.content)
+    await this.filterResult(session, call, result)
+    // The client stores the command that ran as the result's title. A copy of the arguments has the one that the model wrote.
+    if (call.tool === "bash" && COPY_MARKER in call.args) result.title = { ...call.args }.command
+    if (gotPlaceholders) addNote(result, UNRESTORED)
+    addNote(result, await this.reportStart(session))
+    if (this.programs.redact && typeof result.output === "string" && !fromServer) session.redacted.set(hash(result.output), null)
+  }
+
+  /**
+   * Tells ds-route on which model a subagent really ran. It is not sent the task's text or its result.
+   * @param {Session} session
+   * @param {Call} call
+   * @param {Result} result
+   * @returns {Promise<void>}
+   */
+  async reportTask(session, call, { metadata }) {
+    const child = await this.sessions.get(metadata?.sessionId ?? "")
+    const downshift = { childModel: child?.model?.modelID }
+    await this.ask(["route"], session, { hook: "tool.execute.after", input: { ...call, args: {} }, output: { metadata }, downshift })
+  }
+
+  /**
+   * Changes a result in place. ds-redact comes first, so that the other binaries see and store no secret.
+   * @param {Session} session
+   * @param {Call} call
+   * @param {Result} result
+   * @returns {Promise<void>}
+   */
+  async filterResult(session, call, result) {
+    const mayStash = this.programs.stash && !NEVER_STASHED.test(call.tool)
+    /** @type {Tool[]} */
+    const chain = ["redact"]
+    if (call.tool === "bash") chain.push("compact")
+    if (mayStash) chain.push("stash")
+
+    const { attachments, title, ...output } = result
+    const downshift = { rules: mayStash ? await this.rules(session) : undefined, limits: this.config.tool_output }
+    const { reply, redactFailed } = await this.ask(chain, session, { hook: "tool.execute.after", input: call, output, downshift })
+    Object.assign(result, reply.output)
+    if (redactFailed && !passesOnFailure()) withholdResult(result)
+    addNote(result, reply.note)
+  }
+
+  /**
+   * @param {MessageWithParts[]} messages
+   * @returns {Promise<void>}
+   */
+  async redactHistory(messages) {
+    const [first] = messages
+    if (!this.programs.redact || !first) return
+    const session = await this.session(first.info.sessionID)
+    await this.redact(session, "experimental.chat.messages.transform", messages.flatMap(slotsOfMessage))
+  }
+
+  /**
+   * @param {string | undefined} sessionID
+   * @param {string[]} texts
+   * @returns {Promise<void>}
+   */
+  async redactSystemPrompt(sessionID, texts) {
+    if (!this.programs.redact || !sessionID) return
+    const session = await this.session(sessionID)
+    await this.redact(session, "experimental.chat.system.transform", texts.flatMap((_, i) => slotAt(texts, i)))
+  }
+
+  /**
+   * @param {{sessionID: string}} input
+   * @returns {Promise<void>}
+   */
+  async beforeCompaction(input) {
+    const session = await this.session(input.sessionID)
+    if (!session.parent) await this.ask(["stash"], session, { hook: "experimental.session.compacting", input })
+  }
+
+  /**
+   * @param {ClientEvent} event
+   * @returns {Promise<void>}
+   */
+  async onEvent({ type, properties }) {
+    const sessionID = /** @type {{sessionID?: string} | undefined} */ (properties)?.sessionID
+    const session = await this.sessions.get(sessionID ?? "")
+    if (!session) return
+    if (type === "message.updated") {
+      recordUsage(session, properties.info)
     } else if (type === "session.compacted") {
-      s.started = type
-    } else if (type === "session.idle" && s.parent) {
-      await ask(["route"], s, { hook: "event", input: { type, properties }, downshift: spending(s) })
+      session.unreported = type
+    } else if (type === "session.idle" && session.parent) {
+      await this.ask(["route"], session, { hook: "event", input: { type, properties }, downshift: usageOf(session) })
     }
   }
+
+  /**
+   * Tells the binaries that the user's sessions have ended. ds-stash is told only once.
+   * @returns {Promise<void>}
+   */
+  async dispose() {
+    await Promise.all(this.pendingEvents)
+    const sessions = await Promise.all(this.sessions.values())
+    const ended = sessions.filter((session) => !session.parent && session.model)
+    await Promise.all(ended.flatMap((session, i) => {
+      /** @type {Tool[]} */
+      const tools = i === 0 ? ["route", "redact", "stash"] : ["route", "redact"]
+      const payload = { hook: "dispose", input: { sessionID: session.id }, downshift: usageOf(session) }
+      return tools.map((tool) => this.ask([tool], session, payload))
+    }))
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {Message} message
+ * @returns {void}
+ */
+function recordUsage(session, message) {
+  if (message.role === "assistant") session.usage.set(message.id, { modelID: message.modelID, tokens: message.tokens })
+}
+
+/**
+ * @param {Session} session
+ * @returns {{replies: object[]}}
+ */
+function usageOf(session) {
+  return { replies: [...session.usage.values()] }
+}
+
+/**
+ * Replaces a result's text, and removes the fields that hold copies of it.
+ * @param {Result} result
+ * @returns {void}
+ */
+function withholdResult(result) {
+  if (Array.isArray(result.content)) result.content = [{ type: "text", text: WITHHELD }]
+  else result.output = WITHHELD
+  result.metadata = {}
+  result.structuredContent = undefined
+}
+
+/**
+ * @param {Result} result
+ * @param {string | undefined} text
+ * @returns {void}
+ */
+function addNote(result, text) {
+  if (!text) return
+  if (Array.isArray(result.content)) result.content.unshift({ type: "text", text })
+  else result.output += `\n\n${text}`
+}
+
+/**
+ * OpenCode calls every export of a plugin as a plugin, so this is the only one.
+ * @type {import("@opencode-ai/plugin").Plugin}
+ */
+export const Downshift = async ({ client, directory }) => {
+  // The user and the project may each have a copy of this file. The user's loads first, and serves the tools of both.
+  const shared = /** @type {Record<symbol, WeakMap<Client, Programs> | undefined>} */ (globalThis)
+  const programsByClient = (shared[Symbol.for("downshift.programs")] ??= new WeakMap())
+  const programsOfFirstCopy = programsByClient.get(client)
+  if (programsOfFirstCopy) {
+    Object.assign(programsOfFirstCopy, { ...PROGRAMS, ...programsOfFirstCopy })
+    return {}
+  }
+  const bridge = new Bridge(client, directory, { ...PROGRAMS })
+  programsByClient.set(client, bridge.programs)
 
   return {
-    config: async (settings) => void (config = settings),
-
-    "chat.message": async (input, output) => {
-      const s = await sessionOf(input.sessionID)
-      const { message, parts } = output
-      s.agent = message.agent
-      const note = programs.redact && (await hide(s, "chat.message", parts.flatMap(slotsOfMessage)))
-      if (programs.route) await route(s, [input, output]).catch(() => {})
-      const pinsChild = /** @type {Part[]} */ (parts).some((part) => part.type === "subtask" && config.command?.[part.command]?.model)
-      Object.assign(s, { model: message.model, fresh: false, resumed: false, pinsChild })
-      const text = [note, parts.some((part) => part.type === "text") && (await begin(s))].filter(Boolean).join("\n\n")
-      if (!text) return
-      parts.push({ id: `${parts.at(-1).id}n`, sessionID: s.id, messageID: message.id, type: "text", synthetic: true, text }) // parts are sorted by id
-      s.checked.set(hash(text), null)
+    config: async (config) => {
+      bridge.config = config
     },
-
+    "chat.message": (input, output) => bridge.onMessage(input, /** @type {NewMessage} */ (output)),
     // The agent can also change with no new message, as when a plan is accepted.
-    "chat.params": async ({ sessionID, message }) => void ((await sessionOf(sessionID)).agent = message.agent),
-
-    "tool.execute.before": async (input, output) => {
-      const s = await sessionOf(input.sessionID)
-      const payload = { hook: "tool.execute.before", input, output }
-      if (input.tool === "task" && programs.route && typeof output.args?.task_id === "string") (await sessionOf(output.args.task_id)).resumed = true
-      let answer = GUARDED.test(input.tool) ? await ask(["guard"], s, payload) : {}
-      if (!answer.deny && programs.redact && input.tool !== "task" && JSON.stringify(output.args ?? {}).includes("[REDACTED-")) {
-        answer = await ask(["redact"], s, { ...payload, downshift: { rules: await rulesOf(s) } })
-        // Placeholders that were given out must not be written over the real values, even if ds-redact has gone since.
-        if (redacting && !answer.answered) throw new Error(REFUSED)
-        if (answer.output?.args && !restores) throw new Error(UNRESTORED)
-        if (answer.output?.args) veil(output.args, answer.output.args)
-      }
-      if (answer.deny) throw new Error(answer.deny)
+    "chat.params": async ({ sessionID, message }) => {
+      const session = await bridge.session(sessionID)
+      session.agent = message.agent
     },
-
-    "tool.execute.after": async (input, /** @type {Result} */ output) => {
-      if (!output) return // a slash command's task has failed
-      const s = await sessionOf(input.sessionID)
-      const unrestored = unread.delete(input.args)
-      restores &&= !unrestored
-      const { attachments, title, ...result } = output
-      const payload = { hook: "tool.execute.after", input, output: result }
-      if (input.tool === "task") {
-        const child = await sessions.get(output.metadata?.sessionId)
-        await ask(["route"], s, { ...payload, input: { ...input, args: {} }, output: { metadata: output.metadata }, downshift: { childModel: child?.model?.modelID } })
-      }
-      const stash = programs.stash && !NEVER_STASHED.test(input.tool)
-      const downshift = { rules: stash && (await rulesOf(s)), limits: config.tool_output }
-      const chain = /** @type {Tool[]} */ (["redact", input.tool === "bash" && "compact", stash && "stash"].filter(Boolean))
-      const answer = await ask(chain, s, { ...payload, downshift })
-      const fromServer = Array.isArray(output.content)
-      Object.assign(output, answer.output)
-      if (answer.failed && !mayPass()) {
-        Object.assign(output, fromServer ? { content: [{ type: "text", text: WITHHELD }] } : { output: WITHHELD }, { metadata: {}, structuredContent: undefined })
-      }
-      if (input.tool === "bash" && "downshift" in input.args) output.title = { ...input.args }.command // as the model wrote it
-      for (const text of [answer.note, unrestored && UNRESTORED, await begin(s)].filter(Boolean)) {
-        if (fromServer) output.content.unshift({ type: "text", text })
-        else output.output += `\n\n${text}`
-      }
-      if (programs.redact && typeof output.output === "string" && !fromServer) s.checked.set(hash(output.output), null)
+    "tool.execute.before": (call, output) => bridge.beforeTool(call, output),
+    "tool.execute.after": (call, result) => bridge.afterTool(call, result),
+    "experimental.chat.messages.transform": (_, { messages }) => bridge.redactHistory(/** @type {MessageWithParts[]} */ (messages)),
+    "experimental.chat.system.transform": ({ sessionID }, { system }) => bridge.redactSystemPrompt(sessionID, system),
+    "experimental.session.compacting": (input) => bridge.beforeCompaction(input),
+    event: async ({ event }) => {
+      const work = bridge.onEvent(/** @type {ClientEvent} */ (event)).catch(() => {})
+      bridge.pendingEvents.add(work)
+      work.then(() => bridge.pendingEvents.delete(work))
     },
-
-    "experimental.chat.messages.transform": async (_, { messages }) => {
-      if (!programs.redact || messages.length === 0) return
-      const slots = messages.flatMap(({ info, parts }) => {
-        if (info.role === "user") return parts.flatMap(slotsOfMessage)
-        // A reply with no step is a command that the user typed.
-        const typed = parts.some((part) => part.type === "step-start") ? [] : parts.filter((part) => part.type === "tool")
-        return [...parts.flatMap(slotsOfTool), ...typed.map((part) => [part.state.input, "command"])]
-      })
-      await hide(await sessionOf(messages[0].info.sessionID), "experimental.chat.messages.transform", slots)
-    },
-
-    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
-      if (programs.redact && sessionID) await hide(await sessionOf(sessionID), "experimental.chat.system.transform", system.map((_, i) => [system, i]))
-    },
-
-    "experimental.session.compacting": async (input) => {
-      const s = await sessionOf(input.sessionID)
-      if (!s.parent) await ask(["stash"], s, { hook: "experimental.session.compacting", input })
-    },
-
-    event: async (input) => {
-      const work = observe(input).catch(() => {}).finally(() => pending.delete(work))
-      pending.add(work)
-    },
-
-    dispose: async () => {
-      await Promise.all(pending)
-      const roots = (await Promise.all(sessions.values())).filter((s) => !s.parent && s.model)
-      const end = (/** @type {Tool} */ tool, /** @type {Session} */ s) => ask([tool], s, { hook: "dispose", input: { sessionID: s.id }, downshift: spending(s) })
-      await Promise.all([...roots.flatMap((s) => [end("route", s), end("redact", s)]), roots[0] && end("stash", roots[0])])
-    },
+    dispose: () => bridge.dispose(),
   }
 }
