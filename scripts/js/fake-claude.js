@@ -1,0 +1,159 @@
+// This is a stand-in for Claude Code's engine, for the tests of the mods. The tests in scripts/e2e run the real one.
+
+/** @typedef {Record<string, unknown>} Fields */
+/** @typedef {{exitCode: number, stdout: string, stderr: string}} Run */
+/** @typedef {(event: Fields) => Run} Binary It gets the event on its stdin, or no fields for --version. */
+/** @typedef {((e: Fields) => unknown) & {called: boolean}} Next */
+/** @typedef {($: unknown, e: Fields, next: Next) => unknown} Handler */
+
+/**
+ * @param {Fields} hookSpecificOutput
+ * @returns {Run}
+ */
+export function reply(hookSpecificOutput) {
+  return printed(JSON.stringify({ hookSpecificOutput }))
+}
+
+/**
+ * @param {string} stdout
+ * @returns {Run}
+ */
+export function printed(stdout) {
+  return { exitCode: 0, stdout, stderr: "" }
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function fail(message) {
+  throw new Error(message)
+}
+
+/** @type {[string, Binary][]} The ways in which a binary gives no answer. $.process.run throws for the first two. */
+export const FAILURES = [
+  ["is missing", () => fail("ENOENT")],
+  ["times out", () => fail("timed out")],
+  ["crashes", () => ({ exitCode: 2, stdout: "", stderr: "panic" })],
+  ["crashes after an empty reply", () => ({ exitCode: 2, stdout: "{}", stderr: "" })],
+  ["prints nothing", () => printed("")],
+  ["prints half a reply", () => printed('{"hookSpecificOutput":')],
+  ["prints prose", () => printed("Segmentation fault")],
+  ["prints null", () => printed("null")],
+  ["prints a number", () => printed("42")],
+  ["prints a list", () => printed("[]")],
+]
+
+export class FakeClaude {
+  /** @type {Map<string, string | undefined>} */
+  env = new Map()
+  /** @type {"works" | "refuses" | "throws"} What $.env.set does. */
+  envSet = "works"
+  mode = "default"
+  /** @type {Fields} */
+  settings = {}
+  /** @type {(input: Fields) => Fields} The client's verdict on a tool's input. */
+  check = () => ({ decision: "allow" })
+  /** @type {Binary} */
+  version = () => printed("1.0")
+  /** @type {(call: Fields) => Fields} The outcome of a tool that a mod calls. */
+  tool = () => ({ result: "ran" })
+  /** @type {Fields[]} The events that the binary was sent. */
+  sent = []
+  /** @type {Fields[]} The tool calls that a mod made. */
+  called = []
+  /** @type {{name: string, matcher: Fields, handler: Handler, onError?: Handler}[]} */
+  #hooks = []
+
+  $ = {
+    session: { id: async () => "session", cwd: async () => "/project", root: async () => "/project" },
+    settings: { read: async () => this.settings },
+    state: { get: async () => ({ value: this.mode }) },
+    ui: { log: () => {} },
+    env: {
+      get: async (/** @type {string} */ name) => this.env.get(name),
+      set: async (/** @type {string} */ name, /** @type {string | undefined} */ value) => {
+        if (this.envSet === "throws") fail("cannot set")
+        if (this.envSet === "refuses") return { deny: "not allowed" }
+        this.env.set(name, value)
+        return {}
+      },
+    },
+    tool: {
+      check: async (/** @type {{input: Fields}} */ { input }) => this.check(input),
+      call: async (/** @type {Fields} */ call) => {
+        this.called.push(call)
+        return this.tool(call)
+      },
+    },
+    process: {
+      run: async (/** @type {string[]} */ argv, /** @type {{stdin: string, timeoutMs?: number}} */ { stdin, timeoutMs }) => {
+        if (!timeoutMs) fail("a binary that hangs would hold up the client")
+        if (argv[1] === "--version") return this.version({})
+        this.sent.push(JSON.parse(stdin))
+        return this.binary(JSON.parse(stdin))
+      },
+    },
+  }
+
+  /**
+   * @param {Binary} binary
+   * @param {((on: import("claude-code").On) => void)[]} mods The outermost comes first.
+   */
+  constructor(binary, ...mods) {
+    this.binary = binary
+    for (const register of mods) register(/** @type {import("claude-code").On} */ (/** @type {unknown} */ (this.#on.bind(this))))
+  }
+
+  /**
+   * @param {string} name
+   * @param {[Handler] | [Fields, Handler]} rest
+   * @returns {{catch: (onError: Handler) => void}}
+   */
+  #on(name, ...rest) {
+    const hook = rest.length === 1 ? { name, matcher: {}, handler: rest[0] } : { name, matcher: rest[0], handler: rest[1] }
+    this.#hooks.push(hook)
+    return { catch: (onError) => Object.assign(hook, { onError }) }
+  }
+
+  /**
+   * Sends an event through the mods. As in the client, a handler that throws and has no catch is skipped.
+   * @param {string} name
+   * @param {Fields} event
+   * @param {(e: Fields) => unknown} [client] What the client does beneath the mods. By default it returns the event.
+   * @returns {Promise<Fields>}
+   */
+  async fire(name, event, client = (e) => e) {
+    let run = client
+    for (const hook of this.#hooks.filter((h) => h.name === name).toReversed()) {
+      const beneath = run
+      run = async (e) => {
+        if (!matches(hook.matcher, e)) return beneath(e)
+        /** @type {unknown} */
+        let outcome
+        const next = Object.assign((/** @type {Fields} */ passed) => {
+          if (!next.called) outcome = beneath(passed)
+          next.called = true
+          return outcome
+        }, { called: false })
+        try {
+          return await hook.handler(this.$, e, next)
+        } catch {
+          return hook.onError ? hook.onError(this.$, e, next) : next(e)
+        }
+      }
+    }
+    return /** @type {Fields} */ (await run(event))
+  }
+}
+
+/**
+ * @param {unknown} matcher
+ * @param {unknown} value
+ * @returns {boolean}
+ */
+function matches(matcher, value) {
+  if (matcher instanceof RegExp) return matcher.test(String(value))
+  if (typeof matcher !== "object" || matcher === null) return matcher === value
+  return Object.entries(matcher).every(([key, inner]) => matches(inner, Object(value)[key]))
+}
