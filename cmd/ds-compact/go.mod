@@ -8,6 +8,8 @@ require (
 	github.com/urfave/cli/v2 v2.27.7
 )
 
+require github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+
 require (
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
 	github.com/mattn/go-shellwords v1.0.17

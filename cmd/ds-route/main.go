@@ -8,13 +8,13 @@ import (
 
 	"downshift/cmd/ds-route/internal/report"
 	"downshift/cmd/ds-route/internal/route"
-	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/cmdline/hookcmd"
 	"downshift/pkg/hook"
 )
 
 func main() {
-	h := cmdline.Hook{Name: "ds-route", Limits: hook.DefaultLimits(), Decide: route.Hook}
+	h := hookcmd.Hook{Name: "ds-route", Clients: clients(), Limits: hook.DefaultLimits(), Decide: route.Hook}
 	app := &cli.App{
 		Name:  h.Name,
 		Usage: "move subagents to a cheaper model when their task allows",

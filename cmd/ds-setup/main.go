@@ -9,6 +9,7 @@ import (
 	"downshift/cmd/ds-setup/internal/setup"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
+	"downshift/pkg/tools"
 )
 
 func main() {
@@ -30,16 +31,16 @@ func main() {
 		},
 		Action: run,
 	}
-	var tools []string
-	for _, tool := range install.Tools() {
-		tools = append(tools, string(tool))
+	var names []string
+	for _, tool := range tools.All() {
+		names = append(names, string(tool))
 	}
 	var clients []string
 	for _, h := range install.Harnesses() {
 		clients = append(clients, h.Name())
 	}
 	os.Exit(console.Run(app, os.Args,
-		console.Choices{Flag: "with", Values: tools}, console.Choices{Flag: "without", Values: tools},
+		console.Choices{Flag: "with", Values: names}, console.Choices{Flag: "without", Values: names},
 		console.Choices{Flag: "scope", Values: []string{"user", "project"}}, console.Choices{Flag: "harness", Values: clients}))
 }
 

@@ -1,12 +1,14 @@
-// Package cmdline gives a binary its "hook" command.
+// Package cmdline gives a binary that acts on tool calls its "hook" command, with every part of every client.
+//
+// Put [Hook.Command] among an app's commands, and run the app with package console. A binary that must link less of
+// the clients, as ds-route must, uses package hookcmd instead.
 package cmdline
 
 import (
-	"os"
-
 	"github.com/urfave/cli/v2"
 
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/cmdline/hookcmd"
 	"downshift/pkg/harness"
 	"downshift/pkg/hook"
 )
@@ -23,83 +25,14 @@ type Hook struct {
 }
 
 // Command returns the "hook" command.
-func (h Hook) Command() *cli.Command {
-	return &cli.Command{
-		Name:         "hook",
-		Usage:        "answer one event from an agent client on stdin",
-		Flags:        h.flags(),
-		Action:       h.action,
-		OnUsageError: h.misuse,
-	}
-}
+func (h Hook) Command() *cli.Command { return h.forAllClients().Command() }
 
 // MakeDefault makes the hook what app does when it is given no command.
-func (h Hook) MakeDefault(app *cli.App) {
-	app.Flags, app.Action, app.OnUsageError = h.flags(), h.action, h.misuse
-}
+func (h Hook) MakeDefault(app *cli.App) { h.forAllClients().MakeDefault(app) }
 
 // Choices returns the values that completion offers for --harness.
-func (Hook) Choices() console.Choices {
-	clients := console.Choices{Flag: "harness"}
-	for _, h := range harness.All() {
-		clients.Values = append(clients.Values, h.Name())
-	}
-	return clients
-}
+func (h Hook) Choices() console.Choices { return h.forAllClients().Choices() }
 
-func (h Hook) flags() []cli.Flag {
-	flags := []cli.Flag{
-		&cli.StringFlag{Name: "harness", Usage: "read the event as the client `NAME` sends it", DefaultText: "told from the event"},
-	}
-	if h.Link != nil {
-		flags = append(flags, &cli.StringSliceFlag{Name: "then", Usage: "pass a tool's result on to the hook of `PROGRAM`; may be repeated", KeepSpace: true})
-	}
-	return flags
-}
-
-func (h Hook) action(c *cli.Context) error {
-	switch {
-	case c.Args().Present():
-		return h.misuse(c, unknownCommand(c.Args().First()), false)
-	case console.IsTerminal(os.Stdin):
-		return cli.ShowAppHelp(c)
-	}
-	h.run(c.String("harness"), c.StringSlice("then"))
-	return nil
-}
-
-type unknownCommand string
-
-func (u unknownCommand) Error() string { return "unknown command \"" + string(u) + "\"" }
-
-// misuse is an error for a person, but must not stop a call for which a client has been set up wrongly.
-func (h Hook) misuse(c *cli.Context, err error, _ bool) error {
-	err = console.Usage(c, "%w", err)
-	if console.IsTerminal(os.Stdin) {
-		return err
-	}
-	runner, _ := h.runner("")
-	runner.Fail(err)
-	return nil
-}
-
-func (h Hook) run(harnessName string, then []string) {
-	runner, err := h.runner(harnessName)
-	if err != nil {
-		runner.Fail(err)
-		return
-	}
-	for _, program := range then {
-		runner.Then = append(runner.Then, h.Link(program, "--harness", harnessName))
-	}
-	runner.Run(h.Decide)
-}
-
-func (h Hook) runner(harnessName string) (*hook.Runner, error) {
-	wire, err := harness.Select(harnessName)
-	registration := harness.Registration{Binary: h.Name, Harness: harnessName, Protector: h.Fallback != nil}
-	return &hook.Runner{
-		Name: h.Name, Limits: h.Limits, Wire: registration.Lend(wire), Fallback: h.Fallback,
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Exit: os.Exit,
-	}, err
+func (h Hook) forAllClients() hookcmd.Hook {
+	return hookcmd.Hook{Name: h.Name, Clients: harness.Clients(), Limits: h.Limits, Decide: h.Decide, Fallback: h.Fallback, Link: h.Link}
 }

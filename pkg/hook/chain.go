@@ -24,7 +24,7 @@ type Link func(event []byte, limit time.Duration) (reply []byte, err error)
 func (c *call) chain(wire Chainer, payload rawjson.Object, first []byte) []byte {
 	reply := rawjson.Value(first).Object()
 	for _, link := range c.Then {
-		// A link has its own deadline, and ours gives way to it.
+		// The link keeps its own deadline. Ours is moved past it, and sends the reply so far if it still passes.
 		limit := c.Limits.Decide + 500*time.Millisecond
 		c.mu.Lock()
 		c.sofar = reply.Value()

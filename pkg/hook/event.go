@@ -47,20 +47,37 @@ const (
 )
 
 // Event is one call of a hook.
+//
+// An Event is safe to use as a Wire decodes it: every function in it can be called, and none changes anything. The
+// fields Spawn, Shell, Change, Patch and Spending are nil where they do not apply. Which fields are set depends on Kind:
+//
+//	every kind                 Harness, Can, Bridged, Claimed, Session, Agent, Owner, Dir, Project, Model, Effort
+//	BeforeTool                 Tool, Call, Texts, Attended, Final, Reviewed, and one of Spawn, Shell, Change and Patch
+//	ToolCalled, ToolRuns       Tool, Call, Texts, and Shell or Change
+//	AfterTool                  as BeforeTool, and Result, FailureSize, CanRun and Spawn.Started
+//	SubagentStop               Spending; a client that has no such event sets it at the AfterTool of the spawn
+//	SessionStart               Cause, CanRun
+//	SessionEnd                 Cause, Spending
+//	Prompt                     Texts
+//	Context                    Texts, Quiet, Opening
+//
+// A client leaves out what it does not say. Give a new need a small struct of its own, as Spawn and Shell have, and
+// not another flag.
 type Event struct {
 	Kind Kind
 	// Harness names the client, for the log. No decision reads it.
 	Harness string
 	// Can is what that client lets a hook do.
 	Can Capabilities
-	// Attended is set when a harness that cannot always ask can put this call to the user. It turns Can.Ask on.
+	// Attended is set when a client that cannot always ask the user can do so for this call. It turns Can.Ask on.
 	Attended bool
 	// Bridged is set when the event came through our plugin inside the client and not from a command hook.
 	Bridged bool
-	// Final is set at a bridged BeforeTool that no ToolRuns follows. The user's rules then see a rewritten call.
+	// Final is set when this BeforeTool is our plugin's last chance to change the call, because the client has no
+	// ToolRuns event. The user's rules are then checked against the changed call.
 	Final bool
-	// Claimed reports whether a binary gets the same call twice, as when that plugin will bring it again, and must
-	// ignore this delivery.
+	// Claimed reports whether the named binary must ignore this event, because it gets the same call in another one.
+	// For example, our plugin will bring a call that has reached the command hook first.
 	Claimed func(binary string) bool
 	// Reviewed is set where a rewrite costs another request: a model reviews each call, or must send it again.
 	Reviewed bool
@@ -76,7 +93,8 @@ type Event struct {
 	Quiet bool
 	// Opening is set for the context that the client attaches to an agent's first message.
 	Opening bool
-	Dir     string
+	// Dir is the directory in which the call runs.
+	Dir string
 	// Project is the directory whose policy governs the call: Dir, or the project's root if the agent has left it.
 	Project string
 
@@ -85,12 +103,12 @@ type Event struct {
 	Effort catalog.Effort
 
 	Tool Tool
-	// Texts returns the strings of the tool's input, or after it of its result, or those of a Prompt or a Context.
+	// Texts returns the strings of a tool's input before the call, and those of its result after the call. For a
+	// Prompt or a Context it returns the text itself.
 	Texts func() []Text
-	// Change is set when the tool writes a file.
+	// Change is set when the tool writes one file, and Patch when it takes a patch. [Event.Changes] returns either.
 	Change *FileChange
-	// Patch is set instead when the tool takes a patch, which may change several.
-	Patch []FileChange
+	Patch  []FileChange
 	// Spawn is set when the tool starts a subagent.
 	Spawn *Spawn
 	// Shell is set when the tool runs a command line.
@@ -101,17 +119,27 @@ type Event struct {
 	FailureSize func() int
 	// CanRun reports whether the agent has a shell in which no rule stops a command or asks about it.
 	CanRun func(command string) bool
-	// Spending, at SubagentStop and SessionEnd, reads what the agents that have ended used.
+	// Spending reads from the client's transcripts what the agents that have ended used.
 	Spending iter.Seq[Spending]
 
 	// Payload is the event as it arrived, from which a Wire builds its reply. No decision reads it.
 	Payload rawjson.Object
 }
 
-// complete gives each function that a Wire has left out its empty answer.
-func (e Event) complete(can Capabilities) Event {
-	e.Can = can
-	e.Can.Ask = can.Ask || e.Attended
+// Readable reports whether the event arrived as JSON. A Fallback gets one that is not when stdin had nothing usable.
+func (e Event) Readable() bool { return e.Payload != nil }
+
+// Changes returns the changes that the call would make to files.
+func (e Event) Changes() []FileChange {
+	if e.Change != nil {
+		return []FileChange{*e.Change}
+	}
+	return e.Patch
+}
+
+// Complete returns the event with an empty answer for each function that is not set. A Wire ends its Decode with it.
+func (e Event) Complete() Event {
+	e.Can.Ask = e.Can.Ask || e.Attended
 	if e.Claimed == nil {
 		e.Claimed = func(string) bool { return false }
 	}
@@ -127,52 +155,11 @@ func (e Event) complete(can Capabilities) Event {
 	if e.CanRun == nil {
 		e.CanRun = func(string) bool { return false }
 	}
+	if e.Shell != nil && e.Shell.Rules == nil {
+		e.Shell.Rules = func() Rules { return unknownRules{} }
+	}
+	if e.Spawn != nil && e.Spawn.Placement == nil {
+		e.Spawn.Placement = func() Placement { return Placement{} }
+	}
 	return e
-}
-
-// Reply is a hook's answer. The zero Reply changes nothing.
-type Reply struct {
-	// Move sends a spawn to another model.
-	Move *Move
-	// Command replaces the command line.
-	Command string
-	// Objection stops the call, or puts it to the user.
-	Objection *Objection
-	// JudgeAs asks the plugin that brought the event to hold the call to the user's rules for this command line too.
-	JudgeAs string
-	// Output replaces the result's text, and with it any pointer to an overflow file.
-	Output *string
-	// Advice is the end of Output that is our own words. A harness that marks output as untrusted keeps it outside.
-	Advice string
-	// Texts replaces the event's Texts, one for one.
-	Texts []string
-	// DropOverflow removes the result's pointer to an overflow file.
-	DropOverflow bool
-	// Anchor, at ToolCalled, stands in for an edit's old text, so that the harness's check lets it through.
-	Anchor string
-	// Done, at ToolRuns, says that the hook has made the file change itself.
-	Done bool
-	// Note is added to what the model reads.
-	Note string
-	// Notice is a line for the user, which the model does not see.
-	Notice string
-	// Fault is why the hook could not do its job. The call goes on unchanged, and the user can read the cause.
-	Fault error
-	// Then runs once the harness has the reply, so that nothing is logged for a reply that came too late.
-	Then func()
-}
-
-// Wire is one harness's format.
-type Wire interface {
-	Capabilities() Capabilities
-	// Decode reads an event. A nil error with Kind Other is an event that no binary handles.
-	Decode(payload rawjson.Object) (Event, error)
-	// Encode writes a reply. With the zero Event and Reply it gives the harness's neutral answer.
-	Encode(Event, Reply) []byte
-}
-
-// Bulky is a Wire whose events can be large for every binary, as when each carries the whole conversation.
-type Bulky interface {
-	// EventLimit is the size in bytes up to which an event is read, where the binary's own limit is lower.
-	EventLimit() int
 }

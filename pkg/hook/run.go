@@ -91,7 +91,7 @@ func (r *Runner) Run(decide func(Event) Reply) {
 
 // Fail answers for a fault that was found before the event was read, such as a bad flag.
 func (r *Runner) Fail(err error) {
-	if r.Fallback != nil { // which needs the event
+	if r.Fallback != nil { // the Fallback needs the event, so that is read first
 		r.Run(func(Event) Reply { return Reply{Fault: err} })
 		return
 	}
@@ -124,12 +124,16 @@ func (c *call) answer(data []byte, decide func(Event) Reply) error {
 	payload := value.Object() // not nil, even when empty
 	wire := c.Wire(payload)
 	event, err := wire.Decode(payload)
-	event = event.complete(wire.Capabilities())
+	event.Can = wire.Capabilities()
+	event = event.Complete()
 	c.mu.Lock()
 	c.wire, c.event = wire, event
 	c.mu.Unlock()
 	if err != nil {
 		return err
+	}
+	if tracker, ok := wire.(Tracker); ok {
+		tracker.Track(c.Name, event)
 	}
 
 	reply := decide(event)
@@ -149,7 +153,8 @@ func (c *call) answer(data []byte, decide func(Event) Reply) error {
 
 func (c *call) fail(err error) {
 	c.mu.Lock()
-	wire, event, out, answered := c.wire, c.event, response{body: c.sofar}, c.answered
+	wire, event, answered := c.wire, c.event, c.answered
+	out := response{body: c.sofar}
 	c.mu.Unlock()
 	if answered {
 		return
@@ -167,7 +172,8 @@ func (c *call) fallback(wire Wire, event Event, fault error) (reply Reply, out r
 	out.body = wire.Encode(Event{}, Reply{})
 	defer func() { _ = recover() }() // what failed once may fail again, and then the neutral reply is all that is left
 	if c.Fallback != nil {
-		event = event.complete(wire.Capabilities())
+		event.Can = wire.Capabilities()
+		event = event.Complete()
 		reply = c.Fallback(event, fault)
 		reply.Objection = event.Can.Enforce(reply.Objection)
 		out = respond(wire, event, reply)

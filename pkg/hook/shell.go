@@ -24,8 +24,8 @@ type Rules interface {
 	Opaque(command []string) string
 }
 
-// LenientRules are those of a harness that needs no rule to run a command. One that allows it still changes how it
-// runs, such as outside a sandbox.
+// LenientRules are those of a harness that runs a command even when no rule allows it. An allow rule still matters
+// there, because it changes how the command runs, such as outside a sandbox.
 type LenientRules interface {
 	Rules
 	// Any names a rule that may bear on the text, whatever it decides, or is "".
@@ -46,3 +46,10 @@ type Objection struct {
 	Verdict Verdict
 	Reason  string
 }
+
+// unknownRules stands for the rules of a harness whose files we do not read.
+type unknownRules struct{}
+
+func (unknownRules) Allow([]string) bool      { return false }
+func (unknownRules) Object(string) *Objection { return nil }
+func (unknownRules) Opaque([]string) string   { return "the client's rules are not known" }

@@ -9,7 +9,9 @@ import (
 
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
-	"downshift/pkg/harness"
+	claudecalls "downshift/pkg/harness/claude/toolcall"
+	"downshift/pkg/harness/codex"
+	codexcalls "downshift/pkg/harness/codex/toolcall"
 	"downshift/pkg/hook"
 )
 
@@ -52,7 +54,7 @@ func Explain(text string) (Explanation, error) {
 		off := Step{Reason: offBy + " turns compaction off"}
 		return Explanation{WithMod: off, HookOnly: off, Filter: off}, nil
 	}
-	e := harness.ClaudeShell(dir, text)
+	e := claudecalls.ShellEvent(dir, text)
 	w, hookErr := wrap(e.Shell)
 	modErr := hookErr
 	if reply, _ := checkPrefixed(e); reply.Objection != nil {
@@ -73,8 +75,8 @@ func Explain(text string) (Explanation, error) {
 	if err == nil && x.Families == nil {
 		x.Families = []string{source.Family.Name}
 	}
-	if _, err := os.Stat(harness.CodexDir()); err == nil {
-		e := harness.CodexShell(dir, text)
+	if _, err := os.Stat(codex.Dir()); err == nil {
+		e := codexcalls.ShellEvent(dir, text)
 		w, err := wrap(e.Shell)
 		if err == nil {
 			err = Permit(w, e)

@@ -10,7 +10,8 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
-	"downshift/pkg/install"
+	"downshift/pkg/install/checkup"
+	"downshift/pkg/tools"
 )
 
 const (
@@ -33,12 +34,12 @@ const (
 	callStopped  = "a call was stopped or reviewed"
 )
 
-var traces = map[install.Tool][]string{
-	install.Route:   {spawnDecided, childStarted, childCounted},
-	install.Compact: {runWrapped, runFiltered},
-	install.Redact:  {valueHidden},
-	install.Stash:   {resultStored},
-	install.Guard:   {callStopped},
+var traces = map[tools.Tool][]string{
+	tools.Route:   {spawnDecided, childStarted, childCounted},
+	tools.Compact: {runWrapped, runFiltered},
+	tools.Redact:  {valueHidden},
+	tools.Stash:   {resultStored},
+	tools.Guard:   {callStopped},
 }
 
 // testCommands are the usual ways to start the families whose failures grow long.
@@ -76,7 +77,8 @@ func (h *history) add(record eventlog.Record) {
 		h.last[childStarted] = r.At()
 		h.ran(r.Spawn, r.Model, false)
 	case *eventlog.Usage:
-		if h.last[childCounted] = r.At(); len(r.Models) > 0 {
+		h.last[childCounted] = r.At()
+		if len(r.Models) > 0 {
 			h.ran(r.Spawn, r.Models[0].Model, true)
 		}
 	case *eventlog.Compaction:
@@ -97,7 +99,8 @@ func (h *history) add(record eventlog.Record) {
 			h.last[resultStored] = r.At()
 		}
 	case *eventlog.Guard:
-		if h.last[callStopped] = r.At(); r.Judge != "" && !r.Cached {
+		h.last[callStopped] = r.At()
+		if r.Judge != "" && !r.Cached {
 			h.judgeFailed = r.Judge == "failed"
 		}
 	}
@@ -111,29 +114,31 @@ func (h *history) ran(spawn, model string, certain bool) {
 	}
 }
 
-func (x *exam) activity() {
-	x.topic = "Activity in the last 30 days"
+func (x exam) activity() {
+	x.Topic = "Activity in the last 30 days"
 	dir, err := config.StateDir()
 	if err != nil {
 		return
 	}
 	h := history{last: map[string]time.Time{}, cut: map[string]bool{}}
 	if skipped, _ := eventlog.Read(dir, time.Now().Add(-lookBack), h.add); skipped.Damaged > 0 {
-		x.warn("", "%s of the log cannot be read, as after a full disk", count(int(skipped.Damaged), "line"))
+		x.Warn("", "%s of the log cannot be read, as after a full disk", checkup.Count(int(skipped.Damaged), "line"))
 	}
-	for _, tool := range install.Tools() {
+	for _, tool := range tools.All() {
 		for _, trace := range traces[tool] {
-			if x.active[tool] {
-				x.ok("%s: %s: %s", tool.Binary(), trace, ago(h.last[trace]))
+			if x.Active[tool] {
+				x.Pass("%s: %s: %s", tool.Binary(), trace, ago(h.last[trace]))
 			}
 		}
 	}
-	if h.storeFault != "" && x.active[install.Stash] {
-		x.warn("Free the disk or mend the state directory; if the store is corrupt, run ds-stash purge. The next stored result clears this",
+	if h.storeFault != "" && x.Active[tools.Stash] {
+		x.Warn("Free the disk or mend the state directory; if the store is corrupt, run ds-stash purge. "+
+			"The next stored result clears this",
 			"ds-stash could not store its latest result (%s), so it passed whole", h.storeFault)
 	}
-	if h.judgeFailed && x.active[install.Guard] {
-		x.warn(`Check that "claude --print hello", or your own judge, answers. The next verdict clears this`, "ds-guard's judge failed at its latest call")
+	if h.judgeFailed && x.Active[tools.Guard] {
+		x.Warn(`Check that "claude --print hello", or your own judge, answers. The next verdict clears this`,
+			"ds-guard's judge failed at its latest call")
 	}
 	c, _ := config.Load()
 	models, _ := c.Catalog()
@@ -141,33 +146,33 @@ func (x *exam) activity() {
 	x.unknownModels(h.decisions, models)
 	for _, family := range slices.Sorted(maps.Keys(h.cut)) {
 		if h.cut[family] {
-			x.warn(allowFix(cmp.Or(testCommands[family], "YOUR TEST COMMAND")), "a long %s failure was cut by the client before ds-compact saw it", family)
+			x.Warn(checkup.AllowFix(cmp.Or(testCommands[family], "YOUR TEST COMMAND")),
+				"a long %s failure was cut by the client before ds-compact saw it", family)
 		}
 	}
 }
 
-func allowFix(command string) string {
-	return fmt.Sprintf(`Allow the command, so that it can be wrapped: add "Bash(%s *)" to permissions.allow`, command)
-}
-
-func (x *exam) honoured(moves []move, models catalog.Catalog) {
+func (x exam) honoured(moves []move, models catalog.Catalog) {
 	moves = slices.DeleteFunc(moves, func(m move) bool { return m.ran == "" })
 	ignored := slices.DeleteFunc(slices.Clone(moves), func(m move) bool { return models.Honoured(m.From, m.To, m.ran) })
 	switch {
 	case len(moves) == 0:
 	case len(ignored) == 0 || ignored[len(ignored)-1] != moves[len(moves)-1]:
-		x.ok("the client honoured %d of the last %s, the latest included", len(moves)-len(ignored), count(len(moves), "move"))
+		x.Pass("the client honoured %d of the last %s, the latest included", len(moves)-len(ignored), checkup.Count(len(moves), "move"))
 	default:
 		last := moves[len(moves)-1]
-		x.fail("Remove what overrides a subagent's model: another hook on Agent, a forced model, or your organisation's model list. The next move clears this",
-			"the client did not honour %d of the last %s: the latest was sent to %s and ran on %s", len(ignored), count(len(moves), "move"), last.To, last.ran)
+		x.Fail("Remove what overrides a subagent's model: another hook on Agent, a forced model, "+
+			"or your organisation's model list. The next move clears this",
+			"the client did not honour %d of the last %s: the latest was sent to %s and ran on %s",
+			len(ignored), checkup.Count(len(moves), "move"), last.To, last.ran)
 	}
 }
 
-func (x *exam) unknownModels(decisions []*eventlog.Decision, models catalog.Catalog) {
+func (x exam) unknownModels(decisions []*eventlog.Decision, models catalog.Catalog) {
 	for _, d := range decisions {
 		if slices.Contains(d.Rules, "R6") && d.From != "" && d.From != eventlog.OtherModel && models.Tier(d.From) == catalog.NoTier {
-			x.warn(fmt.Sprintf(`Give it a tier in config.json: "models": {%q: {"tier": "frontier"}}`, d.From), "spawns are held because the model %s is unknown", d.From)
+			x.Warn(fmt.Sprintf(`Give it a tier in config.json: "models": {%q: {"tier": "frontier"}}`, d.From),
+				"spawns are held because the model %s is unknown", d.From)
 		}
 	}
 }
@@ -177,10 +182,10 @@ func ago(t time.Time) string {
 	case t.IsZero():
 		return "not yet"
 	case age < time.Hour:
-		return count(int(max(0, age.Minutes())), "minute") + " ago"
+		return checkup.Count(int(max(0, age.Minutes())), "minute") + " ago"
 	case age < 48*time.Hour:
-		return count(int(age.Hours()), "hour") + " ago"
+		return checkup.Count(int(age.Hours()), "hour") + " ago"
 	default:
-		return count(int(age.Hours()/24), "day") + " ago"
+		return checkup.Count(int(age.Hours()/24), "day") + " ago"
 	}
 }

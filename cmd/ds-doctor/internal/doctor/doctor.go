@@ -8,99 +8,57 @@ import (
 	"slices"
 
 	"downshift/pkg/cmdline/console"
-	"downshift/pkg/install"
+	"downshift/pkg/install/checkup"
+	"downshift/pkg/tools"
 )
-
-// Status is how a check came out.
-type Status string
-
-// Only a Failure makes ds-doctor exit 1.
-const (
-	OK      Status = "ok"
-	Warning Status = "warning"
-	Failure Status = "failure"
-)
-
-// Finding is the outcome of one check.
-type Finding struct {
-	Topic  string `json:"topic"`
-	Status Status `json:"status"`
-	Text   string `json:"text"`
-	Fix    string `json:"fix,omitempty"`
-}
 
 // Report is all findings. Its JSON form is that of --json.
 type Report struct {
-	OK       bool      `json:"ok"`
-	Findings []Finding `json:"findings"`
+	OK       bool              `json:"ok"`
+	Findings []checkup.Finding `json:"findings"`
 }
 
-// An exam is a report in the making.
-type exam struct {
-	Report
-	topic string
-	dir   string // where the user starts the agent
-	// scratch is a temporary home for the programs that we run, so that they can change nothing.
-	scratch string
-	// active is the tools that some client has registered.
-	active map[install.Tool]bool
-}
+// A checker has the checks of one client.
+type checker interface{ Check(*checkup.Exam) }
 
-// harnesses has one check for each client, which says nothing when the client has none of our hooks and is not installed.
-var harnesses = []func(*exam){
-	(*exam).claudeCode,
-	(*exam).codex,
-	(*exam).openCode,
-	(*exam).geminiCLI,
-	(*exam).cursor,
-	(*exam).kiroCrew,
-	(*exam).grok,
-}
+// An exam has the checks that are about no client.
+type exam struct{ *checkup.Exam }
 
 // Examine checks the installation as an agent that is started in the current directory would meet it.
 func Examine() (Report, error) {
-	x := &exam{active: map[install.Tool]bool{}}
+	x := exam{&checkup.Exam{Active: map[tools.Tool]bool{}}}
 	var err error
-	if x.dir, err = os.Getwd(); err != nil {
-		return x.Report, err
+	if x.Dir, err = os.Getwd(); err != nil {
+		return Report{}, err
 	}
-	if x.scratch, err = os.MkdirTemp("", "ds-doctor"); err != nil {
-		return x.Report, fmt.Errorf("%w; set TMPDIR to a writable directory", err)
+	if x.Scratch, err = os.MkdirTemp("", "ds-doctor"); err != nil {
+		return Report{}, fmt.Errorf("%w; set TMPDIR to a writable directory", err)
 	}
-	defer func() { _ = os.RemoveAll(x.scratch) }()
+	defer func() { _ = os.RemoveAll(x.Scratch) }()
 
 	x.binaries()
 	x.state()
 	x.settings()
-	for _, check := range harnesses {
-		check(x)
+	for _, client := range clients() {
+		client.Check(x.Exam)
 	}
-	if len(x.active) == 0 {
-		x.topic = "Setup"
-		x.fail("Run: ds-setup", "no hook is set up in any agent client")
+	if len(x.Active) == 0 {
+		x.Topic = "Setup"
+		x.Fail("Run: ds-setup", "no hook is set up in any agent client")
 	} else {
 		x.activity()
 	}
-	x.OK = !slices.ContainsFunc(x.Findings, func(f Finding) bool { return f.Status == Failure })
-	return x.Report, nil
+	failed := slices.ContainsFunc(x.Findings, func(f checkup.Finding) bool { return f.Status == checkup.Failure })
+	return Report{OK: !failed, Findings: x.Findings}, nil
 }
-
-func (x *exam) add(status Status, fix, format string, args ...any) {
-	if f := (Finding{x.topic, status, fmt.Sprintf(format, args...), fix}); !slices.Contains(x.Findings, f) {
-		x.Findings = append(x.Findings, f)
-	}
-}
-
-func (x *exam) ok(format string, args ...any)        { x.add(OK, "", format, args...) }
-func (x *exam) warn(fix, format string, args ...any) { x.add(Warning, fix, format, args...) }
-func (x *exam) fail(fix, format string, args ...any) { x.add(Failure, fix, format, args...) }
 
 // Print writes the report for a person.
 func (r Report) Print(w io.Writer) {
-	style, topic, counts := console.StyleOf(w), "", map[Status]int{}
-	marks := map[Status]string{OK: style.Green("ok  "), Warning: style.Yellow("warn"), Failure: style.Red("FAIL")}
+	style, topic, counts := console.StyleOf(w), "", map[checkup.Status]int{}
+	marks := map[checkup.Status]string{checkup.OK: style.Green("ok  "), checkup.Warning: style.Yellow("warn"), checkup.Failure: style.Red("FAIL")}
 	for _, f := range r.Findings {
-		if counts[f.Status]++; f.Topic != topic {
+		counts[f.Status]++
+		if f.Topic != topic {
 			topic = f.Topic
 			fmt.Fprintln(w, style.Bold(topic))
 		}
@@ -109,12 +67,5 @@ func (r Report) Print(w io.Writer) {
 			fmt.Fprintf(w, "        Fix: %s\n", console.Plain(f.Fix))
 		}
 	}
-	fmt.Fprintf(w, "\n%s, %s.\n", count(counts[Failure], "failure"), count(counts[Warning], "warning"))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	fmt.Fprintf(w, "\n%s, %s.\n", checkup.Count(counts[checkup.Failure], "failure"), checkup.Count(counts[checkup.Warning], "warning"))
 }

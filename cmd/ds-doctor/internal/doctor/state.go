@@ -11,25 +11,25 @@ import (
 	"strings"
 
 	"downshift/pkg/config"
-	"downshift/pkg/jsonc"
+	"downshift/pkg/install/checkup"
 	"downshift/pkg/shell"
 	"downshift/pkg/smallfile"
 )
 
-func (x *exam) state() {
-	x.topic = "State"
+func (x exam) state() {
+	x.Topic = "State"
 	const elsewhere = "Set DOWNSHIFT_STATE_DIR to a directory that you can write"
 	dir, err := config.StateDir()
 	if err != nil {
-		x.fail(elsewhere, "there is no home directory, so nothing can be logged")
+		x.Fail(elsewhere, "there is no home directory, so nothing can be logged")
 		return
 	}
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && creatable(dir):
-		x.ok("%s will be created at first use", dir)
+		x.Pass("%s will be created at first use", dir)
 	case err != nil || !info.IsDir():
-		x.fail(elsewhere, "%s cannot be used as a directory, so nothing is logged", dir)
+		x.Fail(elsewhere, "%s cannot be used as a directory, so nothing is logged", dir)
 	default:
 		before := len(x.Findings)
 		x.private(dir, info, 0o700)
@@ -40,10 +40,10 @@ func (x *exam) state() {
 			}
 		}
 		if key, err := os.Stat(filepath.Join(dir, "redact.key")); err == nil && key.Size() != config.RedactKeySize {
-			x.fail("Replace or delete "+filepath.Join(dir, "redact.key"), "ds-redact's key is damaged, so all text is withheld")
+			x.Fail("Replace or delete "+filepath.Join(dir, "redact.key"), "ds-redact's key is damaged, so all text is withheld")
 		}
 		if len(x.Findings) == before {
-			x.ok("%s is private and writable", dir)
+			x.Pass("%s is private and writable", dir)
 		}
 	}
 }
@@ -55,81 +55,71 @@ func creatable(dir string) bool {
 	if smallfile.Missing(err) && parent != dir && os.Getenv("DOWNSHIFT_STATE_DIR") != "" {
 		return creatable(parent)
 	}
-	return err == nil && info.IsDir() && info.Mode().Perm()&0o222 != 0 && writable(parent)
+	return err == nil && info.IsDir() && info.Mode().Perm()&0o222 != 0 && smallfile.Writable(parent)
 }
 
-func (x *exam) private(path string, info fs.FileInfo, want fs.FileMode) {
+func (x exam) private(path string, info fs.FileInfo, want fs.FileMode) {
 	chmod := fmt.Sprintf("Run: chmod %o %s", want, shell.Quote(path))
 	switch mode := info.Mode().Perm(); {
 	case runtime.GOOS == "windows":
 	case mode&want != want:
-		x.fail(chmod, "%s is read-only, so nothing is logged", path)
-	case !writable(path):
-		x.fail(`Run: sudo chown "$(id -u)" `+shell.Quote(path), "%s cannot be written by you, so nothing is logged", path)
+		x.Fail(chmod, "%s is read-only, so nothing is logged", path)
+	case !smallfile.Writable(path):
+		x.Fail(`Run: sudo chown "$(id -u)" `+shell.Quote(path), "%s cannot be written by you, so nothing is logged", path)
 	case mode&0o077 != 0:
-		x.warn(chmod, "%s is open to other users", path)
+		x.Warn(chmod, "%s is open to other users", path)
 	}
 }
 
-func (x *exam) settings() {
-	x.topic = "Settings"
+func (x exam) settings() {
+	x.Topic = "Settings"
 	c, configErr := config.Load()
 	unknown, err := c.Check()
 	readable := x.settingsFile(c.Path, unknown, cmp.Or(configErr, err))
-	p, policyErr := config.FindPolicy(x.dir)
+	p, policyErr := config.FindPolicy(x.Dir)
 	unknown, err = p.Check()
 	if !x.settingsFile(p.Path, unknown, cmp.Or(policyErr, err)) || !readable {
 		return
 	}
 	if c.Path == "" && p.Path == "" {
-		x.ok("no config.json and no policy: the defaults apply")
+		x.Pass("no config.json and no policy: the defaults apply")
 	}
 
 	route, routeErr := c.Route()
-	_, redactErr := config.LoadRedact(x.dir)
-	offBy, execErr := config.Compaction(x.dir)
+	_, redactErr := config.LoadRedact(x.Dir)
+	offBy, execErr := config.Compaction(x.Dir)
 	switch err := cmp.Or(routeErr, execErr, redactErr); {
 	case err != nil: // the files are sound, so it is a variable, whose name starts the message
 		name, _, _ := strings.Cut(err.Error(), " ")
-		x.fail("Unset "+name, "%v; the tool does nothing until it is", err)
+		x.Fail("Unset "+name, "%v; the tool does nothing until it is", err)
 	case !route.Enabled && os.Getenv("DOWNSHIFT_NO_ROUTE") != "":
-		x.warn("Unset DOWNSHIFT_NO_ROUTE", "routing is turned off")
+		x.Warn("Unset DOWNSHIFT_NO_ROUTE", "routing is turned off")
 	case !route.Enabled:
-		x.warn(removeKey("enabled", c.Path), "routing is turned off")
+		x.Warn(checkup.RemoveKey("enabled", c.Path), "routing is turned off")
 	case route.ControlShare == 1:
-		x.warn("Lower route.control_share or DOWNSHIFT_CONTROL_SHARE", "every spawn is in the control group, so none is moved")
+		x.Warn("Lower route.control_share or DOWNSHIFT_CONTROL_SHARE", "every spawn is in the control group, so none is moved")
 	}
 	switch {
 	case execErr != nil || offBy == "":
 	case offBy == config.ExecVariable:
-		x.warn("Unset "+offBy, "compaction is turned off")
+		x.Warn("Unset "+offBy, "compaction is turned off")
 	default:
-		x.warn(removeKey("exec", offBy), "compaction is turned off")
+		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
 	}
 }
 
-func removeKey(key, path string) string { return fmt.Sprintf("Remove %q from %s", key, path) }
-
-// mend names the place of an error in a file.
-func mend(path string, err error) string {
-	if at, ok := errors.AsType[*jsonc.Error](err); ok {
-		return fmt.Sprintf("Mend line %d of %s", at.Line, path)
-	}
-	return "Replace or delete " + path
-}
-
-func (x *exam) settingsFile(path string, unknown []config.UnknownKey, err error) (readable bool) {
+func (x exam) settingsFile(path string, unknown []config.UnknownKey, err error) (readable bool) {
 	for _, u := range unknown {
 		if u.Like != "" {
-			x.fail(fmt.Sprintf("Change %q to %q in %s", u.Key, u.Like, path), "%v, so it is ignored", u.Where)
+			x.Fail(fmt.Sprintf("Change %q to %q in %s", u.Key, u.Like, path), "%v, so it is ignored", u.Where)
 		} else {
-			x.warn(removeKey(u.Key, path), "%v, unless to a newer release", u.Where)
+			x.Warn(checkup.RemoveKey(u.Key, path), "%v, unless to a newer release", u.Where)
 		}
 	}
 	if err != nil {
-		x.fail(mend(path, err), "%v; the tools that need it do nothing", err)
+		x.Fail(checkup.Mend(path, err), "%v; the tools that need it do nothing", err)
 	} else if path != "" && unknown == nil {
-		x.ok("%s is sound", path)
+		x.Pass("%s is sound", path)
 	}
 	return err == nil
 }

@@ -9,7 +9,7 @@ import (
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/catalog"
 	"downshift/pkg/config"
-	"downshift/pkg/harness"
+	"downshift/pkg/harness/claude"
 )
 
 // Question is a spawn as a person describes it.
@@ -88,7 +88,7 @@ func Explain(q Question) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	event := harness.ClaudeSpawn{
+	event := claude.Spawn{
 		Dir: dir, Parent: q.Parent, ParentEffort: q.Effort,
 		Description: q.Description, Prompt: q.Prompt, Agent: q.Agent, Model: q.Model,
 	}.Event()

@@ -17,7 +17,7 @@ import (
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
-	"downshift/pkg/harness"
+	"downshift/pkg/harness/claude"
 	"downshift/pkg/hook"
 	"downshift/pkg/smallfile"
 )
@@ -57,8 +57,8 @@ func ReplayHistory(dir string) (Replay, error) {
 	type spawn struct{ call, target string }
 	var spawns []spawn
 	routed := loggedSpawns()
-	where := cmp.Or(dir, filepath.Join(harness.ClaudeDir(), "projects"))
-	history, err := harness.ReadClaudeHistory(where, func(e hook.Event) {
+	where := cmp.Or(dir, filepath.Join(claude.Dir(), "projects"))
+	history, err := claude.ReadHistory(where, func(e hook.Event) {
 		r.Spawns++
 		if routed[eventlog.Hash(e.Session, e.Call)] {
 			r.Routed++

@@ -7,13 +7,14 @@ import (
 	"maps"
 	"path/filepath"
 
-	"downshift/pkg/install"
+	"downshift/pkg/install/hookfile"
+	"downshift/pkg/tools"
 )
 
 // choices is setup.json: what --with and --without have said, for the user and for each project.
 type choices struct {
-	V      int                              `json:"v"`
-	Scopes map[string]map[install.Tool]bool `json:"scopes"` // by "user" or a project's directory
+	V      int                            `json:"v"`
+	Scopes map[string]map[tools.Tool]bool `json:"scopes"` // by "user" or a project's directory
 }
 
 func (r Request) choicesPath() string { return filepath.Join(r.stateDir, "setup.json") }
@@ -28,14 +29,14 @@ func (r Request) readChoices() (choices, error) {
 		}
 	}
 	if c.Scopes == nil {
-		c.Scopes = map[string]map[install.Tool]bool{}
+		c.Scopes = map[string]map[tools.Tool]bool{}
 	}
 	return c, err
 }
 
 // remember adds the request's flags, and returns all that has been said for its scope.
-func (c choices) remember(r Request) map[install.Tool]bool {
-	said := map[install.Tool]bool{}
+func (c choices) remember(r Request) map[tools.Tool]bool {
+	said := map[tools.Tool]bool{}
 	maps.Copy(said, c.Scopes[r.scopeKey()])
 	for _, tool := range r.with {
 		said[tool] = true
@@ -49,8 +50,8 @@ func (c choices) remember(r Request) map[install.Tool]bool {
 	return said
 }
 
-func (c choices) file(r Request) install.File {
-	f := install.File{Path: r.choicesPath(), Format: install.Whole{}}
+func (c choices) file(r Request) hookfile.File {
+	f := hookfile.File{Path: r.choicesPath(), Format: hookfile.Whole{}}
 	if len(c.Scopes) > 0 {
 		f.Part, _ = json.MarshalIndent(c, "", "  ") // cannot fail on strings and booleans
 		f.Part = append(f.Part, '\n')

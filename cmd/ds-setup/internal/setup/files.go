@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"downshift/pkg/atomicfile"
-	"downshift/pkg/harness"
-	"downshift/pkg/install"
+	"downshift/pkg/jsonfile"
 	"downshift/pkg/smallfile"
+	"downshift/pkg/tools"
 )
 
 // readFile returns a file's text, or nil if there is no such file.
 func readFile(path string) ([]byte, error) {
-	text, err := smallfile.Read(path, harness.ClaudeSettingsLimit)
+	text, err := smallfile.Read(path, jsonfile.Limit)
 	if smallfile.Missing(err) {
 		return nil, nil
 	}
@@ -42,10 +42,11 @@ func missingDirs(path string) []string {
 	return dirs
 }
 
-// ownDirs lists a file's directories from its own up to one that is named after a tool, if that is near.
+// ownDirs lists the directories of a mod's file that we made: its own and the one above, as far as one of the two is
+// named after a tool.
 func ownDirs(path string) []string {
 	dirs := []string{filepath.Dir(path), filepath.Dir(filepath.Dir(path))}
-	i := slices.IndexFunc(dirs, func(dir string) bool { _, ok := install.ToolOf(dir); return ok })
+	i := slices.IndexFunc(dirs, func(dir string) bool { _, ok := tools.Of(dir); return ok })
 	return dirs[:i+1]
 }
 

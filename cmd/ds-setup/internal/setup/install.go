@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"downshift/pkg/install"
+	"downshift/pkg/install/hookfile"
+	"downshift/pkg/program"
+	"downshift/pkg/tools"
 )
 
 // Install plans the registration of the chosen tools with the chosen clients.
@@ -62,7 +65,7 @@ func Install(r Request) (*Plan, error) {
 	return p, p.merge(chosen.file(r), "")
 }
 
-func (p *Plan) advise(h install.Harness, programs install.Programs) {
+func (p *Plan) advise(h install.Harness, programs tools.Programs) {
 	if adviser, ok := h.(install.Adviser); ok {
 		for _, advice := range adviser.Advice(programs) {
 			p.warn(advice)
@@ -70,24 +73,25 @@ func (p *Plan) advise(h install.Harness, programs install.Programs) {
 	}
 }
 
-func (p *Plan) dropUnsupported(h install.Harness, programs install.Programs) {
-	for _, tool := range install.Tools() {
+func (p *Plan) dropUnsupported(h install.Harness, programs tools.Programs) {
+	for _, tool := range tools.All() {
 		if programs[tool] != "" && !slices.Contains(h.Tools(), tool) {
-			if delete(programs, tool); !tool.Default() {
+			delete(programs, tool)
+			if !tool.Default() {
 				p.warn(fmt.Sprintf("%s cannot work in %s, so it is not set up there.", tool.Binary(), h.Name()))
 			}
 		}
 	}
 }
 
-func registeredPrograms(h install.Harness, project string) (install.Programs, error) {
+func registeredPrograms(h install.Harness, project string) (tools.Programs, error) {
 	files, err := h.Files(project, nil)
 	if err != nil {
 		return nil, err
 	}
-	programs := install.Programs{}
+	programs := tools.Programs{}
 	for _, f := range files {
-		if inspector, ok := f.Format.(install.Inspector); ok {
+		if inspector, ok := f.Format.(hookfile.Inspector); ok {
 			text, err := readFile(f.Path)
 			if err != nil {
 				return nil, err
@@ -98,9 +102,9 @@ func registeredPrograms(h install.Harness, project string) (install.Programs, er
 	return programs, nil
 }
 
-func (p *Plan) choosePrograms(r Request, said map[install.Tool]bool, registered install.Programs) (install.Programs, error) {
-	programs := install.Programs{}
-	for _, tool := range install.Tools() {
+func (p *Plan) choosePrograms(r Request, said map[tools.Tool]bool, registered tools.Programs) (tools.Programs, error) {
+	programs := tools.Programs{}
+	for _, tool := range tools.All() {
 		wanted, wasSaid := said[tool]
 		if !wasSaid {
 			wanted = tool.Default() || registered[tool] != ""
@@ -108,10 +112,10 @@ func (p *Plan) choosePrograms(r Request, said map[install.Tool]bool, registered 
 		if !wanted {
 			continue
 		}
-		switch program := install.FindProgram(tool, registered[tool]); {
-		case program != "":
-			programs[tool] = program
-			if r.project != "" && filepath.IsAbs(program) {
+		switch found := program.Find(tool, registered[tool]); {
+		case found != "":
+			programs[tool] = found
+			if r.project != "" && filepath.IsAbs(found) {
 				p.warn(tool.Binary() + " is not on PATH, so the project's settings name a path that only this machine has.")
 			}
 		case slices.Contains(r.with, tool):
@@ -128,9 +132,9 @@ func (p *Plan) choosePrograms(r Request, said map[install.Tool]bool, registered 
 	return programs, nil
 }
 
-func describe(programs install.Programs) string {
+func describe(programs tools.Programs) string {
 	var names []string
-	for _, tool := range install.Tools() {
+	for _, tool := range tools.All() {
 		if programs[tool] != "" {
 			names = append(names, tool.Binary())
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"downshift/pkg/atomicfile"
-	"downshift/pkg/install"
+	"downshift/pkg/install/hookfile"
 )
 
 const (
@@ -34,7 +34,7 @@ type Plan struct {
 // A change is a file's text before and after. Nil text is no file.
 type change struct {
 	path          string
-	format        install.Format
+	format        hookfile.Format
 	harness       string
 	before, after []byte
 	mode          fs.FileMode // for a file that is brought back; 0 otherwise
@@ -49,7 +49,8 @@ func (p *Plan) add(c change) {
 	}
 	// Two scopes can lead to one file, as in the home directory or through a link.
 	target := atomicfile.Resolve(c.path)
-	if !sameText(c.before, c.after) && !slices.ContainsFunc(p.changes, func(o change) bool { return atomicfile.Resolve(o.path) == target }) {
+	planned := slices.ContainsFunc(p.changes, func(o change) bool { return atomicfile.Resolve(o.path) == target })
+	if !planned && !sameText(c.before, c.after) {
 		p.changes = append(p.changes, c)
 	}
 }
@@ -61,7 +62,7 @@ func (p *Plan) warn(text string) {
 }
 
 // merge plans to give a file exactly the part that it should have.
-func (p *Plan) merge(f install.File, harness string) error {
+func (p *Plan) merge(f hookfile.File, harness string) error {
 	before, err := readFile(f.Path)
 	if err != nil {
 		return err
@@ -70,7 +71,7 @@ func (p *Plan) merge(f install.File, harness string) error {
 	if err != nil {
 		return fmt.Errorf("%w; mend the file and run ds-setup again", err)
 	}
-	if inspector, ok := f.Format.(install.Inspector); ok {
+	if inspector, ok := f.Format.(hookfile.Inspector); ok {
 		for _, warning := range inspector.Warnings(f.Path, after) {
 			p.warn(warning)
 		}
@@ -146,7 +147,7 @@ func (p *Plan) replace(c change, from, to []byte) error {
 	if err := atomicfile.Write(c.path, to, c.mode); err != nil {
 		return err
 	}
-	if to == nil && c.harness != "" && c.format == (install.Whole{}) {
+	if to == nil && c.harness != "" && c.format == (hookfile.Whole{}) {
 		p.removeDirs = append(p.removeDirs, ownDirs(c.path)...)
 	}
 	return nil

@@ -12,11 +12,12 @@ import (
 
 	"downshift/pkg/config"
 	"downshift/pkg/install"
+	"downshift/pkg/tools"
 )
 
 // Request is what the user asked for.
 type Request struct {
-	with, without []install.Tool
+	with, without []tools.Tool
 	harnesses     []install.Harness // nil when none was named
 	scoped        bool              // a scope was named
 	project       string            // empty for the user's own settings
@@ -25,11 +26,11 @@ type Request struct {
 
 // NewRequest checks the names given on the command line.
 func NewRequest(with, without, harnesses []string, scope string) (r Request, err error) {
-	toolName := func(t install.Tool) string { return string(t) }
-	if r.with, err = pick("--with", with, install.Tools(), toolName); err != nil {
+	toolName := func(t tools.Tool) string { return string(t) }
+	if r.with, err = pick("--with", with, tools.All(), toolName); err != nil {
 		return r, err
 	}
-	if r.without, err = pick("--without", without, install.Tools(), toolName); err != nil {
+	if r.without, err = pick("--without", without, tools.All(), toolName); err != nil {
 		return r, err
 	}
 	for _, tool := range r.with {
@@ -40,7 +41,8 @@ func NewRequest(with, without, harnesses []string, scope string) (r Request, err
 	if r.harnesses, err = pick("--harness", harnesses, install.Harnesses(), install.Harness.Name); err != nil {
 		return r, err
 	}
-	switch r.scoped = scope != ""; strings.ToLower(scope) {
+	r.scoped = scope != ""
+	switch strings.ToLower(scope) {
 	case "", "user":
 	case "project":
 		if r.project, err = os.Getwd(); err != nil {

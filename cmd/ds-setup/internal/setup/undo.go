@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"downshift/pkg/install"
+	"downshift/pkg/install/hookfile"
 )
 
 // Undo plans the reversal of the latest run that has not been reversed.
@@ -94,21 +95,22 @@ func Uninstall(r Request) (*Plan, error) {
 		return p, nil // the choices still hold for the other clients
 	}
 	chosen, _ := r.readChoices() // damaged choices are forgotten like any others
-	if delete(chosen.Scopes, r.scopeKey()); !r.scoped {
+	delete(chosen.Scopes, r.scopeKey())
+	if !r.scoped {
 		clear(chosen.Scopes)
 	}
 	return p, p.merge(chosen.file(r), "")
 }
 
 // journalFiles lists the files that runs have changed for a harness, other than the known ones.
-func journalFiles(runs []run, harness string, known []install.File) []install.File {
-	var files []install.File
+func journalFiles(runs []run, harness string, known []hookfile.File) []hookfile.File {
+	var files []hookfile.File
 	for _, run := range runs {
 		for _, f := range run.Files {
-			same := func(k install.File) bool { return k.Path == f.Path }
+			same := func(k hookfile.File) bool { return k.Path == f.Path }
 			format := install.FormatNamed(f.Format)
 			if f.Harness == harness && format != nil && !slices.ContainsFunc(known, same) && !slices.ContainsFunc(files, same) {
-				files = append(files, install.File{Path: f.Path, Format: format})
+				files = append(files, hookfile.File{Path: f.Path, Format: format})
 			}
 		}
 	}
@@ -116,7 +118,7 @@ func journalFiles(runs []run, harness string, known []install.File) []install.Fi
 }
 
 // strip removes our part of a file. If only we have changed the file, it gets back the bytes that it had before.
-func (p *Plan) strip(f install.File, harness string, runs []run) error {
+func (p *Plan) strip(f hookfile.File, harness string, runs []run) error {
 	n := len(p.changes)
 	if err := p.merge(f, harness); err != nil || len(p.changes) == n {
 		return err

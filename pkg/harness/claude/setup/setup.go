@@ -1,2 +1,95 @@
 // Package setup registers our tools in Claude Code: command hooks in its settings, and a mod for each tool that has one.
 package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"downshift/pkg/harness/claude"
+	"downshift/pkg/hookline"
+	"downshift/pkg/install/hookfile"
+	"downshift/pkg/tools"
+)
+
+// Plugin is the id of our marketplace plugin.
+const Plugin = "downshift@downshift"
+
+const timeout = 10 // seconds
+
+var triggers = hookfile.Triggers{
+	tools.BeforeSpawn:      {{Event: "PreToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	tools.AfterSpawn:       {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	tools.SubagentStop:     {{Event: "SubagentStop", Timeout: timeout}},
+	tools.BeforeCommand:    {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
+	tools.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|Edit|Write", Timeout: timeout}},
+	tools.BeforeAnyTool:    {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
+	tools.FailedCommand:    {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
+	tools.Prompt:           {{Event: "UserPromptSubmit", Timeout: timeout}},
+	tools.SessionStart:     {{Event: "SessionStart", Timeout: timeout}},
+	tools.BeforeCompaction: {{Event: "PreCompact", Timeout: timeout}},
+	tools.SessionEnd:       {{Event: "SessionEnd", Timeout: 3}}, // the user waits for this one at exit
+	tools.CommandResults:   {{Event: "PostToolUse", Matcher: "Bash", Timeout: timeout}},
+	tools.LongResults:      {{Event: "PostToolUse", Matcher: "Bash|Read|Grep|WebFetch|mcp__.*", Timeout: timeout}},
+	tools.AllResults:       {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
+}
+
+// Client implements install.Harness.
+type Client struct{}
+
+// Name is how users spell the client.
+func (Client) Name() string { return claude.Client{}.Name() }
+
+// Tools lists the tools that can work in the client.
+func (Client) Tools() []tools.Tool { return tools.For(claude.Client{}.Capabilities()) }
+
+// Formats lists the formats of the client's files.
+func (Client) Formats() []hookfile.Format { return []hookfile.Format{Settings{}} }
+
+// Present reports whether the client seems to be installed.
+func (Client) Present() bool {
+	return hookfile.Present("claude", claude.Dir()) || os.Getenv("CLAUDE_CONFIG_DIR") != ""
+}
+
+// Advice is shown after a run that has changed the client's files.
+func (Client) Advice(programs tools.Programs) (advice []string) {
+	installed := slices.ContainsFunc(claude.Plugins(), func(p claude.Plugin) bool { return p.ID == Plugin })
+	if !installed || programs[tools.Route] != "" && programs[tools.Compact] != "" {
+		return nil
+	}
+	return []string{"The marketplace plugin still runs ds-route and ds-compact, unless it is disabled. " +
+		"To remove it: claude plugin uninstall " + Plugin}
+}
+
+// Files lists the files in which we may have a part: those of a project, or with none the user's.
+func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, error) {
+	dir, err := hookfile.SettingsDir(project, ".claude", claude.Dir(), "Claude Code", "CLAUDE_CONFIG_DIR")
+	if err != nil {
+		return nil, err
+	}
+	part := hookfile.Encode(append(Entries(programs), AllowRules(programs)...))
+	files := []hookfile.File{{Path: filepath.Join(dir, "settings.json"), Format: Settings{}, Part: part}}
+	for _, tool := range tools.All() {
+		files = append(files, ModFiles(dir, tool, programs[tool])...)
+	}
+	return files, nil
+}
+
+// Entries returns the command hooks that the programs need. Their lines do not name the client.
+func Entries(programs tools.Programs) []hookfile.Entry {
+	return triggers.Entries(programs, func(chain ...string) string { return hookline.Command{Chain: chain}.String() })
+}
+
+// ModFiles returns the files of a tool's mod under a settings directory, the script first, or nil for a tool that has
+// none. With no program they have no part. The client loads a plugin from a folder under skills/ with no entry in its
+// settings.
+func ModFiles(dir string, tool tools.Tool, program string) (files []hookfile.File) {
+	for _, f := range Mod(tool.Binary(), program) {
+		file := hookfile.File{Path: filepath.Join(dir, "skills", tool.Binary(), f.Path), Format: hookfile.Whole{}}
+		if program != "" {
+			file.Part = f.Text
+		}
+		files = append(files, file)
+	}
+	return files
+}

@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"bytes"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"downshift/pkg/harness/claude"
+	"downshift/pkg/harness/claude/setup"
+	"downshift/pkg/install/checkup"
+	"downshift/pkg/install/hookfile"
+	"downshift/pkg/jsonfile"
+	"downshift/pkg/rawjson"
+	"downshift/pkg/smallfile"
+	"downshift/pkg/tools"
+)
+
+// modLosses says what each tool cannot do without its mod.
+var modLosses = map[tools.Tool]string{
+	tools.Route:   "each move in auto or plan mode costs an extra request",
+	tools.Compact: "failures are not shortened, and few commands are wrapped",
+	tools.Redact:  "prompts, attached files and failed results are not redacted",
+}
+
+func (c *checker) mods() {
+	for _, tool := range tools.All() {
+		if c.programs[tool] != "" && setup.ModFiles("", tool, "") != nil {
+			c.mod(tool)
+		}
+	}
+}
+
+func (c *checker) mod(tool tools.Tool) {
+	id := tool.Binary() + "@skills-dir"
+	if on, path := c.setting("enabledPlugins", id); on != nil && !on.True() {
+		c.Warn(checkup.RemoveKey(id, path), "%s's mod is disabled: %s", tool.Binary(), modLosses[tool])
+		return
+	}
+	for _, scope := range [][2]string{{claude.Dir(), "ds-setup"}, {filepath.Join(c.Dir, ".claude"), "ds-setup --scope project"}} {
+		files := setup.ModFiles(scope[0], tool, "")
+		script, err := smallfile.Read(files[0].Path, jsonfile.Limit)
+		if smallfile.Missing(err) {
+			continue
+		}
+		broken := !bytes.HasSuffix(bytes.TrimSpace(script), []byte("\n}")) || slices.ContainsFunc(files[1:], func(f hookfile.File) bool {
+			text, _ := smallfile.Read(f.Path, jsonfile.Limit)
+			_, err := rawjson.Parse(text)
+			return err != nil
+		})
+		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
+		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
+			c.Fail("Run: "+scope[1], "%s's mod in %s is damaged, or names a program that is gone", tool.Binary(), scope[0])
+		} else if !bytes.Equal(script, setup.ModFiles(scope[0], tool, setup.ModProgram(script))[0].Part) {
+			c.Warn("Run: "+scope[1], "%s's mod in %s was edited, or comes from another release", tool.Binary(), scope[0])
+		} else {
+			c.Pass("%s's mod is in place", tool.Binary())
+		}
+		return
+	}
+	if tool.Default() && slices.ContainsFunc(c.layers, func(l layer) bool { return l.plugin }) {
+		c.Pass("%s's mod comes with the plugin", tool.Binary())
+		return
+	}
+	c.Warn("Run: ds-setup", "%s's mod is missing: %s", tool.Binary(), modLosses[tool])
+}

@@ -1,0 +1,30 @@
+package toolcall
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"downshift/pkg/harness/claude"
+)
+
+// governedKeys are the settings that decide what an agent may do, or whether our hooks run.
+var governedKeys = []string{
+	"permissions", "hooks", "disableAllHooks", "allowManagedHooksOnly", "enabledPlugins", "sandbox", "env", "apiKeyHelper", "autoMode",
+}
+
+// Governs reports whether a file holds the client's permissions or hooks, and under which keys.
+func (Client) Governs(path string) (keys []string, ok bool) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	user := filepath.Clean(claude.Dir())
+	settings := strings.HasPrefix(name, "settings") && filepath.Ext(name) == ".json" && (filepath.Base(dir) == ".claude" || dir == user)
+	managed := strings.HasPrefix(path, claude.ManagedDir()+string(filepath.Separator))
+	linked, _ := filepath.EvalSymlinks(filepath.Join(user, "settings.json")) // it may be a link into the user's dotfiles
+	if settings || managed || path == linked {
+		return slices.Clone(governedKeys), true
+	}
+	slashed := filepath.ToSlash(path)
+	return nil, name == ".claude.json" || slices.ContainsFunc([]string{"/skills/ds-", "/hooks/"}, func(inside string) bool {
+		return strings.Contains(slashed, "/.claude"+inside) || strings.HasPrefix(slashed, filepath.ToSlash(user)+inside)
+	})
+}

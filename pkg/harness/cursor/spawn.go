@@ -1,0 +1,73 @@
+package cursor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"downshift/pkg/harness/internal/agentfile"
+	"downshift/pkg/harness/internal/paths"
+	"downshift/pkg/hook"
+	"downshift/pkg/rawjson"
+	"downshift/pkg/wire"
+)
+
+const (
+	// fastModel is the only model that we send. Any other slug depends on the account, which no file lists, and
+	// one that it lacks fails the spawn.
+	fastModel = "fast"
+	// generalAgent is the one built-in agent that inherits. The client picks a model for the others.
+	generalAgent = "generalPurpose"
+)
+
+var builtIns = []string{generalAgent, "explore", "shell", "bash", "browser"}
+
+func readSpawn(f *wire.Fields, e hook.Event, root string) *hook.Spawn {
+	input := f.Object(e.Payload, "tool_input")
+	agent, model := cmp.Or(f.Text(input, "subagent_type"), generalAgent), f.Text(input, "model")
+	spawn := &hook.Spawn{Description: f.Text(input, "description"), Prompt: f.Text(input, "prompt"), Agent: hook.CustomAgent}
+	if i := slices.IndexFunc(builtIns, func(name string) bool { return agentfile.SameName(name, agent) }); i >= 0 {
+		spawn.Agent = builtIns[i]
+	}
+	spawn.Placement = func() hook.Placement {
+		p := hook.Placement{Model: e.Model, Fixed: whyFixed(input), Targets: []hook.Target{{Name: fastModel}}}
+		switch file, found := agentfile.Find(agentDirs(root), agent); {
+		case strings.EqualFold(model, "inherit"):
+			p.ChosenIn = hook.InCall
+		case model != "":
+			p.Model, p.ChosenIn = model, hook.InCall
+		case strings.EqualFold(file.Model, "inherit"):
+			p.ChosenIn = hook.InAgentFile
+		case file.Model != "":
+			p.Model, p.ChosenIn = file.Model, hook.InAgentFile
+		case found || spawn.Agent == generalAgent:
+			return p // it inherits
+		case spawn.Agent == hook.CustomAgent:
+			p.Model, p.ChosenIn = "", hook.Unseen
+		default:
+			p.Model, p.ChosenIn = "", hook.InHarness
+		}
+		return p
+	}
+	return spawn
+}
+
+func whyFixed(input rawjson.Object) string {
+	switch {
+	case input.Get("resume").Text() != "":
+		return "a resumed agent keeps its model"
+	case input.Get("environment").Text() == "cloud":
+		return "the agent runs remotely, where its models are unknown"
+	}
+	return ""
+}
+
+// agentDirs lists where the client looks for agents, in its order of precedence.
+func agentDirs(root string) (dirs []string) {
+	for _, base := range []string{root, paths.UnderHome()} {
+		for _, client := range []string{".cursor", ".claude", ".codex"} {
+			dirs = append(dirs, paths.Under(base, client, "agents"))
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,38 @@
+package hook
+
+// Reply is a hook's answer. The zero Reply changes nothing.
+//
+// A reply takes one action: Move, Command, Objection, JudgeAs, Output, Texts, Anchor or Done. The one exception is an
+// Objection that asks, which may come with the Command or Texts to use if the user agrees. Note, Notice, Fault and
+// Then go with any action.
+type Reply struct {
+	// Move sends a spawn to another model.
+	Move *Move
+	// Command replaces the command line.
+	Command string
+	// Objection stops the call, or puts it to the user.
+	Objection *Objection
+	// JudgeAs asks the plugin that brought the event to hold the call to the user's rules for this command line too.
+	JudgeAs string
+	// Output replaces the result's text, and with it any pointer to an overflow file.
+	Output *string
+	// Advice is the end of Output that is our own words. A harness that marks output as untrusted keeps it outside.
+	Advice string
+	// Texts replaces the event's Texts, one for one.
+	Texts []string
+	// DropOverflow removes the result's pointer to an overflow file.
+	DropOverflow bool
+	// Anchor, at ToolCalled, is a text that is in the file. It replaces an edit's old text, which has a placeholder, so
+	// that the harness does not reject the edit for text that it cannot find.
+	Anchor string
+	// Done, at ToolRuns, says that the hook has made the file change itself.
+	Done bool
+	// Note is added to what the model reads.
+	Note string
+	// Notice is a line for the user, which the model does not see.
+	Notice string
+	// Fault is why the hook could not do its job. The call goes on unchanged, and the user can read the cause.
+	Fault error
+	// Then runs once the harness has the reply, so that nothing is logged for a reply that came too late.
+	Then func()
+}

@@ -1,0 +1,76 @@
+package hookline
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/mattn/go-shellwords"
+)
+
+// FuzzCommand checks that a line which we register is recognised again, wherever the binary is.
+func FuzzCommand(f *testing.F) {
+	f.Add("it's $my (tools)")
+	f.Add(`a"b\c;d`)
+	f.Fuzz(func(t *testing.T, dir string) {
+		Parse(dir)
+		if !utf8.ValidString(dir) || strings.ContainsRune(dir, 0) {
+			return
+		}
+		program := "/" + dir + "/ds-redact"
+		line := Command{Chain: []string{program, program}}.String()
+		if c, ok := Parse(line); !ok || c.Customised || len(c.Chain) != 2 || c.Chain[0] != program || c.Chain[1] != program {
+			t.Errorf("%s is read as %+v", line, c)
+		}
+	})
+}
+
+func TestParseCommand(t *testing.T) {
+	for line, want := range map[string]string{
+		"ds-route":                            "plain",
+		`"$HOME/my bin/ds-route.exe" hook`:    "plain",
+		"env A=1 ds-route hook":               "customised",
+		"timeout 5 ds-route":                  "customised",
+		"cd /é && ds-route hook":              "customised",
+		"ds-route hook 2>/dev/null":           "customised",
+		"which ds-route":                      "foreign",
+		"ds-route explain x; echo 'ds-route'": "foreign",
+	} {
+		got := "foreign"
+		if c, ok := Parse(line); ok {
+			got = map[bool]string{false: "plain", true: "customised"}[c.Customised]
+		}
+		if got != want {
+			t.Errorf("%s: %s, want %s", line, got, want)
+		}
+	}
+}
+
+func TestWordsAreSplitAsShellwordsSplitsThem(t *testing.T) {
+	for _, line := range []string{
+		"", "  a\tb ", `a'b c'"d e"f`, `'it'\''s' "a \"b\" \\"`, `a\ b`, "é ü", "a;b", "a && b", "a|b", "a >f", "a 2>f", "a2 <f", "$HOME/a ~/b *",
+		"'open", `"open`,
+	} {
+		parser := shellwords.NewParser()
+		want, err := parser.Parse(line)
+		got, rest, ok := simpleCommand(line)
+		if ok != (err == nil) || ok && (!slices.Equal(got, want) || (rest == "") != (parser.Position < 0)) {
+			t.Errorf("%q: got %q and %q, want %q, %v", line, got, rest, want, err)
+		}
+	}
+}
+
+func TestRedirected(t *testing.T) {
+	for line, want := range map[string]bool{
+		"ds-route hook":                     false,
+		"ds-route hook 2>/dev/null":         false,
+		"ds-route hook >/dev/null":          true,
+		"ds-route hook 2>/dev/null >>log":   true,
+		"cd /p >/dev/null && ds-route hook": false,
+	} {
+		if Redirected(line) != want {
+			t.Errorf("%s: want %v", line, want)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package tools is the one table of our hook binaries. ds-setup, ds-doctor and the rule for duplicate hooks all read
+// it, so a new tool starts as a row here.
+package tools
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"downshift/pkg/hook"
+)
+
+// Tool is a binary that hooks into a client, by its name without "ds-".
+type Tool string
+
+// The tools.
+const (
+	Route   Tool = "route"
+	Compact Tool = "compact"
+	Redact  Tool = "redact"
+	Stash   Tool = "stash"
+	Guard   Tool = "guard"
+)
+
+// Facts is a tool's row in the table.
+type Facts struct {
+	Tool Tool
+	// Default is set for a tool that is set up unasked. The others keep secrets, store output or call a model.
+	Default bool
+	// Protector is set for a tool that fails safe, and that a repository must not be able to silence.
+	Protector bool
+	// Works reports whether the tool can do anything in a client.
+	Works func(hook.Capabilities) bool
+	// Events are those for which the tool has a hook of its own.
+	Events []Event
+	// Slow is set for a tool that may wait for a model, and so needs a longer timeout.
+	Slow bool
+
+	// ChainPlace counts from 1 among the tools that change a result, and is 0 for the others. Those tools share one
+	// hook, because a client runs its hooks in parallel and keeps only the last reply.
+	ChainPlace int
+	// Results are the results that the tool needs from that hook.
+	Results Event
+}
+
+var table = []Facts{{
+	Tool:    Route,
+	Default: true,
+	Works:   func(can hook.Capabilities) bool { return can.Route },
+	Events:  []Event{BeforeSpawn, AfterSpawn, SubagentStop, SessionEnd},
+}, {
+	Tool:       Compact,
+	Default:    true,
+	Works:      func(can hook.Capabilities) bool { return can.Wrap || can.Replace },
+	Events:     []Event{BeforeCommand, SandboxedSessionEnd},
+	ChainPlace: 2,
+	Results:    CommandResults,
+}, {
+	Tool:       Redact,
+	Protector:  true,
+	Works:      func(can hook.Capabilities) bool { return can.HideResults },
+	Events:     []Event{BeforeAnyTool, Prompt, SessionStart, SessionEnd},
+	ChainPlace: 1,
+	Results:    AllResults,
+}, {
+	Tool:       Stash,
+	Works:      func(can hook.Capabilities) bool { return can.Replace },
+	Events:     []Event{FailedCommand, SessionStart, BeforeCompaction, SessionEnd},
+	ChainPlace: 3,
+	Results:    LongResults,
+}, {
+	Tool:      Guard,
+	Protector: true,
+	Works:     func(can hook.Capabilities) bool { return can.Block },
+	Events:    []Event{BeforeChange},
+	Slow:      true,
+}}
+
+// All lists every tool.
+func All() []Tool { return where(func(Facts) bool { return true }) }
+
+// For lists the tools that work in a client.
+func For(can hook.Capabilities) []Tool {
+	return where(func(f Facts) bool { return f.Works(can) })
+}
+
+// Chain lists the tools that change a result, in the order in which they do.
+func Chain() []Tool {
+	chain := where(func(f Facts) bool { return f.ChainPlace > 0 })
+	slices.SortFunc(chain, func(a, b Tool) int { return a.Facts().ChainPlace - b.Facts().ChainPlace })
+	return chain
+}
+
+func where(wanted func(Facts) bool) (found []Tool) {
+	for _, f := range table {
+		if wanted(f) {
+			found = append(found, f.Tool)
+		}
+	}
+	return found
+}
+
+// Of returns the tool that a program's path or name stands for.
+func Of(program string) (Tool, bool) {
+	name, ok := strings.CutPrefix(BinaryName(program), "ds-")
+	return Tool(name), ok && slices.Contains(All(), Tool(name))
+}
+
+// BinaryName returns a program's name without its folder and without ".exe".
+func BinaryName(program string) string { return strings.TrimSuffix(filepath.Base(program), ".exe") }
+
+// Facts returns the tool's row, or the zero Facts for a name that is no tool.
+func (t Tool) Facts() Facts {
+	for _, f := range table {
+		if f.Tool == t {
+			return f
+		}
+	}
+	return Facts{}
+}
+
+// Binary returns the name of the tool's program.
+func (t Tool) Binary() string { return "ds-" + string(t) }
+
+// Default reports whether the tool is set up unasked.
+func (t Tool) Default() bool { return t.Facts().Default }
+
+// InChain reports whether the tool changes results.
+func (t Tool) InChain() bool { return t.Facts().ChainPlace > 0 }
+
+// Programs says how a client should start each tool: by its name if PATH finds it, or else by its absolute path.
+type Programs map[Tool]string
