@@ -79,7 +79,9 @@ func TestGeminiRunsOneLineForAJob(t *testing.T) {
 }
 
 func TestAProjectCannotSilenceAProtector(t *testing.T) {
-	for _, own := range []struct{ event, line string }{{"BeforeTool", geminiGuard}, {"BeforeTool", geminiRedact}, {"AfterTool", geminiRedact}} {
+	for _, own := range []struct{ event, line string }{
+		{"BeforeTool", geminiGuard}, {"BeforeTool", geminiRedact}, {"AfterTool", geminiRedact},
+	} {
 		binary, _, _ := strings.Cut(own.line, " ")
 		for _, line := range []string{
 			"true hook " + binary + " --then x",

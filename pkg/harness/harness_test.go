@@ -99,7 +99,7 @@ func snapshot(dir string) (files []string) {
 	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
 		text, _ := os.ReadFile(path)
 		info, _ := os.Stat(path)
-		files = append(files, fmt.Sprint(path, info.ModTime(), text))
+		files = append(files, fmt.Sprint(path, info.ModTime(), string(text)))
 		return nil
 	})
 	return files

@@ -39,6 +39,7 @@ func (s slowReader) Read([]byte) (int, error) {
 
 func TestRun(t *testing.T) {
 	event := func(text string) io.Reader { return strings.NewReader(text) }
+	//nolint:lll // a table
 	for name, c := range map[string]struct {
 		stdin          io.Reader
 		before, after  func() // the decision and its logging
@@ -73,7 +74,8 @@ func TestRun(t *testing.T) {
 						c.before()
 					}
 					return Reply{Move: &Move{}, Then: func() {
-						if logged = true; c.after != nil {
+						logged = true
+						if c.after != nil {
 							c.after()
 						}
 					}}
@@ -134,7 +136,8 @@ func TestOnlyADeliberateRefusalExits2(t *testing.T) {
 						c.before()
 					}
 					c.reply.Then = func() {
-						if logged = true; c.after != nil {
+						logged = true
+						if c.after != nil {
 							c.after()
 						}
 					}

@@ -49,7 +49,8 @@ func TestParseCommand(t *testing.T) {
 
 func TestWordsAreSplitAsShellwordsSplitsThem(t *testing.T) {
 	for _, line := range []string{
-		"", "  a\tb ", `a'b c'"d e"f`, `'it'\''s' "a \"b\" \\"`, `a\ b`, "é ü", "a;b", "a && b", "a|b", "a >f", "a 2>f", "a2 <f", "$HOME/a ~/b *",
+		"", "  a\tb ", `a'b c'"d e"f`, `'it'\''s' "a \"b\" \\"`, `a\ b`, "é ü",
+		"a;b", "a && b", "a|b", "a >f", "a 2>f", "a2 <f", "$HOME/a ~/b *",
 		"'open", `"open`,
 	} {
 		parser := shellwords.NewParser()

@@ -61,9 +61,11 @@ func TestGeminiPlacement(t *testing.T) {
 }
 
 func TestGeminiFollowsAChild(t *testing.T) {
-	const folder, pro, lite = ".gemini/tmp/project/chats/17d6dafa-6b00-4224-8d06-1b2dc365d4be/", "gemini-3.1-pro-preview", "gemini-3.5-flash-lite"
+	const folder = ".gemini/tmp/project/chats/17d6dafa-6b00-4224-8d06-1b2dc365d4be/"
+	const pro, lite = "gemini-3.1-pro-preview", "gemini-3.5-flash-lite"
 	log := func(started, task string) string {
-		message := `{"id":"m","type":"gemini","model":"` + lite + `","tokens":{"input":100,"cached":40,"output":15,"thoughts":5,"tool":1}}` + "\n"
+		message := `{"id":"m","type":"gemini","model":"` + lite +
+			`","tokens":{"input":100,"cached":40,"output":15,"thoughts":5,"tool":1}}` + "\n"
 		return `{"startTime":"` + started + `"}` + "\n" + `{"type":"user","content":[{"text":"` + task + `"}]}` + "\n" + message + message
 	}
 	harnesstest.Home(t, map[string]string{
@@ -73,7 +75,8 @@ func TestGeminiFollowsAChild(t *testing.T) {
 	})
 	receive(t, sample(t, "before-invoke-agent").With("timestamp", rawjson.String("2020-01-02T00:00:00.000Z")))
 	first := receive(t, sample(t, "before-model-child"))
-	if got := (Client{}).Encode(first, hook.Reply{Move: &hook.Move{Model: "flash-lite"}}); string(got) != `{"hookSpecificOutput":{"hookEventName":"BeforeModel","llm_request":{"model":"flash-lite"}}}` {
+	move := (Client{}).Encode(first, hook.Reply{Move: &hook.Move{Model: "flash-lite"}})
+	if got := string(move); got != `{"hookSpecificOutput":{"hookEventName":"BeforeModel","llm_request":{"model":"flash-lite"}}}` {
 		t.Errorf("the move is %s", got)
 	}
 	for i, step := range []struct{ model, message, want string }{
@@ -94,7 +97,8 @@ func TestGeminiFollowsAChild(t *testing.T) {
 		t.Error("a passing error rules the model out")
 	}
 	end := receive(t, sample(t, "after-invoke-agent").With("session_id", rawjson.String("rotated")))
-	want := []hook.Spending{{Child: "child", Call: first.Call, Models: []catalog.Usage{{Model: lite, Requests: 1, Input: 61, CacheRead: 40, Output: 20}}}}
+	want := []hook.Spending{{Child: "child", Call: first.Call,
+		Models: []catalog.Usage{{Model: lite, Requests: 1, Input: 61, CacheRead: 40, Output: 20}}}}
 	if got := slices.Collect(end.Spending); !reflect.DeepEqual(got, want) || end.Session != first.Session {
 		t.Errorf("session %s spent %+v", end.Session, got)
 	}

@@ -15,9 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"downshift/scripts/e2e/world"
-
 	"downshift/pkg/shell"
+	"downshift/scripts/e2e/world"
 )
 
 // A World has the client's settings, and an API that serves its built-in list of models as the account's.

@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"downshift/scripts/e2e/world"
-
-	"downshift/pkg/harness"
+	"downshift/pkg/harness/codex/toolcall"
 	"downshift/pkg/hook"
+	"downshift/scripts/e2e/world"
 )
 
 // fakeGo writes a stand-in for go that passes many tests, says whether it is in the sandbox, and fails. It is in the
@@ -115,7 +114,7 @@ prefix_rule(pattern=["touch"], decision="forbidden")
 func TestCodexAllowGrantsNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "")
-	reply := harness.Codex{}.Encode(hook.Event{Kind: hook.BeforeTool}, hook.Reply{Command: "touch rewritten"})
+	reply := toolcall.Client{}.Encode(hook.Event{Kind: hook.BeforeTool}, hook.Reply{Command: "touch rewritten"})
 	command := world.JSON("echo '" + string(reply) + "'")
 	w.Write("~/.codex/hooks.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":`+command+`}]}]}}`)
 	w.trust()
@@ -144,7 +143,7 @@ prefix_rule(pattern=[["npm", "p\x6epm"], "run", "a\"b"], decision='forbidden')
 prefix_rule(pattern=["/opt/bin/cargo"], decision="prompt")
 network_rule(host="example.com", protocol="https", decision="allow")
 `)
-	rules := harness.CodexShell(w.Project, "").Shell.Rules()
+	rules := toolcall.ShellEvent(w.Project, "").Shell.Rules()
 	if reason := rules.Opaque([]string{"true"}); reason != "" {
 		t.Fatal(reason)
 	}

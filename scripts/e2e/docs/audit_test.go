@@ -51,7 +51,6 @@ func TestBinariesAreAsSecurityMdSays(t *testing.T) {
 	w := world.New(t)
 	audits := readAudits(w)
 	for _, binary := range world.Binaries() {
-
 		said := audits[binary]
 		got := audit{}
 		for _, system := range systems {

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"downshift/pkg/harness"
 	"downshift/scripts/e2e/conformance"
 	"downshift/scripts/e2e/world"
-
-	"downshift/pkg/harness"
 )
 
 // capabilityCells reads the tables of docs/harnesses.md, by client and capability.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"downshift/pkg/install"
+	"downshift/pkg/tools"
 )
 
 // binDir holds this test process's own build of our binaries. Nothing writes to it while the tests run.
@@ -77,7 +77,7 @@ func Binaries() (names []string) {
 
 // HookBinaries returns the names of the binaries that a client runs as hooks.
 func HookBinaries() (names []string) {
-	for _, tool := range install.Tools() {
+	for _, tool := range tools.All() {
 		names = append(names, tool.Binary())
 	}
 	return names

@@ -55,7 +55,9 @@ func Examine() (Report, error) {
 // Print writes the report for a person.
 func (r Report) Print(w io.Writer) {
 	style, topic, counts := console.StyleOf(w), "", map[checkup.Status]int{}
-	marks := map[checkup.Status]string{checkup.OK: style.Green("ok  "), checkup.Warning: style.Yellow("warn"), checkup.Failure: style.Red("FAIL")}
+	marks := map[checkup.Status]string{
+		checkup.OK: style.Green("ok  "), checkup.Warning: style.Yellow("warn"), checkup.Failure: style.Red("FAIL"),
+	}
 	for _, f := range r.Findings {
 		counts[f.Status]++
 		if f.Topic != topic {

@@ -9,7 +9,7 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
-	"downshift/pkg/harness"
+	"downshift/pkg/harness/claude/toolcall"
 )
 
 // Explanation is what each step makes of one line. Its JSON form is the output of "explain --json".
@@ -39,7 +39,7 @@ func Explain(line string) (Explanation, error) {
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := harness.ClaudeShell(dir, line)
+	e := toolcall.ShellEvent(dir, line)
 	settings, err := config.LoadGuard(dir)
 	if err != nil {
 		return Explanation{}, err

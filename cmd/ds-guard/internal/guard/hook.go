@@ -41,7 +41,7 @@ func needsCheck(e hook.Event) bool {
 	if e.Shell != nil {
 		return !e.Shell.Repeated
 	}
-	return changesOf(e) != nil
+	return len(e.Changes()) > 0
 }
 
 // Limits leave room for git and for the longest time that a judge can be given.
@@ -88,19 +88,12 @@ func Hook(e hook.Event) hook.Reply {
 	return reply
 }
 
-func changesOf(e hook.Event) []hook.FileChange {
-	if e.Change != nil {
-		return []hook.FileChange{*e.Change}
-	}
-	return e.Patch
-}
-
 // assessCall applies the rules to a command or to an edit. It asks no judge.
 func assessCall(e hook.Event, settings config.Guard) report.Assessment {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
 	if e.Shell == nil {
-		return edits.CheckAll(ctx, changesOf(e), governs)
+		return edits.CheckAll(ctx, e.Changes(), governs)
 	}
 	home, _ := os.UserHomeDir()
 	dir, _ := filepath.Abs(e.Dir)
@@ -135,7 +128,7 @@ func caseOf(e hook.Event, a report.Assessment) judge.Case {
 		c.Command = e.Shell.Command
 	}
 	var paths []string
-	for _, change := range changesOf(e) {
+	for _, change := range e.Changes() {
 		paths = append(paths, change.Path)
 		c.Identity += fmt.Sprintf("%q %q %q", change.Old, change.New, change.Hunks)
 	}
@@ -221,7 +214,7 @@ func outcome(o *hook.Objection) string {
 
 // Fallback answers an event that could not be read or decided in time.
 func Fallback(e hook.Event, fault error) hook.Reply {
-	if e.Payload != nil && e.Kind != hook.BeforeTool {
+	if e.Readable() && e.Kind != hook.BeforeTool {
 		return hook.Reply{}
 	}
 	settings, _ := config.LoadGuard()

@@ -51,7 +51,9 @@ func TestEveryKeyOfVersion1IsStillRead(t *testing.T) {
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/ds-stats.md")
+	// go test's cache notices a change to a file outside the module only if the path starts inside the module.
+	here, _ := os.Getwd()
+	manual, err := os.ReadFile(here + "/../../../../docs/ds-stats.md")
 	if err != nil {
 		t.Skip(err)
 	}

@@ -48,7 +48,9 @@ func TestMergeTouchesOnlyOurHook(t *testing.T) {
 		"an old matcher":  {in(`{"matcher":"Bash","hooks":[{"command":"ds-guard"}]}`), in(guard), `{}`},
 		"without a shell": {in(group(`{"command":"/a b/ds-guard","args":["hook"]}`)), in(guard), `{}`},
 		"the user's own variant": {
-			in(group(`{"command":"X=1 ds-guard hook"}`)), in(group(`{"command":"X=1 ds-guard hook"}`)), in(group(`{"command":"X=1 ds-guard hook"}`)),
+			in(group(`{"command":"X=1 ds-guard hook"}`)),
+			in(group(`{"command":"X=1 ds-guard hook"}`)),
+			in(group(`{"command":"X=1 ds-guard hook"}`)),
 		},
 		"look-alikes": {
 			in(group(`{"command":"ds-compact -- make"}`, `{"command":"my-ds-guard"}`, `7`)),
@@ -73,7 +75,8 @@ func TestResultsGoThroughOneChain(t *testing.T) {
 	if !slices.Contains(entries, want) {
 		t.Errorf("got %v", entries)
 	}
-	if got := (Settings{}).Programs([]byte(merge(t, "", tools.Programs{tools.Stash: "/it's/ds-stash", tools.Compact: "ds-compact"}))); got[tools.Stash] != "/it's/ds-stash" {
+	merged := merge(t, "", tools.Programs{tools.Stash: "/it's/ds-stash", tools.Compact: "ds-compact"})
+	if got := (Settings{}).Programs([]byte(merged)); got[tools.Stash] != "/it's/ds-stash" {
 		t.Errorf("read back %v", got)
 	}
 }
@@ -82,7 +85,8 @@ func TestResultsGoThroughOneChain(t *testing.T) {
 func settings(t *rapid.T) string {
 	const other = `{"matcher":"Bash","hooks":[{"type":"command","command":"lint && echo '<ok>'"}]}`
 	members := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{
-		`"permissions":{"allow":["Read","Bash(ds-stash put *)"]}`, `"permissions":{"deny":[]}`, `"model":"opus"`, `"big":12345678901234567890`, `"env":{"A":"\u00e9 // not a comment"}`,
+		`"permissions":{"allow":["Read","Bash(ds-stash put *)"]}`, `"permissions":{"deny":[]}`, `"model":"opus"`,
+		`"big":12345678901234567890`, `"env":{"A":"\u00e9 // not a comment"}`,
 		`"hooks":{"Stop":[` + other + `]}`, `"hooks":{"PreToolUse":[` + other + `,` + other + `]}`,
 	}), 1, 4, func(m string) string { return m[:4] }).Draw(t, "members")
 	text := "{" + strings.Join(members, ",") + "}"
@@ -133,7 +137,8 @@ func FuzzMerge(f *testing.F) {
 			return
 		}
 		removed := merge(t, string(merged), nil)
-		if _, err := hujson.Parse([]byte(strings.TrimPrefix(removed, "\ufeff") + "\n")); err != nil || (Settings{}).Programs(merged)[tools.Route] == "" {
+		_, err = hujson.Parse([]byte(strings.TrimPrefix(removed, "\ufeff") + "\n"))
+		if err != nil || (Settings{}).Programs(merged)[tools.Route] == "" {
 			t.Fatalf("%v:\n%s\n%s", err, merged, removed)
 		}
 	})

@@ -72,7 +72,8 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 			"Start codex, type /hooks and trust those of ours; ds-doctor checks this.")
 	}
 	if programs[tools.Redact] != "" {
-		advice = append(advice, "In Codex, ds-redact cannot restore a value, nor hide what a command prints before it is sent to the background. "+
+		advice = append(advice, "In Codex, ds-redact cannot restore a value, "+
+			"nor hide what a command prints before it is sent to the background. "+
 			"A result in which it hides something reaches the model as an error.")
 	}
 	return advice

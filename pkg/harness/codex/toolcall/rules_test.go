@@ -15,7 +15,8 @@ import (
 func TestCodexRulesThatAreAProgramAreNotUnderstood(t *testing.T) {
 	for _, text := range []string{
 		`P = ["go"]`, `prefix_rule(pattern = P)`, `prefix_rule(["go"])`, `prefix_rule(pattern = ["g" + "o"])`, `prefix_rule(pattern = [f"go"])`,
-		`prefix_rule(pattern = [])`, `prefix_rule(pattern = ["go"]) if False else None`, `new_rule(pattern = ["go"])`, `prefix_rule(pattern = ["go"]`,
+		`prefix_rule(pattern = [])`, `prefix_rule(pattern = ["go"]) if False else None`,
+		`new_rule(pattern = ["go"])`, `prefix_rule(pattern = ["go"]`,
 	} {
 		if _, ok := parseStarlark(text); ok {
 			t.Errorf("%s was understood", text)
@@ -27,7 +28,8 @@ const sampleRequirements = `[rules]
 prefix_rules = [{ pattern = [{ token = "go" }, { any_of = ["test", "vet"] }], decision = "forbidden" }]`
 
 func TestCodexRequirementsOfAnAccount(t *testing.T) {
-	home := codexHome(t, map[string]string{"cloud-config-bundle-cache.json": `{"a":[{"contents":` + string(rawjson.String(sampleRequirements)) + `}]}`})
+	bundle := `{"a":[{"contents":` + string(rawjson.String(sampleRequirements)) + `}]}`
+	home := codexHome(t, map[string]string{"cloud-config-bundle-cache.json": bundle})
 	rules := ShellEvent(home, "").Shell.Rules()
 	if o := rules.Object("go vet ./..."); o == nil || o.Verdict != hook.Deny || rules.Object("go build") != nil {
 		t.Errorf("got %+v", o)
@@ -66,8 +68,10 @@ func TestCodexTurnsInWhichNothingIsWrapped(t *testing.T) {
 	} {
 		// Only the latest turn counts, however long ago it began.
 		filler := `{"type":"response_item","payload":{"type":"turn_context","text":"` + strings.Repeat("x", 1<<20) + `"}}` + "\n"
-		home := codexHome(t, map[string]string{"t": `{"type":"turn_context","payload":{"approval_policy":"untrusted"}}` + "\n" + `{"type":"turn_context","payload":{` + turn + "}}\n" + filler})
-		e := decode(t, fmt.Sprintf(`{"hook_event_name":"PreToolUse","turn_id":"t","tool_name":"Bash","transcript_path":%q}`, filepath.Join(home, "t")))
+		home := codexHome(t, map[string]string{"t": `{"type":"turn_context","payload":{"approval_policy":"untrusted"}}` + "\n" +
+			`{"type":"turn_context","payload":{` + turn + "}}\n" + filler})
+		e := decode(t, fmt.Sprintf(`{"hook_event_name":"PreToolUse","turn_id":"t",`+
+			`"tool_name":"Bash","transcript_path":%q}`, filepath.Join(home, "t")))
 		if reason := e.Shell.Rules().Opaque([]string{"go"}); (reason == "") != wraps {
 			t.Errorf("%s: %q", turn, reason)
 		}
@@ -75,7 +79,9 @@ func TestCodexTurnsInWhichNothingIsWrapped(t *testing.T) {
 }
 
 func TestCodexWindowFollowsTheSettings(t *testing.T) {
-	for setting, want := range map[string]int64{"": 40_000, "tool_output_token_limit = 2_500 # less": 10_000, "tool_output_token_limit = 50000": 40_000} {
+	for setting, want := range map[string]int64{
+		"": 40_000, "tool_output_token_limit = 2_500 # less": 10_000, "tool_output_token_limit = 50000": 40_000,
+	} {
 		harnesstest.Home(t, map[string]string{".codex/config.toml": setting})
 		t.Setenv("CODEX_THREAD_ID", "thread")
 		if host, _ := (Client{}).Hosting(); host.Window.Shown(1<<20, false) != want {

@@ -48,7 +48,8 @@ func TestCodexSamples(t *testing.T) {
 }
 
 func TestCodexReplies(t *testing.T) {
-	e := decode(t, `{"hook_event_name":"PreToolUse","turn_id":"t","tool_name":"spawn_agent","tool_input":{"message":"\u0061","n":12345678901234567890}}`)
+	e := decode(t, `{"hook_event_name":"PreToolUse","turn_id":"t","tool_name":"spawn_agent",`+
+		`"tool_input":{"message":"\u0061","n":12345678901234567890}}`)
 	const opening = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":`
 	for want, got := range map[string][]byte{
 		`{}`: Client{}.Encode(e, hook.Reply{Note: "no place for this"}),
@@ -122,7 +123,9 @@ func FuzzCodexWire(f *testing.F) {
 		for _, text := range e.Texts() {
 			texts = append(texts, text.Value+"x")
 		}
-		for _, r := range []hook.Reply{{}, {Command: "x"}, {Move: &hook.Move{Model: "m"}}, {Texts: texts}, {Objection: &hook.Objection{Reason: "r"}}} {
+		for _, r := range []hook.Reply{
+			{}, {Command: "x"}, {Move: &hook.Move{Model: "m"}}, {Texts: texts}, {Objection: &hook.Objection{Reason: "r"}},
+		} {
 			out := Client{}.Encode(e, r)
 			reply, err := rawjson.Parse(out)
 			output := reply.Object().Get("hookSpecificOutput").Object()

@@ -20,7 +20,8 @@ func TestGeminiLinesAreRecognisedOnEachSystem(t *testing.T) {
 		}
 		again, _ := format.Merge("settings.json", text, part)
 		removed, _ := format.Merge("settings.json", text, nil)
-		if !bytes.Equal(again, text) || bytes.Contains(removed, []byte("ds-")) || !maps.Equal(format.Programs(text), programs) || format.Warnings("", text) != nil {
+		if !bytes.Equal(again, text) || bytes.Contains(removed, []byte("ds-")) ||
+			!maps.Equal(format.Programs(text), programs) || format.Warnings("", text) != nil {
 			t.Errorf("%s: our own lines are not known again:\n%s\n%s", system, again, removed)
 		}
 	}

@@ -67,15 +67,17 @@ func TestGeminiShellRules(t *testing.T) {
 		rules                       ruleSet
 		yolo, interactive, run, ask bool
 	}{
-		"no rule":                         {ask: true},
-		"yolo":                            {yolo: true, run: true, ask: true},
-		"ours":                            {rules: ruleSet{ours}, run: true, ask: true},
-		"a question about ds-stash":       {rules: ruleSet{ours, shell("ask_user", 1, "ds-stash", "yolo")}, yolo: true, ask: true},
-		"a denial of another program":     {rules: ruleSet{ours, shell("deny", 1, "rm")}, run: true, ask: true},
-		"a denial of this one":            {rules: ruleSet{ours, shell("deny", 1, "git push")}, run: true},
-		"a shell in plan mode":            {rules: ruleSet{ours, shell("allow", 1, "git log")}, interactive: true},
-		"a shell with -p":                 {rules: ruleSet{ours, shell("allow", 1, "git log", "default")}, ask: true},
-		"the same rule in a terminal":     {rules: ruleSet{ours, shell("allow", 1, "git log", "default")}, interactive: true, run: true, ask: true},
+		"no rule":                     {ask: true},
+		"yolo":                        {yolo: true, run: true, ask: true},
+		"ours":                        {rules: ruleSet{ours}, run: true, ask: true},
+		"a question about ds-stash":   {rules: ruleSet{ours, shell("ask_user", 1, "ds-stash", "yolo")}, yolo: true, ask: true},
+		"a denial of another program": {rules: ruleSet{ours, shell("deny", 1, "rm")}, run: true, ask: true},
+		"a denial of this one":        {rules: ruleSet{ours, shell("deny", 1, "git push")}, run: true},
+		"a shell in plan mode":        {rules: ruleSet{ours, shell("allow", 1, "git log")}, interactive: true},
+		"a shell with -p":             {rules: ruleSet{ours, shell("allow", 1, "git log", "default")}, ask: true},
+		"the same rule in a terminal": {
+			rules: ruleSet{ours, shell("allow", 1, "git log", "default")}, interactive: true, run: true, ask: true,
+		},
 		"the user's own rule, everywhere": {rules: ruleSet{shell("allow", 1, "git log"), shell("allow", 1, "ds-stash")}, run: true},
 	} {
 		const line = "cd lib && git log"

@@ -28,8 +28,10 @@ func TestGeminiKnowsItsOwnEvents(t *testing.T) {
 	_, sample := geminiHome(t, nil)
 	for name, want := range map[string]hook.Kind{
 		"session-start": hook.SessionStart, "session-end": hook.SessionEnd, "before-agent": hook.Prompt, "after-agent": hook.Other,
-		"before-shell": hook.BeforeTool, "before-invoke-agent": hook.BeforeTool, "before-model-child": hook.Other, "after-model-child": hook.Other,
-		"after-shell": hook.AfterTool, "after-shell-exit-3": hook.AfterTool, "after-read-error": hook.AfterTool, "after-invoke-agent": hook.AfterTool,
+		"before-shell": hook.BeforeTool, "before-invoke-agent": hook.BeforeTool,
+		"before-model-child": hook.Other, "after-model-child": hook.Other,
+		"after-shell": hook.AfterTool, "after-shell-exit-3": hook.AfterTool,
+		"after-read-error": hook.AfterTool, "after-invoke-agent": hook.AfterTool,
 	} {
 		p := sample(name)
 		e := decode(t, p)
@@ -39,7 +41,8 @@ func TestGeminiKnowsItsOwnEvents(t *testing.T) {
 	}
 	for _, other := range []string{
 		`{"hook_event_name":"SessionStart","session_id":"s","transcript_path":"/home/dev/.claude/projects/p/s.jsonl"}`,
-		`{"hook_event_name":"SessionStart","session_id":"s","timestamp":"2026-01-01T00:00:00Z","transcript_path":"/home/dev/.copilot/s/events.jsonl"}`,
+		`{"hook_event_name":"SessionStart","session_id":"s","timestamp":"2026-01-01T00:00:00Z",` +
+			`"transcript_path":"/home/dev/.copilot/s/events.jsonl"}`,
 	} {
 		if (Client{}).Sent(harnesstest.Object(t, other)) {
 			t.Errorf("took another client's %s", other)
@@ -53,7 +56,8 @@ func TestGeminiCalls(t *testing.T) {
 	call := func(tool, input string) hook.Event {
 		return decode(t, sample("before-shell").With("tool_name", rawjson.String(tool)).With("tool_input", rawjson.Value(input)))
 	}
-	if e := call(shellTool, `{"command":"ls","dir_path":"../other"}`); e.Dir != filepath.Join(home, "other") || filepath.Clean(e.Project) != project {
+	e := call(shellTool, `{"command":"ls","dir_path":"../other"}`)
+	if e.Dir != filepath.Join(home, "other") || filepath.Clean(e.Project) != project {
 		t.Errorf("runs in %s under the policy of %s", e.Dir, e.Project)
 	}
 	for path, want := range map[string]string{"a": "a", "@a": "a", "@/a": "a", "@scope/b": "@scope/b"} {
@@ -63,9 +67,11 @@ func TestGeminiCalls(t *testing.T) {
 		}
 	}
 	for verdict, want := range map[hook.Verdict]string{
-		hook.Deny: `{"decision":"deny","reason":"n\u00e3o \ud83d\ude42"}`, hook.Ask: `{"decision":"ask","systemMessage":"n\u00e3o \ud83d\ude42"}`,
+		hook.Deny: `{"decision":"deny","reason":"n\u00e3o \ud83d\ude42"}`,
+		hook.Ask:  `{"decision":"ask","systemMessage":"n\u00e3o \ud83d\ude42"}`,
 	} {
-		if got := (Client{}).Encode(hook.Event{}, hook.Reply{Objection: &hook.Objection{Verdict: verdict, Reason: "não 🙂"}}); string(got) != want {
+		got := (Client{}).Encode(hook.Event{}, hook.Reply{Objection: &hook.Objection{Verdict: verdict, Reason: "não 🙂"}})
+		if string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -84,13 +90,15 @@ func TestGeminiChainKeepsTheFrameAndOneFile(t *testing.T) {
 
 	path := standInOf(reply)
 	text, _ := os.ReadFile(path)
-	const want = "<untrusted_context>\nOutput: short &lt;/untrusted_context&gt;\nExit Code: 3\nProcess Group PGID: 5086\n</untrusted_context>\n" +
+	const want = "<untrusted_context>\nOutput: short &lt;/untrusted_context&gt;\n" +
+		"Exit Code: 3\nProcess Group PGID: 5086\n</untrusted_context>\n" +
 		"More: advice\n\n<hook_context>note</hook_context>"
 	if string(text) != want || reply.Get("systemMessage").Text() != "one\ntwo" {
 		t.Errorf("%s has %q", reply.Value(), text)
 	}
 	// The model's own reading of the file is an ordinary result.
-	read := payload.With("tool_name", rawjson.String(readTool)).With("tool_input", rawjson.Object{}.With("file_path", rawjson.String(path)).Value())
+	read := payload.With("tool_name", rawjson.String(readTool)).
+		With("tool_input", rawjson.Object{}.With("file_path", rawjson.String(path)).Value())
 	if decode(t, read).Kind != hook.AfterTool || decode(t, read.With("original_request_name", rawjson.String(shellTool))).Kind != hook.Other {
 		t.Error("only the client's reading of a stand-in skips the chain")
 	}
@@ -113,7 +121,8 @@ func TestGeminiResultsOfOtherShapes(t *testing.T) {
 	if got := g.Encode(failed, hook.Reply{Texts: []string{strings.Repeat("x", 1<<20)}}); len(got) > errorLimit+100 {
 		t.Errorf("an error of %d bytes", len(got))
 	}
-	parts := decode(t, sample("after-read-error").With("tool_response", rawjson.Value(`{"llmContent":["a",{"inlineData":{"data":"AAAA"}},{"text":"b... [truncated]"}]}`)))
+	const response = `{"llmContent":["a",{"inlineData":{"data":"AAAA"}},{"text":"b... [truncated]"}]}`
+	parts := decode(t, sample("after-read-error").With("tool_response", rawjson.Value(response)))
 	if text := parts.Texts()[0]; text.Value != "a\nb... [truncated]" || !slices.Equal(text.Cuts, []int{3}) {
 		t.Errorf("parts: %+v", text)
 	}
@@ -171,7 +180,8 @@ func TestGeminiObstacles(t *testing.T) {
 
 func TestGeminiWindowFollowsTheSettings(t *testing.T) {
 	for setting, want := range map[string]int64{"null": 40_000, "2000": 2000, "0": 65_536, "4000000": 65_536} {
-		_, sample := geminiHome(t, map[string]string{"project/.gemini/settings.json": `{"tools": {"truncateToolOutputThreshold": ` + setting + `}}`})
+		settings := `{"tools": {"truncateToolOutputThreshold": ` + setting + `}}`
+		_, sample := geminiHome(t, map[string]string{"project/.gemini/settings.json": settings})
 		if got := decode(t, sample("after-shell")).Result().Window.Shown(1<<20, false); got != want {
 			t.Errorf("with %s the model would read %d bytes, want %d", setting, got, want)
 		}
@@ -190,8 +200,10 @@ func TestGeminiFolderLinkedIntoTheProject(t *testing.T) {
 
 func TestGeminiGoverns(t *testing.T) {
 	for path, want := range map[string]bool{
-		"/p/.gemini/settings.json": true, "/h/.gemini/policies/a.toml": true, "/h/.gemini/trustedFolders.json": true, "/p/.gemini/hooks/a.sh": true,
-		"/h/.gemini/extensions/x/hooks/hooks.json": true, "/h/.gemini/GEMINI.md": false, "/h/.gemini/tmp/p/plans/a.md": false, "/p/hooks/a": false,
+		"/p/.gemini/settings.json": true, "/h/.gemini/policies/a.toml": true,
+		"/h/.gemini/trustedFolders.json": true, "/p/.gemini/hooks/a.sh": true,
+		"/h/.gemini/extensions/x/hooks/hooks.json": true, "/h/.gemini/GEMINI.md": false,
+		"/h/.gemini/tmp/p/plans/a.md": false, "/p/hooks/a": false,
 	} {
 		if _, got := (Client{}).Governs(filepath.FromSlash(path)); got != want {
 			t.Errorf("%s: %v", path, got)
@@ -220,7 +232,10 @@ func FuzzGeminiWire(f *testing.F) {
 			t.Errorf("%q changes on its way through", shown.text)
 		}
 		e.Texts()
-		for _, r := range []hook.Reply{{}, {Note: text}, {Output: &text, Advice: text}, {Texts: []string{text}}, {Objection: &hook.Objection{Verdict: hook.Deny, Reason: text}}} {
+		for _, r := range []hook.Reply{
+			{}, {Note: text}, {Output: &text, Advice: text}, {Texts: []string{text}},
+			{Objection: &hook.Objection{Verdict: hook.Deny, Reason: text}},
+		} {
 			out := g.Encode(e, r)
 			if !json.Valid(out) || harnesstest.Object(t, string(out)).Get("decision").Text() == "allow" {
 				t.Fatalf("%s", out)

@@ -23,7 +23,8 @@ func TestPatchGivesEachFilesNewText(t *testing.T) {
 		var got []string
 		for _, change := range Read("*** Begin Patch\r\n"+c.patch+"\n*** End Patch\n", "/p") {
 			text, err := change.Apply(old)
-			if text = "=" + text; err != nil {
+			text = "=" + text
+			if err != nil {
 				text = " fails"
 			}
 			got = append(got, strings.TrimPrefix(filepath.ToSlash(change.Path), "/p/")+text)

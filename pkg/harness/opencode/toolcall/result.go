@@ -98,7 +98,8 @@ func unnumbered(text string) string {
 func shownSize(text string, limits rawjson.Object) (size int64) {
 	lines := cmp.Or(limits.Get("max_lines").Int(), maxLines)
 	for line := range strings.Lines(text) {
-		if lines--; lines < 0 {
+		lines--
+		if lines < 0 {
 			break
 		}
 		size += int64(len(line))

@@ -51,7 +51,8 @@ func isText(kind hook.Kind, member, key string) bool {
 // cutsIn finds the places where the client has cut a text, by the notes that it leaves there.
 func cutsIn(text string) (cuts []int) {
 	for _, opening := range []string{"...\n\n", "...output truncated...\n\nFull output saved to: "} {
-		if from := len(opening) - 2; strings.HasPrefix(text, opening) { // a command's output loses its start
+		if strings.HasPrefix(text, opening) { // a command's output loses its start
+			from := len(opening) - 2
 			if i := strings.Index(text[from:], "\n\n"); i >= 0 {
 				cuts = append(cuts, from+i+2)
 			}

@@ -47,7 +47,8 @@ func TestOpenCodeSamples(t *testing.T) {
 	if r := decode(t, sample(t, "after-bash-exit-3"), "{}").Result(); r.Text != "broken\n" || r.ExitCode != 3 {
 		t.Errorf("%+v", r)
 	}
-	if got := string(Client{}.Encode(hook.Event{}, hook.Reply{Objection: &hook.Objection{Verdict: hook.Deny, Reason: "no"}})); got != `{"deny":"no"}` {
+	got := string(Client{}.Encode(hook.Event{}, hook.Reply{Objection: &hook.Objection{Verdict: hook.Deny, Reason: "no"}}))
+	if got != `{"deny":"no"}` {
 		t.Error(got)
 	}
 }
@@ -63,17 +64,21 @@ func TestOpenCodeSpawn(t *testing.T) {
 		{"id":"retired","input":1,"output":1,"tools":true,"status":"deprecated"}]}}`
 	message := sample(t, "chat-message-child")
 	e := decode(t, message, facts)
-	if s := e.Spawn; e.Kind != hook.BeforeTool || e.Call != e.Agent || e.Effort != catalog.High || s.Description+s.Prompt+s.Agent != "RenameRename foo to bar.general" {
+	s := e.Spawn
+	if e.Kind != hook.BeforeTool || e.Call != e.Agent || e.Effort != catalog.High ||
+		s.Description+s.Prompt+s.Agent != "RenameRename foo to bar.general" {
 		t.Errorf("%+v, %+v", e, s)
 	}
 	if got := fmt.Sprint(e.Spawn.Placement().Targets); got != "[{big-new  false [low medium]} {big-old  false [high]} {big  true []} "+
 		"{other-new  false []} {no price  true []} {same input  true []} {dearer output  true []}]" {
 		t.Error(got)
 	}
-	if old := decode(t, strings.ReplaceAll(message, `"high"`, `null`), facts).Spawn.Placement().Targets[1]; old.Efforts == nil || len(old.Efforts) > 0 {
+	old := decode(t, strings.ReplaceAll(message, `"high"`, `null`), facts).Spawn.Placement().Targets[1]
+	if old.Efforts == nil || len(old.Efforts) > 0 {
 		t.Errorf("thinking would be turned on: %v", old)
 	}
-	if got := string(Client{}.Encode(e, hook.Reply{Move: &hook.Move{Model: "small"}})); got != `{"model":{"modelID":"small","providerID":"mock"}}` {
+	got := string(Client{}.Encode(e, hook.Reply{Move: &hook.Move{Model: "small"}}))
+	if got != `{"model":{"modelID":"small","providerID":"mock"}}` {
 		t.Error(got)
 	}
 	for pinned, want := range map[string]hook.Chooser{"false": "", "true": hook.InAgentFile, "null": hook.Unseen} {
@@ -98,7 +103,8 @@ func TestOpenCodeResults(t *testing.T) {
 		replaced           string
 	}{
 		{
-			"bash", `{"output":"a\n\n<shell_metadata>\nb\n</shell_metadata>","metadata":{"n":12345678901234567890,"truncated":true,"outputPath":` + file + `}}`, "a", true,
+			"bash", `{"output":"a\n\n<shell_metadata>\nb\n</shell_metadata>",` +
+				`"metadata":{"n":12345678901234567890,"truncated":true,"outputPath":` + file + `}}`, "a", true,
 			`{"output":"X\n\n<shell_metadata>\nb\n</shell_metadata>","metadata":{"n":12345678901234567890,"truncated":false}}`,
 		},
 		{
@@ -120,7 +126,8 @@ func TestOpenCodeResults(t *testing.T) {
 		}
 	}
 	for text, want := range map[string][]int{
-		"...\n\nab": {5}, "...output truncated...\n\nFull output saved to: /f\n\nab": {50}, "1: ab... (line truncated to 2000 chars)": {5}, "a\n\nb": nil,
+		"...\n\nab": {5}, "...output truncated...\n\nFull output saved to: /f\n\nab": {50},
+		"1: ab... (line truncated to 2000 chars)": {5}, "a\n\nb": nil,
 	} {
 		if got := cutsIn(text); !slices.Equal(got, want) {
 			t.Errorf("%q is cut at %v", text, got)
@@ -133,7 +140,8 @@ func TestOpenCodeGoverns(t *testing.T) {
 	t.Setenv("OPENCODE_CONFIG_DIR", "")
 	for path, want := range map[string]bool{
 		"/p/opencode.jsonc": true, "/xdg/opencode/config.json": true, "/xdg/opencode/plugins/ds-bridge.js": true, "/p/.opencode/plugins": true,
-		"/p/.opencode/agent/a.md": true, "/p/.opencode/plans/a.md": false, "/p/plugins/a.js": false, "/p/config.json": false, "/p/v1./tools/a": false,
+		"/p/.opencode/agent/a.md": true, "/p/.opencode/plans/a.md": false,
+		"/p/plugins/a.js": false, "/p/config.json": false, "/p/v1./tools/a": false,
 	} {
 		if _, got := (Client{}).Governs(filepath.FromSlash(path)); got != want {
 			t.Errorf("%s: %v", path, got)
@@ -143,7 +151,9 @@ func TestOpenCodeGoverns(t *testing.T) {
 
 // FuzzOpenCodeMatch compares the wildcard with the regular expression that the client makes of a pattern.
 func FuzzOpenCodeMatch(f *testing.F) {
-	for _, seed := range [][2]string{{"go test *", "go test"}, {"go test *", "go testx"}, {"*a?c*", "ab\nabc"}, {`a\*`, "a/b"}, {"[x]*", "[x]"}, {"?", "é"}} {
+	for _, seed := range [][2]string{
+		{"go test *", "go test"}, {"go test *", "go testx"}, {"*a?c*", "ab\nabc"}, {`a\*`, "a/b"}, {"[x]*", "[x]"}, {"?", "é"},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, pattern, text string) {
@@ -163,8 +173,10 @@ func FuzzOpenCode(f *testing.F) {
 	for name := range samples {
 		f.Add(sample(f, name))
 	}
-	f.Add(`{"hook":"chat.message","input":{"agent":"a"},"downshift":{"task":{"title":" (@a subagent)","models":[{"variants":[1]}]},"rules":[3]}}`)
-	f.Add(`{"hook":"tool.execute.after","input":{"tool":"read"},"output":{"output":"</path>\n<type>file</type>\n<content>\n1: a","content":3}}`)
+	f.Add(`{"hook":"chat.message","input":{"agent":"a"},` +
+		`"downshift":{"task":{"title":" (@a subagent)","models":[{"variants":[1]}]},"rules":[3]}}`)
+	f.Add(`{"hook":"tool.execute.after","input":{"tool":"read"},` +
+		`"output":{"output":"</path>\n<type>file</type>\n<content>\n1: a","content":3}}`)
 	f.Add(`{"hook":"dispose","downshift":{"replies":[{"tokens":{"input":-1}}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		value, err := rawjson.Parse([]byte(text))
@@ -185,7 +197,9 @@ func FuzzOpenCode(f *testing.F) {
 		for _, t := range e.Texts() {
 			same = append(same, t.Value)
 		}
-		for _, r := range []hook.Reply{{Output: &text}, {Command: text, Note: text}, {Move: &hook.Move{Model: text}}, {Texts: same, DropOverflow: true}} {
+		for _, r := range []hook.Reply{
+			{Output: &text}, {Command: text, Note: text}, {Move: &hook.Move{Model: text}}, {Texts: same, DropOverflow: true},
+		} {
 			harnesstest.Object(t, string(client.Encode(e, r)))
 		}
 		if got, want := textsOf(e).Replace(same), e.Payload.Get("output").Object().Value(); string(got) != string(want) {
