@@ -33,10 +33,16 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT         := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 CLIENTS := .cache/clients
 
-.PHONY: build demo test test-arm64 lint e2e eval bench fuzz install dist notices clean
+.PHONY: build generate demo test test-arm64 lint e2e eval bench fuzz install dist notices clean
 
 build:
 	@$(call build_each,$(ALL),../../bin)
+
+include scripts/js/js.mk
+
+generate:
+	go run ./scripts/clients
+	go generate work
 
 demo: build
 	@sh scripts/demo.sh
@@ -47,7 +53,7 @@ test: build
 test-arm64:
 	sh scripts/arm64.sh -tags $(TAGS) -timeout 30m -run '$(RUN)' ./pkg/... $(HOOKS:%=./cmd/%/...)
 
-lint: $(LINT) $(ACTIONLINT)
+lint: js-lint $(LINT) $(ACTIONLINT)
 	@unformatted=$$(gofmt -l $(MODULES)); [ -z "$$unformatted" ] || { echo "run gofmt -w on:" $$unformatted; exit 1; }
 	go vet -tags $(TAGS),e2e work
 	GOOS=windows go vet -tags $(TAGS) work
@@ -68,7 +74,7 @@ $(ACTIONLINT):
 	GOWORK=off GOBIN='$(CURDIR)/$(dir $(ACTIONLINT))' go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 # RUN picks tests by name: make e2e RUN=Route. The packages run one after another, because the clients are heavy.
-e2e: build notices $(CLIENTS)/installed
+e2e: js-test build notices $(CLIENTS)/installed
 	go test -tags e2e -count=1 -p 1 -timeout 60m -run '$(RUN)' ./scripts/e2e/...
 
 $(CLIENTS)/installed: scripts/e2e/package.json
