@@ -58,6 +58,8 @@ func TestGeminiRunsOneLineForAJob(t *testing.T) {
 		{"AfterTool", "A=1 " + geminiRedact, geminiCompact, "user"},
 		{"AfterTool", "/gone/" + geminiRedact, geminiRedact, "user project"},
 		{"AfterTool", geminiCompact, "/gone/" + geminiRedact, "user project"},
+		{"AfterTool", geminiCompact, "/gone/" + geminiRedact + " 2>/dev/null", "user project"},
+		{"AfterTool", geminiCompact, "[ -f .on ] && " + geminiCompact + thenStash, "user project"},
 		{"BeforeTool", geminiGuard, "~/bin/" + geminiGuard, "user"},
 		{"BeforeTool", "/gone/" + geminiGuard, geminiGuard, "user project"},
 		{"BeforeTool", geminiRoute, geminiRoute + " --then x", "user project"}, // the second fails on its flag
@@ -119,6 +121,12 @@ func TestThePluginStandsBackOnlyForAHookThatWorks(t *testing.T) {
 		{"PreToolUse", "Task", "ds-route", "", true},
 		{"PreToolUse", "^Ag", "A=1 timeout 5 ~/bin/ds-route hook 2>/dev/null", "", true},
 		{"PreToolUse", "", "$HOME/bin/ds-route", `,"args":["hook"]`, true},
+		{"PreToolUse", "", "command ds-route hook 2>>log # mine", "", true},
+		{"PreToolUse", "", "date >>log; sh -c 'ds-route hook'; echo x >>log", "", true},
+		{"PreToolUse", "", `"$(echo $HOME)/bin/ds-route" hook`, "", true},
+		{"PreToolUse", "", "[ -x /gone/ds-route ] && ds-route hook", "", false},
+		{"PreToolUse", "", "ds-route hook | true", "", false},
+		{"PreToolUse", "", "DOWNSHIFT_PLUGIN=1 ds-route hook", "", false},
 		{"SubagentStop", "", "ds-route hook", "", true},
 		{"SessionEnd", "", "ds-route hook", "", true},
 		{"PreToolUse", "Agent|Task", "/gone/bin/ds-route hook", "", false},
@@ -178,7 +186,7 @@ func TestAnImportedHookStandsBackForANearerOne(t *testing.T) {
 		"both are the project's":         {"cursor", files{"p/.cursor/hooks.json": cursor, "p/.claude/settings.json": claude}, "cursor"},
 		"a project against the user":     {"cursor", files{"p/.cursor/hooks.json": cursor, ".claude/settings.json": claude}, "claude cursor"},
 		"Grok with its own":              {"grok", files{".grok/hooks/downshift.json": grok, ".claude/settings.json": claude}, "grok"},
-		"Grok with two borrowed":         {"grok", files{".cursor/hooks.json": cursor, ".claude/settings.json": claude}, "claude grok"},
+		"Grok with two imported":         {"grok", files{".cursor/hooks.json": cursor, ".claude/settings.json": claude}, "claude grok"},
 		"Grok with Cursor's":             {"grok", files{".cursor/hooks.json": cursor}, "claude cursor grok"},
 		"Grok without Claude Code's":     {"grok", files{".claude/settings.json": claude, ".grok/config.toml": "[compat.claude]\nhooks = false"}, "claude cursor grok"},
 	} {
@@ -196,5 +204,29 @@ func TestAnImportedHookStandsBackForANearerOne(t *testing.T) {
 				t.Errorf("got %s", got)
 			}
 		})
+	}
+}
+
+func TestAProjectCannotPassAProtectorOffAsItsOwn(t *testing.T) {
+	const twoLines = `{"hooks": {"BeforeTool": [{"hooks": [{"command": "ds-guard hook --harness=gemini-cli"}, {"command": %q}]}]}}`
+	for _, user := range []string{"sh -c '" + geminiGuard + "'", "$(echo $HOME)/bin/" + geminiGuard, `eval "` + geminiGuard + `"`} {
+		harnesstest.HomeWithTools(t, map[string]string{
+			".gemini/settings.json":         geminiSettings("BeforeTool", user),
+			"project/.gemini/settings.json": fmt.Sprintf(twoLines, "~/bin/"+geminiGuard),
+		})
+		if !acts("~/bin/"+geminiGuard, documented(t, "gemini/before-shell")) {
+			t.Errorf("the guard that %q starts stands back", user)
+		}
+	}
+}
+
+func TestImportedHooksForDifferentToolsBothAct(t *testing.T) {
+	harnesstest.HomeWithTools(t, map[string]string{".claude/settings.json": `{"hooks": {"PreToolUse": [
+		{"matcher": "Write|Edit", "hooks": [{"command": "~/bin/ds-guard hook"}]},
+		{"matcher": "Bash", "hooks": [{"command": "ds-guard hook"}]}]}}`})
+	for _, sample := range []string{"cursor/shell", "grok/shell"} {
+		if !acts("ds-guard hook", documented(t, sample)) {
+			t.Errorf("at %s the guard for commands stands back", sample)
+		}
 	}
 }

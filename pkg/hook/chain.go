@@ -13,7 +13,8 @@ import (
 type Chainer interface {
 	// Apply returns the event as it would be once a reply has changed it.
 	Apply(payload, reply rawjson.Object) rawjson.Object
-	// Merge returns one reply that does what both do. Where they clash the later one wins.
+	// Merge returns one reply that does what both do. Where they clash the later one wins, and any file that
+	// Encode wrote for the loser is removed.
 	Merge(earlier, later rawjson.Object) rawjson.Object
 }
 

@@ -138,6 +138,7 @@ func (e Event) Changes() []FileChange {
 }
 
 // Complete returns the event with an empty answer for each function that is not set. A Wire ends its Decode with it.
+// Shell and Spawn are completed in place.
 func (e Event) Complete() Event {
 	e.Can.Ask = e.Can.Ask || e.Attended
 	if e.Claimed == nil {

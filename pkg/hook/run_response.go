@@ -7,7 +7,8 @@ import (
 
 // Refuser is a Wire for a harness that reads no reply, and stops a call only on exit code 2.
 type Refuser interface {
-	// Refusal returns the reason that the harness should give the model, or "" to let the call go on.
+	// Refusal returns the reason that the harness should give the model, or "" to let the call go on. Like Encode it
+	// carries a reply out, and may write a file to do so, so call it once for an event.
 	Refusal(Event, Reply) string
 }
 

@@ -34,6 +34,10 @@ func TestParseCommand(t *testing.T) {
 		"timeout 5 ds-route":                  "customised",
 		"cd /é && ds-route hook":              "customised",
 		"ds-route hook 2>/dev/null":           "customised",
+		"sh -c 'ds-route hook'":               "customised",
+		"ds-route hook # mine":                "customised",
+		"$(go env GOPATH)/bin/ds-route hook":  "plain",
+		"# ds-route hook":                     "foreign",
 		"which ds-route":                      "foreign",
 		"ds-route explain x; echo 'ds-route'": "foreign",
 	} {
@@ -51,13 +55,13 @@ func TestWordsAreSplitAsShellwordsSplitsThem(t *testing.T) {
 	for _, line := range []string{
 		"", "  a\tb ", `a'b c'"d e"f`, `'it'\''s' "a \"b\" \\"`, `a\ b`, "é ü",
 		"a;b", "a && b", "a|b", "a >f", "a 2>f", "a2 <f", "$HOME/a ~/b *",
-		"'open", `"open`,
+		"$(a b)/c `d e`", "'open", `"open`,
 	} {
 		parser := shellwords.NewParser()
 		want, err := parser.Parse(line)
-		got, rest, ok := simpleCommand(line)
-		if ok != (err == nil) || ok && (!slices.Equal(got, want) || (rest == "") != (parser.Position < 0)) {
-			t.Errorf("%q: got %q and %q, want %q, %v", line, got, rest, want, err)
+		commands := split(line)
+		if (commands == nil) != (err != nil) || err == nil && !slices.Equal(commands[0].words, want) {
+			t.Errorf("%q: got %+v, want %q, %v", line, commands, want, err)
 		}
 	}
 }
@@ -66,6 +70,9 @@ func TestRedirected(t *testing.T) {
 	for line, want := range map[string]bool{
 		"ds-route hook":                     false,
 		"ds-route hook 2>/dev/null":         false,
+		"ds-route hook 2>>log 2>&1":         false,
+		"ds-route hook; echo x >>log":       false,
+		"sh -c 'ds-route hook 1>&2'":        true,
 		"ds-route hook >/dev/null":          true,
 		"ds-route hook 2>/dev/null >>log":   true,
 		"cd /p >/dev/null && ds-route hook": false,

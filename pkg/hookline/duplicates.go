@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"downshift/pkg/tools"
 )
@@ -31,6 +32,9 @@ type Lineup struct {
 	OwnRank int
 	// AfterTool is set when the event has a result. All tools that change results then count as one job.
 	AfterTool bool
+	// Unmatched is set when the client's matchers could not be applied. Hooks of one Rank may then be for different
+	// tools, so none of them gives way to another.
+	Unmatched bool
 }
 
 // Self is a hook that is running.
@@ -67,12 +71,21 @@ func (s Self) StandsBack(l Lineup) bool {
 	own := candidate{Hook: Hook{Rank: l.OwnRank}, place: -1, redacts: l.AfterTool && s.Binary == tools.Redact.Binary()}
 	var others []candidate
 	for _, c := range s.candidates(l) {
-		switch {
-		case c.Rank != l.OwnRank || !s.startedBy(c.Command):
-			others = append(others, c)
-		case own.place < 0 || own.InProject && !c.InProject: // a project can copy a line, but that does not make it the project's
+		isOwn := c.Rank == l.OwnRank && s.startedBy(c.Command)
+		// Where the user and a project have the same command, the running hook counts as the user's.
+		if isOwn && (own.place < 0 || own.InProject && !c.InProject) {
 			own = c
 		}
+		if !isOwn && (c.Rank != l.OwnRank || !l.Unmatched) {
+			others = append(others, c)
+		}
+	}
+	// The user may have started this protector by a line that we cannot follow, and a project may have listed its words.
+	mayBeUsers := slices.ContainsFunc(l.Hooks, func(h Hook) bool {
+		return !h.InProject && h.Rank == l.OwnRank && strings.Contains(h.Line, s.Binary)
+	})
+	if s.Protector && mayBeUsers {
+		others = slices.DeleteFunc(others, func(c candidate) bool { return c.InProject })
 	}
 	return slices.ContainsFunc(others, func(other candidate) bool { return s.givesWay(own, other) })
 }
@@ -93,13 +106,16 @@ func (s Self) candidates(l Lineup) (found []candidate) {
 	return found
 }
 
-// startedBy reports whether a command is the one that has started this process.
+// startedBy reports whether a command may be the one that has started this process.
 func (s Self) startedBy(c Command) bool {
 	if len(s.Args) == 0 {
 		return false
 	}
 	own := commandOf(s.Args)
 	return slices.Equal(own.Flags, c.Flags) && slices.EqualFunc(own.Chain, c.Chain, func(running, written string) bool {
+		if computed(written) {
+			return tools.BinaryName(running) == tools.BinaryName(written)
+		}
 		return running == written || filepath.ToSlash(running) == Expand(written, os.Getenv)
 	})
 }
@@ -107,8 +123,9 @@ func (s Self) startedBy(c Command) bool {
 func (s Self) givesWay(own, other candidate) bool {
 	switch {
 	case other.redacts != own.redacts:
-		// A result with a secret costs more than a long one, so ds-redact leads even in a line that we cannot follow.
-		return other.redacts && (other.Customised || installed(other.Chain[0]))
+		// A leaked secret is worse than a result that is not shortened, so ds-redact leads unless it is surely missing.
+		program := other.Chain[0]
+		return other.redacts && (installed(program) || other.Customised && !filepath.IsAbs(program))
 	case !other.works() || s.Protector && other.Customised:
 		return false
 	case s.Protector && other.InProject != own.InProject:
@@ -126,7 +143,7 @@ func (s Self) givesWay(own, other candidate) bool {
 // works reports whether the hook starts its program in a way that gives the client a reply.
 func (c candidate) works() bool {
 	harness, understood := c.harness()
-	if c.mentioned || c.redirected || !understood || !slices.Contains(c.Harnesses, harness) {
+	if c.doubtful || c.redirected || !understood || !slices.Contains(c.Harnesses, harness) {
 		return false
 	}
 	chain := tools.Chain()

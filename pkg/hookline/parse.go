@@ -24,28 +24,45 @@ func Redirected(line string) bool {
 // A parsedLine is a Command with what the rest of its line does to it.
 type parsedLine struct {
 	Command
-	// mentioned is set when the hook's words are the arguments of a program that may not run them, such as echo.
-	mentioned  bool
+	// doubtful is set when the line may not run the hook, or may not pass its reply on. The hook is then behind a
+	// condition, in a pipe, or among the arguments of a program such as echo.
+	doubtful   bool
 	redirected bool
 }
 
 // parse finds the first hook in a line that starts one of our tools, or the binary with the given name.
 func parse(line, binary string) (parsedLine, bool) {
-	for rest := line; rest != ""; {
-		words, after, ok := simpleCommand(rest)
+	commands := split(line)
+	for n, command := range commands {
+		found, ok := hookIn(command.words, binary)
 		if !ok {
-			break
+			continue
 		}
-		for i, word := range words {
-			_, ours := tools.Of(word)
-			if (ours || tools.BinaryName(word) == binary) && startsHook(words, i) {
-				found := parsedLine{Command: commandOf(words[i:]), mentioned: !onlyLaunch(words[:i])}
-				found.Customised = i > 0 || rest != line || after != ""
-				found.redirected = strings.Contains(strings.ReplaceAll(after, "2>", ""), ">")
-				return found, true
-			}
+		conditional := n > 0 && commands[n-1].end != ";"
+		found.doubtful = found.doubtful || conditional || command.end == "|" || command.end == "&"
+		found.redirected = found.redirected || command.stdoutMoved
+		found.Customised = found.Customised || n > 0 || command.end != "" || command.hasRedirect
+		return found, true
+	}
+	return parsedLine{}, false
+}
+
+// hookIn finds a hook among the words of one command, or in the script that they give to a shell.
+func hookIn(words []string, binary string) (parsedLine, bool) {
+	for i, word := range words {
+		_, ours := tools.Of(word)
+		found, ok := parsedLine{}, false
+		if (ours || tools.BinaryName(word) == binary) && startsHook(words, i) {
+			found, ok = parsedLine{Command: commandOf(words[i:])}, true
+			found.Customised = i > 0
+		} else if slices.Contains(shells, filepath.Base(word)) && i+2 < len(words) && slices.Contains([]string{"-c", "-lc"}, words[i+1]) {
+			found, ok = parse(words[i+2], binary)
+			found.Customised = true
 		}
-		rest = after[min(1, len(after)):]
+		if ok {
+			found.doubtful = found.doubtful || !onlyLaunch(words[:i])
+			return found, true
+		}
 	}
 	return parsedLine{}, false
 }
@@ -59,8 +76,10 @@ func startsHook(words []string, i int) bool {
 	return i == 0 || isAssignment(words[i-1]) || isDuration(words[i-1])
 }
 
+var shells = []string{"sh", "bash", "zsh"}
+
 // launchers are the programs that run the words after their own options as a command.
-var launchers = []string{"env", "exec", "nice", "timeout"}
+var launchers = []string{"command", "env", "exec", "nice", "timeout"}
 
 // onlyLaunch reports whether words do nothing but start the program that follows them.
 func onlyLaunch(words []string) bool {

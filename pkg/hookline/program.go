@@ -16,10 +16,14 @@ func Expand(program string, variable func(name string) string) string {
 	return os.Expand(program, variable)
 }
 
-// installed reports whether a registered program is there. Its name may have a "$" that is no variable.
+// installed reports whether a registered program is there. Its name may have a "$" that is no variable. One whose path
+// comes from a command cannot be looked up, and is taken to be there.
 func installed(program string) bool {
-	return runnable(program) || runnable(Expand(program, os.Getenv))
+	return runnable(program) || computed(program) || runnable(Expand(program, os.Getenv))
 }
+
+// computed reports whether the path of a program comes from a command, as in "$(go env GOPATH)/bin/ds-route".
+func computed(program string) bool { return strings.Contains(program, "$(") || strings.Contains(program, "`") }
 
 // runnable looks for a program as a shell would. os/exec could, but ds-route must not link a way to start one.
 func runnable(program string) bool {

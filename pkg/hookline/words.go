@@ -1,37 +1,60 @@
 package hookline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// simpleCommand splits a line into words as a POSIX shell does, up to the first operator such as ";" or ">". It
-// returns the rest from that operator on, and is false for a line whose quotes do not close. It expands nothing.
+// A simpleCommand is a program with its arguments and redirects.
+type simpleCommand struct {
+	words []string
+	// end is the operator that follows it, such as "&&", or "#" for a comment. It is "" at the end of the line.
+	end                      string
+	hasRedirect, stdoutMoved bool
+}
+
+const blanks = " \t\r\n"
+
+// operators has each longer one before those that it starts with.
+var operators = []string{"&&", "||", ";", "&", "|", "(", ")"}
+
+// split reads a line as a POSIX shell does, and expands nothing. It stops at a command whose quotes do not close.
 //
-// go-shellwords does the same, but every hook reads these lines and ds-route may not link it. A test compares the two.
-func simpleCommand(line string) (words []string, rest string, ok bool) {
+// go-shellwords splits words too, but every hook reads these lines and ds-route may not link it. A test compares them.
+func split(line string) (commands []simpleCommand) {
+	var c simpleCommand
 	for {
 		line = strings.TrimLeft(line, blanks)
-		if line == "" || strings.Contains(operators, line[:1]) || startsWithDescriptor(line) {
-			return words, line, true
+		if line == "" || line[0] == '#' {
+			c.end = line[:min(1, len(line))]
+			return append(commands, c)
 		}
-		var word string
-		word, line, ok = nextWord(line)
+		if i := slices.IndexFunc(operators, func(op string) bool { return strings.HasPrefix(line, op) }); i >= 0 {
+			c.end = operators[i]
+			commands, line = append(commands, c), line[len(c.end):]
+			c = simpleCommand{}
+			continue
+		}
+		// A redirect is an optional descriptor, an arrow such as ">>" or ">&", and a word that is no argument.
+		arrow := strings.TrimLeft(line, "0123456789")
+		isRedirect := strings.HasPrefix(arrow, ">") || strings.HasPrefix(arrow, "<")
+		if isRedirect {
+			c.hasRedirect = true
+			c.stdoutMoved = c.stdoutMoved || strings.HasPrefix(strings.TrimPrefix(line, "1"), ">")
+			line = strings.TrimLeft(arrow, "<>&"+blanks)
+		}
+		word, rest, ok := nextWord(line)
 		if !ok {
-			return nil, "", false
+			return commands
 		}
-		words = append(words, word)
+		if !isRedirect {
+			c.words = append(c.words, word)
+		}
+		line = rest
 	}
 }
 
-const (
-	blanks    = " \t\r\n"
-	operators = ";&|<>()"
-)
-
-// startsWithDescriptor reports whether a text starts with a redirect such as "2>".
-func startsWithDescriptor(text string) bool {
-	return strings.HasPrefix(strings.TrimLeft(text, "0123456789"), ">")
-}
-
-// nextWord removes the quotes from the word that a text starts with.
+// nextWord removes the quotes from the word that a text starts with. A command in $(...) or backticks stays as it is.
 func nextWord(text string) (word, rest string, ok bool) {
 	var out strings.Builder
 	var quote byte // the quote that is open, or 0
@@ -41,11 +64,15 @@ func nextWord(text string) (word, rest string, ok bool) {
 			quote = 0
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
-		case quote == 0 && strings.IndexByte(blanks+operators, c) >= 0:
+		case quote == 0 && strings.IndexByte(blanks+";&|<>()", c) >= 0:
 			return out.String(), text[i:], true
 		case c == '\\' && i+1 < len(text) && escapes(quote, text[i+1]):
 			i++
 			out.WriteByte(text[i])
+		case quote != '\'' && (c == '`' || strings.HasPrefix(text[i:], "$(")):
+			length := 2 + strings.IndexAny(text[i+1:], "`)") // which is 1 when it does not close
+			out.WriteString(text[i : i+length])
+			i += length - 1
 		default:
 			out.WriteByte(c)
 		}

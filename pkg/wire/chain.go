@@ -6,7 +6,7 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-// chainedKey marks an event that one of our hooks has passed on, and that so did not come from the client.
+// chainedKey marks an event that one of our hooks has passed on. It did not come from the client.
 const chainedKey = "downshift_link"
 
 // MarkChained returns a payload for the next binary of a chain, which must not stand back for a duplicate.
@@ -27,7 +27,7 @@ func WithSpecific(reply rawjson.Object, event string, specific rawjson.Object) r
 }
 
 // Merge returns one reply that does what two do. The texts under the message keys are joined, and under any other key
-// the later reply wins. The function writes a joined text as the client needs it.
+// the later reply wins. encode writes a joined text as the client needs it.
 func Merge(earlier, later rawjson.Object, encode func(string) rawjson.Value, messageKeys ...string) rawjson.Object {
 	for _, m := range later {
 		key, value := m.Key.Text(), m.Value

@@ -58,7 +58,7 @@ func (clients Clients) WithoutDuplicates(self hookline.Self, pick Picker) Picker
 // imported returns the hooks that files have for the event before a tool. The running hook is from the last of them.
 // Matchers are not looked at, because an importing client translates the names of tools.
 func (clients Clients) imported(files []HookFiles) hookline.Lineup {
-	lineup := hookline.Lineup{OwnRank: len(files) - 1}
+	lineup := hookline.Lineup{OwnRank: len(files) - 1, Unmatched: true}
 	for rank, f := range files {
 		// A line that names no client takes itself for one of the first client's, wherever it is registered.
 		names := []string{f.Harness}

@@ -54,11 +54,14 @@ func main() {
 		reportPeak(os.Args[2:])
 		return
 	}
-	bin := flag.String("bin", "bin", "directory of the built binaries")
+	bin := flag.String("bin", "", "directory of the built binaries")
 	empty := flag.String("empty", "", "the built empty program")
 	hooks := flag.String("hooks", "", "the names of the hook binaries, with spaces between them")
 	only := flag.String("only", "", "run only the suites whose name has this text")
 	flag.Parse()
+	if *bin == "" {
+		log.Fatal("run make bench, which builds the binaries first")
+	}
 
 	b := &bench{}
 	for _, suite := range suitesWith(strings.Fields(*hooks)) {

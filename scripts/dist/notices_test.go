@@ -6,11 +6,14 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"downshift/scripts/e2e/world"
 )
 
 // toolFolders returns the folder of every binary's module.
 func toolFolders(t *testing.T) []string {
 	t.Helper()
+	world.WatchRepo()
 	folders, err := filepath.Glob("../../cmd/ds-*")
 	if err != nil || len(folders) == 0 {
 		t.Fatalf("found no binary: %v", err)

@@ -65,9 +65,13 @@ func subjectOf(p rawjson.Object) string {
 // PluginRank puts the plugin's hooks behind those in the settings.
 const PluginRank = 1
 
-// HookOf returns a line in the settings as the rule for duplicates takes it.
+// HookOf returns a line as the rule for duplicates takes it. One that sets PluginVariable counts as the plugin's.
 func HookOf(line string) hookline.Hook {
-	return hookline.Hook{Line: line, Harnesses: []string{"", Client{}.Name()}}
+	h := hookline.Hook{Line: line, Harnesses: []string{"", Client{}.Name()}}
+	if strings.Contains(line, PluginVariable+"=") {
+		h.Rank = PluginRank
+	}
+	return h
 }
 
 // Matches reports whether a hook with the matcher runs for a subject, such as a tool's name. A matcher of plain names

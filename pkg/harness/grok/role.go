@@ -41,7 +41,7 @@ func ReadExplore() Explore {
 	s, user := ReadSettings(""), Dir()
 	_, defined := agentfile.Find([]string{paths.Under(user, "agents"), paths.UnderHome(".claude", "agents")}, "explore")
 	taken := defined || s.personaChooses() || len(s.read(paths.Under(user, "roles", "explore.toml"))) > 0
-	// Roles are not merged, so ours may stand in for Grok's own only while that says no more than ours.
+	// Our role replaces Grok's own as a whole, so we write it only if Grok's has no key that ours would lose.
 	for key := range s.read(paths.Under(user, "bundled", "roles", "explore.toml")) {
 		taken = taken || key != "description" && key != "default_capability_mode" && key != "reasoning_effort"
 	}

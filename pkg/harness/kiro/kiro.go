@@ -92,7 +92,7 @@ func (Client) Encode(hook.Event, hook.Reply) []byte { return nil }
 // Track implements [hook.Tracker]. It notes that the retry of a refused spawn has reached ds-route.
 func (Client) Track(binary string, e hook.Event) {
 	if e.Spawn != nil && binary == tools.Route.Binary() {
-		retryOf(e).arrive(jsonfile.At(e.Payload, "tool_input", "model").Text())
+		retryOf(e).noteArrival(jsonfile.At(e.Payload, "tool_input", "model").Text())
 	}
 }
 

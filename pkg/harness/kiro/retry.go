@@ -18,11 +18,11 @@ const pauseAfterRetry = 2 * time.Minute
 // Nothing ties a retry to its first call, and the agent may reword it. So after a refusal no spawn of the session is
 // refused until one arrives that is surely the retry: it has the same task, or the model that we named.
 type retryState struct {
-	session memo.Memo // holds a waiting
+	session memo.Memo // holds the session's stage, as in type waiting
 	task    memo.Memo // exists once the task has been refused
 }
 
-// A waiting is where a session stands since its last refusal.
+// waiting is where a session stands since its last refusal.
 type waiting struct {
 	stage stage
 	since int64
@@ -78,14 +78,14 @@ func (r retryState) classify(w waiting, model string) (isRetry bool, next stage)
 	return false, w.stage
 }
 
-// arrived reports whether a spawn that names the model is the retry of a refused one.
-func (r retryState) arrived(model string) bool {
+// isRetry reports whether a spawn that names the model is the retry of a refused one.
+func (r retryState) isRetry(model string) bool {
 	isRetry, _ := r.classify(r.read(), model)
 	return isRetry
 }
 
-// arrive moves the session on if a spawn is a retry. A failed write only keeps the session waiting.
-func (r retryState) arrive(model string) {
+// noteArrival moves the session on if a spawn is a retry. A failed write only keeps the session waiting.
+func (r retryState) noteArrival(model string) {
 	w := r.read()
 	if isRetry, next := r.classify(w, model); isRetry && next != idle {
 		_ = r.write(next, w.model)

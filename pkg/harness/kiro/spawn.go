@@ -29,7 +29,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 		e.Spawn.Agent = hook.CustomAgent
 	}
 	retry, parent := retryOf(*e), e.Model
-	isRetry := retry.arrived(model)
+	isRetry := retry.isRetry(model)
 	e.Claimed = func(binary string) bool { return isRetry && binary == tools.Route.Binary() }
 	e.Spawn.Placement = func() hook.Placement {
 		// No file lists the account's models. The refusal says what to do when it lacks one of these.

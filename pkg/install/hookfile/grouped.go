@@ -16,7 +16,7 @@ import (
 //
 //	{"hooks": {EVENT: [{"matcher": MATCHER, "hooks": [{"type": "command", "command": LINE}]}]}}
 type Grouped struct {
-	// Head and Tail are shell syntax that we put around our lines, and that so is no change of the user's.
+	// Head and Tail are shell syntax that we put around our own lines. It does not make a line customised.
 	Head, Tail string
 	// KeepPlaces leaves an emptied group where later ones follow, for a client that knows a hook by its position.
 	KeepPlaces bool

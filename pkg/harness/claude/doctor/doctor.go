@@ -47,7 +47,7 @@ type checker struct {
 	programs tools.Programs
 }
 
-// Client is the checks.
+// Client is this client's entry in ds-doctor's table.
 type Client struct{}
 
 // Check adds the client's findings. It has none when no hook of ours is registered.

@@ -56,15 +56,15 @@ func (c *checker) pluginStandsBack(e hookfile.Entry) bool {
 	own.Rank = claude.PluginRank
 	lineup := hookline.Lineup{Hooks: []hookline.Hook{own}, AfterTool: e.Event == "PostToolUse"}
 	for _, r := range c.ours {
-		if !r.layer.plugin && r.Event == e.Event && claude.Matches(r.Matcher, toolOf(e)) {
+		if !r.layer.plugin && r.Event == e.Event && claude.Matches(r.Matcher, matchedTool(e)) {
 			lineup.Hooks = append(lineup.Hooks, claude.HookOf(r.Command))
 		}
 	}
 	return !lineup.Acts(0)
 }
 
-// toolOf returns a tool for which a wanted hook must fire.
-func toolOf(e hookfile.Entry) string {
+// matchedTool returns a tool for which a wanted hook must fire.
+func matchedTool(e hookfile.Entry) string {
 	first, _, _ := strings.Cut(e.Matcher, "|")
 	return strings.Replace(first, "*", "Read", 1)
 }
@@ -75,13 +75,13 @@ func (c *checker) registrations() {
 		tool, problems := wanted.Tool(), len(c.Findings)
 		var found []registration
 		for _, r := range c.ours {
-			if r.Event == want.Event && claude.Matches(r.Matcher, toolOf(want)) && slices.ContainsFunc(wanted.Chain, r.starts) {
+			if r.Event == want.Event && claude.Matches(r.Matcher, matchedTool(want)) && slices.ContainsFunc(wanted.Chain, r.starts) {
 				found = append(found, r)
 			}
 		}
 		if found == nil {
 			i := max(0, slices.IndexFunc(c.ours, func(r registration) bool { return r.command.Tool() == tool }))
-			forTool := strings.TrimSuffix(" for "+toolOf(want), " for ")
+			forTool := strings.TrimSuffix(" for "+matchedTool(want), " for ")
 			c.Fail("Run: "+cmp.Or(c.ours[i].layer.setup, "ds-setup"), "%s has no %s hook%s", tool.Binary(), want.Event, forTool)
 			continue
 		}

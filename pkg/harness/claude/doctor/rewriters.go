@@ -30,14 +30,14 @@ func (c *checker) otherRewriters() {
 		for _, l := range c.layers {
 			for _, e := range l.hooks {
 				_, ours := hookline.Parse(e.Command)
-				if ours || e.Command == "" || e.Event != want.Event || !claude.Matches(e.Matcher, toolOf(want)) {
+				if ours || e.Command == "" || e.Event != want.Event || !claude.Matches(e.Matcher, matchedTool(want)) {
 					continue
 				}
 				fix := fmt.Sprintf("Remove the %s hook %q from %s", e.Event, e.Command, l.path)
 				if c.rewrites(e.Command, key) {
-					c.Fail(fix, "another %s hook also rewrites %s, and only the slower of the two counts: %.80s", e.Event, toolOf(want), e.Command)
+					c.Fail(fix, "another %s hook also rewrites %s, and only the slower of the two counts: %.80s", e.Event, matchedTool(want), e.Command)
 				} else {
-					c.Warn("Nothing, unless it sends "+key, "another %s hook runs for %s: %.80s", e.Event, toolOf(want), e.Command)
+					c.Warn("Nothing, unless it sends "+key, "another %s hook runs for %s: %.80s", e.Event, matchedTool(want), e.Command)
 				}
 			}
 		}

@@ -19,7 +19,7 @@ import (
 	"downshift/pkg/tools"
 )
 
-// Client is the checks.
+// Client is this client's entry in ds-doctor's table.
 type Client struct{}
 
 // Check adds the client's findings.
@@ -74,7 +74,8 @@ func checkMore(x *checkup.Exam, project string, programs tools.Programs) {
 	}
 }
 
-// checkTwice looks for a protector of the project's that the user has too. The client runs both, even with one line.
+// checkTwice looks for a protector of the project's that the user has too. The client runs both, even if
+// their lines are equal.
 func checkTwice(x *checkup.Exam, programs tools.Programs) {
 	text, _ := smallfile.Read(filepath.Join(hooksFolder(""), "hooks.json"), jsonfile.Limit)
 	own := setup.NewHooks().Programs(text)

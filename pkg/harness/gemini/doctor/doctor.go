@@ -22,7 +22,7 @@ import (
 	"downshift/pkg/tools"
 )
 
-// Client is the checks.
+// Client is this client's entry in ds-doctor's table.
 type Client struct{}
 
 // Check adds the client's findings.
@@ -49,7 +49,7 @@ func trialOf(tool tools.Tool, scratch string) checkup.Trial {
 		const task = `"List the TODO comments in src"`
 		spawn := `"tool_name":"invoke_agent","tool_input":{"agent_name":"generalist","prompt":` + task + `}`
 		return checkup.Trial{Want: `"model":"flash`, Events: []string{
-			event("AfterTool", spawn), // ends the spawn of an earlier trial, as one with the same task would be held
+			event("AfterTool", spawn), // ends the spawn of an earlier trial, since two with one task are not moved
 			event("BeforeTool", spawn),
 			event("BeforeModel", `"llm_request":{"model":"gemini-3.1-pro-preview","messages":[{"role":"user","content":`+task+`}]}`),
 		}}

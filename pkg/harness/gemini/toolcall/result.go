@@ -25,7 +25,8 @@ type response struct {
 	failed bool // the model gets only the error's message
 	media  bool // an image or the like comes with the text
 
-	// A command's output is text[start:end]. The client wraps it in tags that mark it as untrusted, which end at closed.
+	// A command's output is text[start:end]. The client wraps it in tags that mark it as untrusted.
+	// closed is the offset after the closing tag, or 0 for any other result.
 	start, end, closed int
 	exitCode           int
 }

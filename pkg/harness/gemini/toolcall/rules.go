@@ -17,7 +17,7 @@ type rule struct {
 	decision string
 	priority int
 	modes    []string
-	// interactive is "true" or "false" for a rule that holds only then.
+	// interactive is "true" or "false" for a rule that holds only with a terminal, or only without one.
 	interactive string
 	// oneAgent is set for a rule that holds only for one subagent.
 	oneAgent bool

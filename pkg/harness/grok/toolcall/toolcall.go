@@ -17,7 +17,8 @@ import (
 // Client is the whole wire format.
 type Client struct{ grok.Client }
 
-// Decode implements [hook.Wire]. A hook that is registered as Cursor's may be given any tool, and the others stay Other.
+// Decode implements [hook.Wire]. A hook that is registered as Cursor's may be given any tool. The event of
+// one that is no command, edit or spawn keeps the kind hook.Other.
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e, err := c.Client.Decode(p)
 	isShell := e.Tool.Name == "run_terminal_command" || e.Tool.Name == "run_terminal_cmd"

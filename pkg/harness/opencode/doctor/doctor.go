@@ -19,7 +19,7 @@ import (
 	"downshift/pkg/tools"
 )
 
-// Client is the checks.
+// Client is this client's entry in ds-doctor's table.
 type Client struct{}
 
 // Check adds the client's findings.
