@@ -21,29 +21,34 @@ type Price struct {
 	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h float64
 	// LongFactor and FastFactor multiply all five for a long prompt and in fast mode. Zero means one.
 	LongFactor, FastFactor float64
+	// SecondHand is set when the amounts come from others' tables, and not from the vendor or its own client.
+	SecondHand bool
 }
+
+// IsLong reports whether a request costs more because of the size of its prompt, cached tokens included.
+func (p Price) IsLong(promptTokens int64) bool { return p.LongFactor != 0 && promptTokens > LongPrompt }
 
 var prices = [...]struct {
 	model, alias string
 	price        Price
 }{
-	{"claude-haiku-5-5", "haiku", Price{0.1, 0.5, 0.01, 0.125, 0.2, 5, 0}},
-	{"claude-haiku-4-5", "", Price{1, 5, 0.1, 1.25, 2, 0, 0}},
-	{"claude-sonnet-5-6", "sonnet", Price{2, 10, 0.1, 2.5, 4, 0, 0}},
-	{"claude-sonnet-5-5", "", Price{2, 10, 0.1, 2.5, 4, 0, 0}},
-	{"claude-sonnet-5", "", Price{2, 10, 0.2, 2.5, 4, 0, 0}},
-	{"claude-sonnet-4-6", "", Price{3, 15, 0.3, 3.75, 6, 0, 0}},
-	{"claude-sonnet-4-5", "", Price{3, 15, 0.3, 3.75, 6, 0, 0}},
-	{"claude-opus-5-6", "opus", Price{4, 20, 0.2, 5, 8, 0, 2}},
-	{"claude-opus-5-5", "", Price{4, 20, 0.2, 5, 8, 0, 2}},
-	{"claude-opus-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 2}},
-	{"claude-opus-4-8", "", Price{5, 25, 0.5, 6.25, 10, 0, 2}},
-	{"claude-opus-4-7", "", Price{5, 25, 0.5, 6.25, 10, 0, 6}},
-	{"claude-opus-4-6", "", Price{5, 25, 0.5, 6.25, 10, 0, 6}},
-	{"claude-opus-4-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 0}},
-	{"claude-fable-5-2", "fable", Price{8, 40, 0.2, 10, 16, 0, 2}},
-	{"claude-fable-5-1", "", Price{10, 50, 0.25, 12.5, 20, 0, 0}},
-	{"claude-fable-5", "", Price{10, 50, 1, 12.5, 20, 0, 0}},
+	{"claude-haiku-5-5", "haiku", Price{0.1, 0.5, 0.01, 0.125, 0.2, 5, 0, false}},
+	{"claude-haiku-4-5", "", Price{1, 5, 0.1, 1.25, 2, 0, 0, false}},
+	{"claude-sonnet-5-6", "sonnet", Price{2, 10, 0.1, 2.5, 4, 0, 0, false}},
+	{"claude-sonnet-5-5", "", Price{2, 10, 0.1, 2.5, 4, 0, 0, false}},
+	{"claude-sonnet-5", "", Price{2, 10, 0.2, 2.5, 4, 0, 0, false}},
+	{"claude-sonnet-4-6", "", Price{3, 15, 0.3, 3.75, 6, 0, 0, false}},
+	{"claude-sonnet-4-5", "", Price{3, 15, 0.3, 3.75, 6, 0, 0, false}},
+	{"claude-opus-5-6", "opus", Price{4, 20, 0.2, 5, 8, 0, 2, false}},
+	{"claude-opus-5-5", "", Price{4, 20, 0.2, 5, 8, 0, 2, false}},
+	{"claude-opus-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 2, false}},
+	{"claude-opus-4-8", "", Price{5, 25, 0.5, 6.25, 10, 0, 2, false}},
+	{"claude-opus-4-7", "", Price{5, 25, 0.5, 6.25, 10, 0, 6, false}},
+	{"claude-opus-4-6", "", Price{5, 25, 0.5, 6.25, 10, 0, 6, false}},
+	{"claude-opus-4-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 0, false}},
+	{"claude-fable-5-2", "fable", Price{8, 40, 0.2, 10, 16, 0, 2, false}},
+	{"claude-fable-5-1", "", Price{10, 50, 0.25, 12.5, 20, 0, 0, false}},
+	{"claude-fable-5", "", Price{10, 50, 1, 12.5, 20, 0, 0, false}},
 }
 
 // Usage is the tokens of some requests to one model that were all charged at one rate. Its tags are its keys in the
