@@ -21,6 +21,7 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 )
 
 func main() {
@@ -97,7 +98,7 @@ func readLog(c *cli.Context) (*export.Export, error) {
 	if err != nil || days < 1 || days > export.MaxDays {
 		return nil, console.Usage(c, "--days must be a whole number from 1 to %d, not %q", export.MaxDays, c.String("days"))
 	}
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return nil, err
 	}

@@ -4,15 +4,18 @@ import (
 	"slices"
 
 	"github.com/xrash/smetrics"
+
+	"downshift/pkg/config/configfile"
+	"downshift/pkg/config/routing"
 )
 
 // A section is the top-level keys that one tool reads.
-type section struct{ inConfig, inPolicy []setting }
+type section struct{ inConfig, inPolicy []configfile.Setting }
 
 // sections has a row for each tool. A tool's settings are in a file of their own, with the function that loads them.
 func sections() []section {
 	return []section{
-		{new(Route).settings(), new(Floors).settings()},
+		{new(routing.Settings).Keys(), new(routing.Floors).Keys()},
 		{new(Redact).settings(), new(Redact).policySettings()},
 		{new(Stash).settings(), nil},
 		{new(Guard).settings(), new(Guard).policySettings()},
@@ -28,38 +31,47 @@ type UnknownKey struct {
 	Like string
 }
 
-func (n node) unknownKey(key string, known []setting) UnknownKey {
-	u := UnknownKey{Where: n.fault("is not a known setting"), Key: key}
+// check decodes the known settings from a file, and describes its other keys.
+func check(f configfile.File, known []configfile.Setting) (keys []UnknownKey, err error) {
+	var unknown []configfile.Unknown
+	err = f.Walk(known, &unknown)
+	for _, u := range unknown {
+		keys = append(keys, UnknownKey{Where: u.Where, Key: u.Key, Like: nearest(u.Key, u.Known)})
+	}
+	return keys, err
+}
+
+// nearest returns the known key that differs from key by a slip of the hand, or "".
+func nearest(key string, known []configfile.Setting) (like string) {
 	best := min(3, (len(key)+1)/2) // a slip changes at most two letters, and less than half of the key
-	typed := foldKey(key[:min(len(key), 64)])
+	typed := configfile.FoldKey(key[:min(len(key), 64)])
 	for _, s := range known {
-		if distance := smetrics.WagnerFischer(typed, foldKey(s.key), 1, 1, 1); distance < best {
-			u.Like, best = s.key, distance
+		if distance := smetrics.WagnerFischer(typed, configfile.FoldKey(s.Key), 1, 1, 1); distance < best {
+			like, best = s.Key, distance
 		}
 	}
-	return u
+	return like
 }
 
 // Check decodes every tool's settings. It returns each key that no tool of this release knows, and
 // the first value that cannot be read.
 func (c Config) Check() (unknown []UnknownKey, err error) {
-	var known []setting
+	var known []configfile.Setting
 	for _, s := range sections() {
 		known = append(known, s.inConfig...)
 	}
-	err = c.walk(known, &unknown)
-	return unknown, err
+	return check(c.File, known)
 }
 
 // Check decodes all that a policy can set. Its results are those of [Config.Check].
 func (p Policy) Check() (unknown []UnknownKey, err error) {
-	var known []setting
+	var known []configfile.Setting
 	for _, s := range sections() {
 		known = append(known, s.inPolicy...)
 	}
-	known = append(known, setting{"version", func(node) error { return nil }}) // allowed, and read by no tool
-	err = p.walk(known, &unknown)
-	return unknown, err
+	// The version is allowed, and read by no tool.
+	known = append(known, configfile.Setting{Key: "version", Take: func(configfile.Node) error { return nil }})
+	return check(p.File, known)
 }
 
 // Ignored describes the unknown keys in config.json and in the policy for dir, which may be misspelt settings.

@@ -1,35 +1,39 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+
+	"downshift/pkg/config/configfile"
+)
 
 // ExecVariable turns compaction off when it is 0, also in front of a single command.
 const ExecVariable = "DOWNSHIFT_EXEC"
 
 // IsOn reports whether a variable's value leaves a switch on.
 func IsOn(value string) bool {
-	on, _ := parseSwitch(value)
+	on, _ := configfile.ParseSwitch(value)
 	return on || value == ""
 }
 
-func execSettings(on *bool) []setting {
-	return []setting{{"exec", scalar(on, parseSwitch)}}
+func execSettings(on *bool) []configfile.Setting {
+	return []configfile.Setting{configfile.Value("exec", on, configfile.ParseSwitch)}
 }
 
 // Compaction returns the variable or the file that has turned compaction off for commands run in dir, or "" when it
 // is on. Settings that cannot be read turn it off too.
 func Compaction(dir string) (offBy string, err error) {
 	on := true
-	if err := fromEnv(ExecVariable, &on, parseSwitch); !on || err != nil {
+	if err := configfile.FromEnv(ExecVariable, &on, configfile.ParseSwitch); !on || err != nil {
 		return ExecVariable, err
 	}
 	c, err := Load()
 	// The variable is applied again, because its 1 wins over the user's file. It does not win over the policy.
-	err = cmp.Or(err, c.decode(execSettings(&on)...), fromEnv(ExecVariable, &on, parseSwitch))
+	err = cmp.Or(err, c.Decode(execSettings(&on)...), configfile.FromEnv(ExecVariable, &on, configfile.ParseSwitch))
 	if !on || err != nil {
 		return c.Path, err
 	}
 	p, err := FindPolicy(dir)
-	err = cmp.Or(err, p.decode(execSettings(&on)...))
+	err = cmp.Or(err, p.Decode(execSettings(&on)...))
 	if !on || err != nil {
 		return cmp.Or(p.Path, dir), err
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/config/configfile"
+	"downshift/pkg/config/routing"
 )
 
 func write(t testing.TB, path, text string) {
@@ -21,11 +23,11 @@ func write(t testing.TB, path, text string) {
 	}
 }
 
-func floorsOf(t testing.TB, text string) (Floors, error) {
+func floorsOf(t testing.TB, text string) (routing.Floors, error) {
 	t.Helper()
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, ".downshift", "policy.json"), text)
-	return FindFloors(filepath.Join(dir, "a", "b"))
+	return routing.FindFloors(filepath.Join(dir, "a", "b"))
 }
 
 func TestPolicyAsPeopleWriteIt(t *testing.T) {
@@ -56,7 +58,7 @@ func TestPolicyErrorsNameTheLine(t *testing.T) {
 		"{\n\"min_tier\" \"mid\"}":                        "policy.json:2: not valid JSON",
 		`["mid"]`:                                         "policy.json:1: the file must hold one object",
 		strings.Repeat("[", 100_000):                      "nested deeper",
-		strings.Repeat(" ", SizeLimit+1):                  "larger than the limit of 256 KiB",
+		strings.Repeat(" ", configfile.SizeLimit+1):       "larger than the limit of 256 KiB",
 	} {
 		if _, err := floorsOf(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
@@ -69,10 +71,10 @@ func TestOnlyTheNearestPolicyCounts(t *testing.T) {
 	write(t, filepath.Join(dir, ".downshift", "policy.json"), `{"min_tier": "frontier"}`)
 	write(t, filepath.Join(dir, "a", ".downshift", "policy.json"), "")
 	write(t, filepath.Join(dir, "a", "b", ".downshift"), "a file")
-	if f, err := FindFloors(filepath.Join(dir, "a", "b")); err != nil || f.All != catalog.NoTier {
+	if f, err := routing.FindFloors(filepath.Join(dir, "a", "b")); err != nil || f.All != catalog.NoTier {
 		t.Errorf("got %+v, %v", f, err)
 	}
-	if f, err := FindFloors(dir, filepath.Join(dir, "a")); err != nil || f.All != catalog.Frontier {
+	if f, err := routing.FindFloors(dir, filepath.Join(dir, "a")); err != nil || f.All != catalog.Frontier {
 		t.Errorf("of two directories, got %+v, %v", f, err)
 	}
 }
@@ -80,20 +82,20 @@ func TestOnlyTheNearestPolicyCounts(t *testing.T) {
 func TestRouteSettings(t *testing.T) {
 	for name, c := range map[string]struct {
 		file, noRoute, share string
-		want                 Route
+		want                 routing.Settings
 		problem              string
 	}{
-		"defaults": {want: Route{Enabled: true, ControlShare: 0.1}},
+		"defaults": {want: routing.Settings{Enabled: true, ControlShare: 0.1}},
 		"file": {
 			file: `{"route": {"enabled": false, "control_share": 0, "lower_chosen": true, "upshift": "Yes"},
 				"models": {"GLM-5": {"tier": "mid"}}, "guard": 3}`,
-			want: Route{LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
+			want: routing.Settings{LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
 		},
 		"environment first": {
 			file: `{"route": {"enabled": false, "control_share": 0}}`, noRoute: "0", share: "0.5",
-			want: Route{Enabled: true, ControlShare: 0.5},
+			want: routing.Settings{Enabled: true, ControlShare: 0.5},
 		},
-		"turned off": {noRoute: "1", want: Route{ControlShare: 0.1}},
+		"turned off": {noRoute: "1", want: routing.Settings{ControlShare: 0.1}},
 		"a percentage": {
 			file:    `{"route": {"control_share": 10}}`,
 			problem: `config.json:1: "route.control_share" must be a number from 0 to 1`,
@@ -175,6 +177,26 @@ func TestCheckKnowsEveryToolsKeys(t *testing.T) {
 		if err != nil || strings.Join(got, " ") != want {
 			t.Errorf("got %q, %v; want %s", got, err, want)
 		}
+	}
+}
+
+// ds-route has a list of the other tools' sections, so that it need not link their settings.
+func TestRouteTakesNoOtherToolsSectionForASlip(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), ".downshift")
+	t.Setenv("DOWNSHIFT_STATE_DIR", dir)
+	inConfig, inPolicy := `{"rout": {}`, `{"version": 1`
+	for _, s := range sections() {
+		for _, setting := range s.inConfig {
+			inConfig += `, "` + setting.Key + `": {}`
+		}
+		for _, setting := range s.inPolicy {
+			inPolicy += `, "` + setting.Key + `": {}`
+		}
+	}
+	write(t, filepath.Join(dir, "config.json"), inConfig+"}")
+	write(t, filepath.Join(dir, "policy.json"), inPolicy+"}")
+	if got := routing.Ignored(filepath.Dir(dir)); len(got) != 1 || !strings.Contains(got[0], `"rout" is not a known setting`) {
+		t.Errorf("got %q; routing.Ignored must list every other tool's section", got)
 	}
 }
 

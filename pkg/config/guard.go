@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/tailscale/hujson"
+
+	"downshift/pkg/config/configfile"
 )
 
 // GuardRule is a rule that a user or a project adds to ds-guard.
@@ -31,47 +33,47 @@ type Guard struct {
 	DailyCap     int
 }
 
-func (g *Guard) settings() []setting {
-	judge := func(n node) error {
-		if list, ok := n.value.Value.(*hujson.Array); ok && len(list.Elements) > 0 {
+func (g *Guard) settings() []configfile.Setting {
+	judge := func(n configfile.Node) error {
+		if list, ok := n.Value.Value.(*hujson.Array); ok && len(list.Elements) > 0 {
 			return texts(&g.JudgeCommand)(n)
 		}
-		if scalar(&g.Judge, parseSwitch)(n) != nil {
-			return n.fault(`must be true, false or a command as a list of words, such as ["ollama", "run", "MODEL"]`)
+		if configfile.Scalar(&g.Judge, configfile.ParseSwitch)(n) != nil {
+			return n.Fault(`must be true, false or a command as a list of words, such as ["ollama", "run", "MODEL"]`)
 		}
 		return nil
 	}
-	return []setting{{"guard", object(
-		setting{"rules", g.rules},
-		setting{"exempt", patterns(&g.Exempt)},
-		setting{"on_failure", scalar(&g.OnFailure, oneOf("ask", "pass", "deny"))},
-		setting{"judge", judge},
-		setting{"judge_model", scalar(&g.JudgeModel, anyText)},
-		setting{"judge_seconds", scalar(&g.JudgeSeconds, between(1, 25))},
-		setting{"daily_cap", scalar(&g.DailyCap, between(0, 100_000))},
+	return []configfile.Setting{{Key: "guard", Take: configfile.Object(
+		configfile.Setting{Key: "rules", Take: g.rules},
+		configfile.Setting{Key: "exempt", Take: patterns(&g.Exempt)},
+		configfile.Value("on_failure", &g.OnFailure, oneOf("ask", "pass", "deny")),
+		configfile.Setting{Key: "judge", Take: judge},
+		configfile.Value("judge_model", &g.JudgeModel, anyText),
+		configfile.Value("judge_seconds", &g.JudgeSeconds, between(1, 25)),
+		configfile.Value("daily_cap", &g.DailyCap, between(0, 100_000)),
 	)}}
 }
 
-func (g *Guard) policySettings() []setting {
-	return []setting{{"guard", object(setting{"rules", g.rules})}}
+func (g *Guard) policySettings() []configfile.Setting {
+	return []configfile.Setting{{Key: "guard", Take: configfile.Object(configfile.Setting{Key: "rules", Take: g.rules})}}
 }
 
-func (g *Guard) rules(n node) error {
+func (g *Guard) rules(n configfile.Node) error {
 	const shape = `must be a list such as [{"command": "make deploy*", "verdict": "review"}]`
-	list, ok := n.value.Value.(*hujson.Array)
+	list, ok := n.Value.Value.(*hujson.Array)
 	if !ok {
-		return n.fault(shape)
+		return n.Fault(shape)
 	}
 	for _, item := range list.Elements {
-		n.value = item // so that a fault names the item's line
+		n.Value = item // so that a fault names the item's line
 		rule := GuardRule{Verdict: "review"}
-		err := object(
-			setting{"command", scalar(&rule.Command, pattern)},
-			setting{"verdict", scalar(&rule.Verdict, oneOf("review", "deny"))},
-			setting{"reason", scalar(&rule.Reason, anyText)},
+		err := configfile.Object(
+			configfile.Value("command", &rule.Command, pattern),
+			configfile.Value("verdict", &rule.Verdict, oneOf("review", "deny")),
+			configfile.Value("reason", &rule.Reason, anyText),
 		)(n)
 		if err != nil || rule.Command == "" {
-			return cmp.Or(err, n.fault(shape))
+			return cmp.Or(err, n.Fault(shape))
 		}
 		g.Rules = append(g.Rules, rule)
 	}
@@ -83,5 +85,5 @@ func (g *Guard) rules(n node) error {
 func LoadGuard(dirs ...string) (Guard, error) {
 	g := Guard{OnFailure: "ask", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
 	c, err := Load()
-	return g, cmp.Or(err, c.decode(g.settings()...), decodePolicies(dirs, g.policySettings))
+	return g, cmp.Or(err, c.Decode(g.settings()...), configfile.DecodePolicies(dirs, g.policySettings))
 }

@@ -1,6 +1,10 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+
+	"downshift/pkg/config/configfile"
+)
 
 // RedactKeySize is the size of redact.key in the state directory.
 const RedactKeySize = 32
@@ -23,37 +27,39 @@ type Redact struct {
 	OnFailure string
 }
 
-func (r *Redact) settings() []setting {
-	emails := setting{"emails", scalar(&r.Emails, parseSwitch)}
-	ips := setting{"ips", scalar(&r.IPs, parseSwitch)}
+func (r *Redact) settings() []configfile.Setting {
+	emails := configfile.Value("emails", &r.Emails, configfile.ParseSwitch)
+	ips := configfile.Value("ips", &r.IPs, configfile.ParseSwitch)
 	// "pii" is an object with those two keys, or one switch for both.
-	pii := func(n node) error {
-		if n.value.Value.Kind() == '{' {
-			return object(emails, ips)(n)
+	pii := func(n configfile.Node) error {
+		if n.Value.Value.Kind() == '{' {
+			return configfile.Object(emails, ips)(n)
 		}
-		return cmp.Or(emails.take(n), ips.take(n))
+		return cmp.Or(emails.Take(n), ips.Take(n))
 	}
-	return []setting{{"redact", object(
-		setting{"secrets", scalar(&r.Secrets, parseSwitch)},
-		setting{"pii", pii}, emails, ips,
-		setting{"redactPrivateIps", scalar(&r.PrivateIPs, parseSwitch)},
-		setting{"minEntropy", scalar(&r.MinEntropy, between(0.0, 8))},
-		setting{"contextMinEntropy", scalar(&r.ContextMinEntropy, between(0.0, 8))},
-		setting{"minLength", scalar(&r.MinLength, between(8, 1000))},
-		setting{"allow", texts(&r.Allow)},
-		setting{"allowEmails", texts(&r.AllowEmails)},
-		setting{"allowPrefixes", patterns(&r.AllowPrefixes)},
-		setting{"denyPrefixes", patterns(&r.DenyPrefixes)},
-		setting{"restoreInToolInputs", scalar(&r.Restore, parseSwitch)},
-		setting{"restoreInMcpTools", texts(&r.RestoreInMCP)},
-		setting{"allowHosts", texts(&r.AllowHosts)},
-		setting{"notify", scalar(&r.Notify, parseSwitch)},
-		setting{"onFailure", scalar(&r.OnFailure, oneOf("withhold", "pass"))},
+	return []configfile.Setting{{Key: "redact", Take: configfile.Object(
+		configfile.Value("secrets", &r.Secrets, configfile.ParseSwitch),
+		configfile.Setting{Key: "pii", Take: pii}, emails, ips,
+		configfile.Value("redactPrivateIps", &r.PrivateIPs, configfile.ParseSwitch),
+		configfile.Value("minEntropy", &r.MinEntropy, between(0.0, 8)),
+		configfile.Value("contextMinEntropy", &r.ContextMinEntropy, between(0.0, 8)),
+		configfile.Value("minLength", &r.MinLength, between(8, 1000)),
+		configfile.Setting{Key: "allow", Take: texts(&r.Allow)},
+		configfile.Setting{Key: "allowEmails", Take: texts(&r.AllowEmails)},
+		configfile.Setting{Key: "allowPrefixes", Take: patterns(&r.AllowPrefixes)},
+		configfile.Setting{Key: "denyPrefixes", Take: patterns(&r.DenyPrefixes)},
+		configfile.Value("restoreInToolInputs", &r.Restore, configfile.ParseSwitch),
+		configfile.Setting{Key: "restoreInMcpTools", Take: texts(&r.RestoreInMCP)},
+		configfile.Setting{Key: "allowHosts", Take: texts(&r.AllowHosts)},
+		configfile.Value("notify", &r.Notify, configfile.ParseSwitch),
+		configfile.Value("onFailure", &r.OnFailure, oneOf("withhold", "pass")),
 	)}}
 }
 
-func (r *Redact) policySettings() []setting {
-	return []setting{{"redact", object(setting{"denyPrefixes", patterns(&r.ProjectPrefixes)})}}
+func (r *Redact) policySettings() []configfile.Setting {
+	return []configfile.Setting{{Key: "redact", Take: configfile.Object(
+		configfile.Setting{Key: "denyPrefixes", Take: patterns(&r.ProjectPrefixes)},
+	)}}
 }
 
 // LoadRedact returns ds-redact's settings for calls made in the directories. With an error, OnFailure is still the
@@ -64,6 +70,7 @@ func LoadRedact(dirs ...string) (Redact, error) {
 		Restore: true, Notify: true, OnFailure: "withhold",
 	}
 	c, err := Load()
-	err = cmp.Or(err, c.decode(r.settings()...), fromEnv("DOWNSHIFT_REDACT_ON_FAILURE", &r.OnFailure, oneOf("withhold", "pass")))
-	return r, cmp.Or(err, decodePolicies(dirs, r.policySettings))
+	err = cmp.Or(err, c.Decode(r.settings()...),
+		configfile.FromEnv("DOWNSHIFT_REDACT_ON_FAILURE", &r.OnFailure, oneOf("withhold", "pass")))
+	return r, cmp.Or(err, configfile.DecodePolicies(dirs, r.policySettings))
 }

@@ -1,6 +1,10 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+
+	"downshift/pkg/config/configfile"
+)
 
 // Stash is the user's settings for ds-stash.
 type Stash struct {
@@ -13,12 +17,12 @@ type Stash struct {
 	MaxMB int
 }
 
-func (s *Stash) settings() []setting {
-	return []setting{{"stash", object(
-		setting{"enabled", scalar(&s.Enabled, parseSwitch)},
-		setting{"threshold", scalar(&s.Threshold, between(5000, 64<<20))},
-		setting{"keep_days", scalar(&s.KeepDays, between(1, 3650))},
-		setting{"max_mb", scalar(&s.MaxMB, between(1, 1<<20))},
+func (s *Stash) settings() []configfile.Setting {
+	return []configfile.Setting{{Key: "stash", Take: configfile.Object(
+		configfile.Value("enabled", &s.Enabled, configfile.ParseSwitch),
+		configfile.Value("threshold", &s.Threshold, between(5000, 64<<20)),
+		configfile.Value("keep_days", &s.KeepDays, between(1, 3650)),
+		configfile.Value("max_mb", &s.MaxMB, between(1, 1<<20)),
 	)}}
 }
 
@@ -26,5 +30,5 @@ func (s *Stash) settings() []setting {
 func LoadStash() (Stash, error) {
 	s := Stash{Enabled: true, Threshold: 12 << 10, KeepDays: 7, MaxMB: 512}
 	c, err := Load()
-	return s, cmp.Or(err, c.decode(s.settings()...))
+	return s, cmp.Or(err, c.Decode(s.settings()...))
 }

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 )
 
 // Version is the "v" of every record.
@@ -48,7 +48,7 @@ func fileName(t time.Time) string { return "events-" + t.UTC().Format("2006-01")
 
 // Append adds a record to this month's file. One write in append mode keeps parallel hooks' lines apart.
 func Append(r Record) error {
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func Append(r Record) error {
 	// O_NONBLOCK keeps a hook from waiting for ever if the path is a named pipe.
 	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
 	f, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && config.MakeStateDir(dir) == nil {
+	if errors.Is(err, fs.ErrNotExist) && configfile.MakeStateDir(dir) == nil {
 		f, err = os.OpenFile(path, flags, 0o600)
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/tools"
@@ -116,7 +117,7 @@ func (h *history) ran(spawn, model string, certain bool) {
 
 func (x exam) activity() {
 	x.Topic = "Activity in the last 30 days"
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/shell"
 	"downshift/pkg/smallfile"
@@ -19,7 +20,7 @@ import (
 func (x exam) state() {
 	x.Topic = "State"
 	const elsewhere = "Set DOWNSHIFT_STATE_DIR to a directory that you can write"
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		x.Fail(elsewhere, "there is no home directory, so nothing can be logged")
 		return
@@ -48,7 +49,7 @@ func (x exam) state() {
 	}
 }
 
-// creatable follows config.MakeStateDir, which creates the parents only of a directory that the user has named.
+// creatable follows configfile.MakeStateDir, which creates the parents only of a directory that the user has named.
 func creatable(dir string) bool {
 	parent := filepath.Dir(dir)
 	info, err := os.Stat(parent)

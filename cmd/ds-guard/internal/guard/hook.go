@@ -19,6 +19,7 @@ import (
 	"downshift/cmd/ds-guard/internal/judge"
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness"
 	"downshift/pkg/hook"
@@ -106,7 +107,7 @@ func assessCall(e hook.Event, settings config.Guard) report.Assessment {
 // governs is the [edits.Governs] for our settings, the judge's stored verdicts and the settings of every client. It
 // looks at the path as it is given and with its links resolved.
 func governs(path string) (keys []string, ok bool) {
-	state, _ := config.StateDir()
+	state, _ := configfile.StateDir()
 	for _, p := range []string{path, atomicfile.Resolve(path)} {
 		dir := filepath.Dir(p)
 		ourSettings := filepath.Ext(p) == ".json" && (filepath.Base(dir) == ".downshift" || dir == filepath.Clean(state))

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/smallfile"
 )
 
@@ -18,9 +18,9 @@ type day string
 
 // today returns the current day, and removes the earlier ones.
 func today() (day, error) {
-	state, err := config.StateDir()
+	state, err := configfile.StateDir()
 	if err == nil {
-		err = config.MakeStateDir(state)
+		err = configfile.MakeStateDir(state)
 	}
 	if err == nil {
 		state, err = filepath.Abs(state)

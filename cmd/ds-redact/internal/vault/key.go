@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/smallfile"
 )
 
@@ -28,14 +29,14 @@ func NewKey() Key {
 
 // LoadKey reads the installation's key, and makes it at first use.
 func LoadKey() (Key, error) {
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, "redact.key")
 	key, err := smallfile.Read(path, 1<<10)
 	if smallfile.Missing(err) {
-		if err = config.MakeStateDir(dir); err == nil {
+		if err = configfile.MakeStateDir(dir); err == nil {
 			err = createOnce(path, NewKey())
 		}
 		if err != nil {

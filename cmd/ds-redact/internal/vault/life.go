@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/smallfile"
 )
 
@@ -24,7 +24,7 @@ func findRoot() (string, error) {
 			return root, nil
 		}
 	}
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return "", err
 	}

@@ -8,7 +8,7 @@ import (
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/catalog"
-	"downshift/pkg/config"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/harness/claude"
 )
 
@@ -110,7 +110,7 @@ func Explain(q Question) (Answer, error) {
 	a.From = in.Placement.Model
 	a.Floor = d.Floor.String()
 	a.Guardrails = append([]route.Hit{}, d.Hits...) // The JSON has [] for none, and never null.
-	a.Ignored = config.Ignored(dir)
+	a.Ignored = routing.Ignored(dir)
 	if d.Move != nil {
 		a.To, a.Effort = d.Move.Model, d.Move.Effort.String()
 		a.hedged = d.To == x.Enough && x.Enough > x.Class.Tier()

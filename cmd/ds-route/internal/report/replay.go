@@ -15,7 +15,7 @@ import (
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/catalog"
 	"downshift/pkg/cmdline/console"
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/hook"
@@ -83,7 +83,7 @@ func ReplayHistory(dir string) (Replay, error) {
 // it was before any hook changed it.
 func loggedSpawns() map[string]bool {
 	spawns := map[string]bool{}
-	if dir, err := config.StateDir(); err == nil {
+	if dir, err := configfile.StateDir(); err == nil {
 		_, _ = eventlog.Read(dir, time.Time{}, func(r eventlog.Record) {
 			if d, ok := r.(*eventlog.Decision); ok && d.Spawn != "" {
 				spawns[d.Spawn] = true

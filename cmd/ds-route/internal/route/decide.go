@@ -9,7 +9,7 @@ import (
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/pkg/catalog"
-	"downshift/pkg/config"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 )
@@ -20,8 +20,8 @@ type Input struct {
 	Parent       string // the parent's model
 	ParentEffort catalog.Effort
 	Placement    hook.Placement
-	Settings     config.Route
-	Floors       config.Floors
+	Settings     routing.Settings
+	Floors       routing.Floors
 	// PolicyFault is why the project's policy could not be read.
 	PolicyFault error
 }

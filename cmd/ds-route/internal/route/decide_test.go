@@ -8,7 +8,7 @@ import (
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/pkg/catalog"
-	"downshift/pkg/config"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/hook"
 )
 
@@ -162,7 +162,7 @@ func TestDecideInEveryCombination(t *testing.T) {
 }
 
 func broken(in Input, d Decision) string {
-	parent := config.Route{}.Catalog.Tier(in.Parent)
+	parent := routing.Settings{}.Catalog.Tier(in.Parent)
 	switch {
 	case d.To < min(in.Floors.All, parent) && in.Placement.Fixed == "":
 		return "left under the floor"

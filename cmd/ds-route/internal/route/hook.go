@@ -5,7 +5,8 @@ import (
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/pkg/catalog"
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 )
@@ -44,13 +45,13 @@ func Hook(e hook.Event) hook.Reply {
 }
 
 // Settings reads the user's settings. With an error, Enabled still reflects the environment.
-func Settings() (config.Route, error) {
-	c, loadErr := config.Load()
+func Settings() (routing.Settings, error) {
+	c, loadErr := configfile.Load()
 	if loadErr != nil {
-		settings, _ := config.Config{}.Route()
+		settings, _ := routing.Decode(configfile.File{})
 		return settings, loadErr
 	}
-	return c.Route()
+	return routing.Decode(c)
 }
 
 // Task returns what the classifier reads of a spawn.
@@ -63,9 +64,9 @@ func Task(s *hook.Spawn) classify.Task {
 }
 
 // Gather reads the harness's files and the project's policy for a spawn.
-func Gather(e hook.Event, settings config.Route, task classify.Result) Input {
+func Gather(e hook.Event, settings routing.Settings, task classify.Result) Input {
 	in := Input{Task: task, Parent: e.Model, ParentEffort: e.Effort, Placement: e.Spawn.Placement(), Settings: settings}
-	in.Floors, in.PolicyFault = config.FindFloors(e.Dir, e.Project)
+	in.Floors, in.PolicyFault = routing.FindFloors(e.Dir, e.Project)
 	return in
 }
 

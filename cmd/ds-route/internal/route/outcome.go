@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"downshift/pkg/catalog"
-	"downshift/pkg/config"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 )
 
 // recordLaunch records which child a spawn started and on which model, whatever was decided for it.
-func recordLaunch(e hook.Event, settings config.Route) hook.Reply {
+func recordLaunch(e hook.Event, settings routing.Settings) hook.Reply {
 	started := e.Spawn.Started
 	if started.Child == "" {
 		return hook.Reply{}

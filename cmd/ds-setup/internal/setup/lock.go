@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 )
 
 // A run takes milliseconds, so a lock of this age was left by one that was killed.
@@ -16,7 +16,7 @@ const staleLock = 10 * time.Second
 
 // lock keeps other runs from writing. One that planned meanwhile finds its files changed, and stops.
 func lock(stateDir string) (unlock func(), err error) {
-	if err := config.MakeStateDir(stateDir); err != nil {
+	if err := configfile.MakeStateDir(stateDir); err != nil {
 		return nil, fmt.Errorf("cannot save a backup: %w", err)
 	}
 	path := filepath.Join(stateDir, "setup.lock")

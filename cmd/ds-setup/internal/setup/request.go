@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/install"
 	"downshift/pkg/tools"
 )
@@ -51,7 +51,7 @@ func NewRequest(with, without, harnesses []string, scope string) (r Request, err
 	default:
 		return r, fmt.Errorf("unknown --scope %q; use user or project", scope)
 	}
-	if r.stateDir, err = config.StateDir(); err != nil {
+	if r.stateDir, err = configfile.StateDir(); err != nil {
 		return r, err
 	}
 	r.stateDir, err = filepath.Abs(r.stateDir)

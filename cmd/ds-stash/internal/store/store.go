@@ -18,7 +18,7 @@ import (
 
 	"modernc.org/sqlite"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 )
 
 const (
@@ -39,7 +39,7 @@ type Store struct {
 
 // Path returns where the file is, or would be.
 func Path() (string, error) {
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	return filepath.Join(dir, "stash", "stash.db"), err
 }
 
@@ -61,7 +61,7 @@ func open(lockWait time.Duration) (*Store, error) {
 		return nil, err
 	}
 	dir := filepath.Dir(path)
-	if err := config.MakeStateDir(filepath.Dir(dir)); err != nil {
+	if err := configfile.MakeStateDir(filepath.Dir(dir)); err != nil {
 		return nil, explain(err)
 	}
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {

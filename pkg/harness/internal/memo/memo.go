@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"downshift/pkg/config"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/smallfile"
 )
 
@@ -24,7 +24,7 @@ type Memo string
 
 // Of returns the memo that the keys name. The first should be the client's name, and the second the session.
 func Of(keys ...string) Memo {
-	dir, err := config.StateDir()
+	dir, err := configfile.StateDir()
 	if err != nil {
 		return ""
 	}

@@ -1,8 +1,7 @@
-// Package config reads the user's config.json and a project's .downshift/policy.json.
+// Package configfile finds the state directory, reads config.json and policy.json, and decodes settings from them.
 //
-// Start with [Load] or [FindPolicy]. Each binary then decodes only its own settings, so a mistake in one tool's
-// section does not stop another. Unknown keys are ignored, because the binaries are updated separately.
-package config
+// It knows no tool's settings. Those of ds-route are in package routing, and the others in package config.
+package configfile
 
 import (
 	"bytes"
@@ -51,43 +50,36 @@ type File struct {
 	root hujson.Value
 }
 
-// Config is the user's config.json.
-type Config struct{ File }
-
-// Policy is a project's policy.json. It arrives with a clone, so it can only tighten.
-type Policy struct{ File }
-
 // Load reads config.json from the state directory. Without that file every setting has its default.
-func Load() (Config, error) {
+func Load() (File, error) {
 	dir, err := StateDir()
 	if err != nil {
-		return Config{}, nil //nolint:nilerr // with no home there are no settings
+		return File{}, nil //nolint:nilerr // with no home there are no settings
 	}
-	f, err := read(filepath.Join(dir, "config.json"))
-	return Config{f}, err
+	return read(filepath.Join(dir, "config.json"))
 }
 
 // FindPolicy reads the nearest .downshift/policy.json in or above dir.
-func FindPolicy(dir string) (Policy, error) {
+func FindPolicy(dir string) (File, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return Policy{}, err
+		return File{}, err
 	}
 	for {
 		f, err := read(filepath.Join(dir, ".downshift", "policy.json"))
 		if f.Path != "" || dir == filepath.Dir(dir) {
-			return Policy{f}, err
+			return f, err
 		}
 		dir = filepath.Dir(dir)
 	}
 }
 
-// decodePolicies reads the policy that is nearest to each directory.
-func decodePolicies(dirs []string, settings func() []setting) error {
+// DecodePolicies reads the policy that is nearest to each directory.
+func DecodePolicies(dirs []string, settings func() []Setting) error {
 	for _, dir := range slices.Compact(dirs) {
 		p, err := FindPolicy(dir)
 		if err == nil && p.Path != "" {
-			err = p.decode(settings()...)
+			err = p.Decode(settings()...)
 		}
 		if err != nil {
 			return err
