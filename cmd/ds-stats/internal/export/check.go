@@ -27,7 +27,7 @@ func (e *Export) check() error {
 	if len(e.Daily) > MaxDays || len(e.PricesAsOf) > MaxDays {
 		return fmt.Errorf("it has more than %d days", MaxDays)
 	}
-	days := slices.AppendSeq([]string{e.From, e.To}, maps.Keys(e.Daily))
+	days := slices.AppendSeq(append(e.LastSeen.Days(), e.From, e.To), maps.Keys(e.Daily))
 	for _, day := range slices.Concat(days, e.PricesAsOf) {
 		if _, err := time.Parse(time.DateOnly, day); err != nil {
 			return fmt.Errorf("%.20q is not a date", day)

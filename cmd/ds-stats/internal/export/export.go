@@ -4,7 +4,11 @@
 // [Version]; a key that changes its meaning needs a new one, and every older version must stay readable.
 package export
 
-import "downshift/cmd/ds-stats/internal/measure"
+import (
+	"slices"
+
+	"downshift/cmd/ds-stats/internal/measure"
+)
 
 // Schema and Version mark a file as an export.
 const (
@@ -29,6 +33,16 @@ type Export struct {
 	// Sources counts the logs that were added up, and OwnPrices those whose user overrides a price.
 	Sources   int64 `json:"sources"`
 	OwnPrices int64 `json:"own_prices"`
+	// SecondHand counts the logs for which a price was used that does not come from its vendor.
+	SecondHand int64 `json:"second_hand_prices"`
+	// Identical counts the exports that were added although an equal one already had been.
+	Identical int64 `json:"identical"`
+	// Parts lists what Merge added up. It has the names of files, so it is never exported.
+	Parts []Part `json:"-"`
+
+	LastSeen LastSeen `json:"last_seen"`
+	// UsageLost counts the agents whose transcript could not be read in time. They are not among the Faults.
+	UsageLost int64 `json:"usage_lost"`
 
 	Lines    Lines    `json:"lines"`
 	Faults   int64    `json:"faults"`
@@ -43,6 +57,8 @@ type Export struct {
 	Redaction  Redaction  `json:"redaction"`
 	Stash      Stash      `json:"stash"`
 	Guard      Guard      `json:"guard"`
+
+	TextSavings TextSavings `json:"text_savings"`
 
 	Daily map[string]Day `json:"daily"`
 }
@@ -64,6 +80,20 @@ type Lines struct {
 	Records int64 `json:"records"`
 	Damaged int64 `json:"damaged"`
 	Unknown int64 `json:"unknown"`
+}
+
+// LastSeen is the day of each tool's last record. It is empty for a tool without one, and in an older export.
+type LastSeen struct {
+	Route   string `json:"route,omitempty"`
+	Compact string `json:"compact,omitempty"`
+	Redact  string `json:"redact,omitempty"`
+	Stash   string `json:"stash,omitempty"`
+	Guard   string `json:"guard,omitempty"`
+}
+
+// Days returns the days that are not empty.
+func (l LastSeen) Days() []string {
+	return slices.DeleteFunc([]string{l.Route, l.Compact, l.Redact, l.Stash, l.Guard}, func(day string) bool { return day == "" })
 }
 
 // Spawns counts ds-route's decisions. Down, Up, Control and Held add up to Total, and HeldBy to Held.
@@ -193,6 +223,23 @@ type Guard struct {
 	JudgeFailed int64   `json:"judge_failed"`
 	JudgeMillis int64   `json:"judge_millis"`
 	JudgeCost   float64 `json:"judge_cost_usd"`
+}
+
+// BytesPerToken turns bytes into tokens for TextSavings. Real tool output has fewer, so the savings come out low.
+const BytesPerToken = 4
+
+// TextSavings is the estimated worth of the bytes that two tools kept from agents.
+type TextSavings struct {
+	Compaction TextSaving `json:"compaction"`
+	Stash      TextSaving `json:"stash"`
+}
+
+// TextSaving counts the sessions in which a tool changed what an agent read. Saved covers the priced ones.
+type TextSaving struct {
+	Priced   int64   `json:"priced"`
+	Unpriced int64   `json:"unpriced"`
+	NoUsage  int64   `json:"no_usage"`
+	Saved    float64 `json:"saved_usd" signed:"true"`
 }
 
 // Day is one day's part of the totals. A spawn's saving falls on the day of its decision.

@@ -13,8 +13,8 @@ import (
 // SizeLimit is the size of the largest file that Read takes.
 const SizeLimit = 16 << 20
 
-// Read returns the sum of the exports in r, which may hold several in a row.
-func Read(r io.Reader) (*Export, error) {
+// Read returns the exports in r, which may hold several in a row.
+func Read(r io.Reader) ([]*Export, error) {
 	data, err := io.ReadAll(io.LimitReader(r, SizeLimit+1))
 	if err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func Read(r io.Reader) (*Export, error) {
 	if len(data) == 0 {
 		return nil, notAnExport(errors.New("it is empty"))
 	}
-	sum := New()
+	var exports []*Export
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	for decoder.InputOffset() < int64(len(data)) {
 		var text json.RawMessage
@@ -37,11 +37,9 @@ func Read(r io.Reader) (*Export, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := sum.Add(e); err != nil {
-			return nil, notAnExport(err)
-		}
+		exports = append(exports, e)
 	}
-	return sum, nil
+	return exports, nil
 }
 
 func decode(text []byte) (*Export, error) {

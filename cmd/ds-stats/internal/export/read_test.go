@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"reflect"
 	"regexp"
@@ -22,9 +23,17 @@ func sample(t testing.TB) string {
 	return string(text)
 }
 
+func sumOf(r io.Reader) (*Export, error) {
+	sum, err := Merge([]string{"-"}, r)
+	if err == nil {
+		sum.Parts = nil
+	}
+	return sum, err
+}
+
 func read(t *testing.T, text string) *Export {
 	t.Helper()
-	e, err := Read(strings.NewReader(text))
+	e, err := sumOf(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,6 +113,7 @@ var refused = map[string]string{
 	small(`"sessions":{"cost_usd":1e300}`): "sessions.cost_usd is negative or too large",
 	small(`"spawns":{"total":3}`):          "do not add up",
 	small(`"prices_as_of":["<b>"]`):        "is not a date",
+	small(`"last_seen":{"route":"<b>"}`):   "is not a date",
 	small(`"daily":{"2020-01-01":{}}`):     "not between",
 	small(`"groups":{"moved":{"0":{"count":1,"sum":9}}}`): "impossible",
 	strings.Repeat(small(`"faults":9007199254740992`), 2): "too large",
@@ -111,7 +121,7 @@ var refused = map[string]string{
 
 func TestRefusals(t *testing.T) {
 	check := func(text, want string) {
-		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := sumOf(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.120s: got %v, want %q", text, err, want)
 		}
 	}
@@ -140,7 +150,7 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		e, err := Read(bytes.NewReader(data))
+		e, err := sumOf(bytes.NewReader(data))
 		if err != nil {
 			return
 		}

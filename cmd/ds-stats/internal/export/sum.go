@@ -9,9 +9,9 @@ import (
 
 // Add adds another export to e. It fails when the sum is too large to be an export.
 func (e *Export) Add(other *Export) error {
+	from := min(cmp.Or(e.From, other.From), other.From) // a new export has no From yet
 	add(reflect.ValueOf(e).Elem(), reflect.ValueOf(other).Elem())
-	e.From = min(cmp.Or(e.From, other.From), other.From) // a new export has no From yet
-	e.To = max(e.To, other.To)
+	e.From = from
 	e.PricesAsOf = slices.Compact(slices.Sorted(slices.Values(append(e.PricesAsOf, other.PricesAsOf...))))
 	e.Tidy()
 	return e.check()
@@ -32,13 +32,16 @@ func Total[T any](byName map[string]T) T {
 	return total
 }
 
-// add adds every number in term to the same one in sum. It uses reflection so that a new field cannot be left out of a merge.
+// add adds every number in term to the same one in sum, and keeps the later of two dates.
+// It uses reflection so that a new field cannot be left out of a merge.
 func add(sum, term reflect.Value) {
 	switch sum.Kind() {
 	case reflect.Int64:
 		sum.SetInt(sum.Int() + term.Int())
 	case reflect.Float64:
 		sum.SetFloat(sum.Float() + term.Float())
+	case reflect.String:
+		sum.SetString(max(sum.String(), term.String()))
 	case reflect.Struct:
 		for i := range sum.NumField() {
 			add(sum.Field(i), term.Field(i))

@@ -74,7 +74,7 @@ func (c chart) Per() string {
 	if c.Step == 1 {
 		return "Daily"
 	}
-	return fmt.Sprintf("%d days", c.Step)
+	return fmt.Sprintf("Per %d days", c.Step)
 }
 
 // sparkline shows a dot for nothing and a minus for a loss.

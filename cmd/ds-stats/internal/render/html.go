@@ -100,6 +100,9 @@ func tiles(r *report.Report) []tile {
 		measure = tile{measure.Label, console.USD(i.Value), "per spawn, against the control group", toneOf(i.Value)}
 	}
 	output := tile{"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}
+	if saved := r.EstimatedText.Saved(); saved != nil {
+		output = tile{"Shorter results", console.USD(*saved), "estimated saving of compaction and stash, net", toneOf(*saved)}
+	}
 	return []tile{estimate, measure, output}
 }
 

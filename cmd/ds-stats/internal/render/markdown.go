@@ -23,8 +23,8 @@ func markdown(w io.Writer, r *report.Report, _ console.Style) error {
 		daily = "```text\n" + s.Charts[0].Per() + "\n" + strings.Join(sparklines(s.Charts), "\n") + "\n```"
 	}
 	page := list("\n\n", "## ds-stats, "+s.Period, "**"+s.Verdict.Answer+"** "+s.Verdict.Reason, list("\n", facts...),
-		daily, markdownTable(s.Models), markdownTable(s.Families), markdownTable(s.People),
-		list("\n>\n", warnings...), s.Footer)
+		daily, markdownTable(s.Exports), markdownTable(s.Models), markdownTable(s.Families), markdownTable(s.People),
+		list("\n>\n", warnings...), list(" ", s.Footer, s.Method))
 	// GitHub reads the text between two dollar signs as a formula, so they are escaped, except in the chart's code block.
 	before, after, _ := strings.Cut(page, daily)
 	dollars := strings.NewReplacer("$", `\$`)
@@ -36,12 +36,13 @@ func markdownTable(t table) string {
 	if len(t.Rows) == 0 {
 		return ""
 	}
-	line := func(name string, cells []string) string {
-		return "| " + name + " | " + strings.Join(cells, " | ") + " |"
+	line := func(name string, cells []string, note string) string {
+		return "| " + name + " | " + strings.Join(cells, " | ") + " |" + when(t.NoteHeading != "", " "+note+" |")
 	}
-	lines := []string{"### " + t.Title, "", line(t.Heading, t.Columns), "|---|" + strings.Repeat("--:|", len(t.Columns))}
+	rule := "|---|" + strings.Repeat("--:|", len(t.Columns)) + when(t.NoteHeading != "", "---|")
+	lines := []string{"### " + t.Title, "", line(t.Heading, t.Columns, t.NoteHeading), rule}
 	for _, r := range t.Rows {
-		lines = append(lines, line(code(r.Name), r.Cells))
+		lines = append(lines, line(code(r.Name), r.Cells, r.Note))
 	}
 	return strings.Join(lines, "\n")
 }

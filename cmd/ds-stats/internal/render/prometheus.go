@@ -66,10 +66,15 @@ func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 	m.gauge("log_lines", "Lines of the log that were read or skipped.").
 		count(r.Lines.Records, "state", "read").count(r.Lines.Damaged, "state", "damaged").count(r.Lines.Unknown, "state", "unknown")
 	m.gauge("faults", "Calls let pass because settings could not be read.").count(r.Faults)
+	m.gauge("agents_with_lost_usage", "Agents whose transcript could not be read in time.").count(r.UsageLost)
+	m.gauge("sources_with_second_hand_prices", "Logs for which a price was used that is not from its vendor.").count(r.SecondHand)
+	m.gauge("identical_exports", "Exports that were counted although an equal one already was.").count(r.Identical)
+	m.exports(r.Exports)
 	m.spawns(r)
 	m.savings(r)
 	m.models(r.Models)
 	m.compaction(r.Compaction)
+	m.textSavings(r)
 	m.optionalTools(r)
 	_, err := io.WriteString(w, m.String())
 	return err
@@ -145,6 +150,43 @@ func (m *metrics) compaction(c export.Compaction) {
 		each(readers, func(reader, family string, runs export.Runs) {
 			m.count(g.value(runs), "reader", reader, "family", family)
 		})
+	}
+}
+
+func (m *metrics) textSavings(r *report.Report) {
+	compaction, stash := r.EstimatedText.Compaction, r.EstimatedText.Stash
+	m.gauge("estimated_text_saving_usd", "A low estimate of the cache writes and reads that shorter results saved, net.").
+		optional(compaction.Saved, "tool", "ds-compact").optional(stash.Saved, "tool", "ds-stash")
+	m.gauge("estimated_text_saving_ratio", "That estimate as a share of the cost of all priced sessions without the tool.").
+		optional(compaction.ShareOfSessions, "tool", "ds-compact").optional(stash.ShareOfSessions, "tool", "ds-stash")
+	m.gauge("text_sessions", "Sessions with changed results. The estimate covers the priced ones.")
+	sessions := func(tool string, s export.TextSaving) {
+		m.count(s.Priced, "tool", tool, "state", "priced")
+		m.count(s.Unpriced, "tool", tool, "state", "unpriced")
+		m.count(s.NoUsage, "tool", tool, "state", "no_usage")
+	}
+	sessions("ds-compact", r.TextSavings.Compaction)
+	sessions("ds-stash", r.TextSavings.Stash)
+}
+
+func (m *metrics) exports(rows []report.Row) {
+	m.gauge("export_records", "Records in each merged export.")
+	for _, row := range rows {
+		m.count(row.Records, "export", row.Name)
+	}
+	m.gauge("export_last_record_timestamp_seconds", "Day of each export's last record.")
+	for _, row := range rows {
+		if row.LastRecord != nil {
+			m.count(dayNumber(*row.LastRecord)*secondsPerDay, "export", row.Name)
+		}
+	}
+	m.gauge("export_quiet_tools", "Tools that stopped logging a week or more before each export's last record.")
+	for _, row := range rows {
+		m.count(int64(len(row.QuietTools)), "export", row.Name)
+	}
+	m.gauge("export_estimated_saving_usd", "Each export's estimated saving by routing, and by shorter results.")
+	for _, row := range rows {
+		m.optional(row.RoutingSaved, "export", row.Name, "by", "routing").optional(row.TextSaved, "export", row.Name, "by", "text")
 	}
 }
 

@@ -39,6 +39,9 @@ func withOddNames(e *export.Export) *export.Export {
 		e.Spawns.HeldBy[name] = 1
 	}
 	e.Tidy()
+	for name := range e.Models.Subagents {
+		e.Parts = append(e.Parts, export.Part{Name: name, SameAs: name, Export: &export.Export{To: e.From, Faults: 1}})
+	}
 	return e
 }
 
@@ -46,6 +49,7 @@ func TestTypicalDataFitsOneScreen(t *testing.T) {
 	e := sample(t)
 	e.Faults, e.Lines.Damaged, e.Lines.Unknown, e.Compaction.People = 0, 0, 0, nil
 	e.Redaction, e.Stash, e.Guard = export.Redaction{}, export.Stash{}, export.Guard{}
+	e.TextSavings.Compaction = export.TextSaving{Priced: 20, NoUsage: 1, Saved: 0.95}
 	if screen := rendered(t, "text", e); strings.Count(screen, "\n") > 24 {
 		t.Errorf("too long:\n%s", screen)
 	}
@@ -100,6 +104,25 @@ func TestOnlyAMeasuredSavingIsAYes(t *testing.T) {
 			out := rendered(t, format, e)
 			if !strings.Contains(out, want) || want == "Not proven." && strings.Contains(out, "saved per spawn") {
 				t.Errorf("want %q in:\n%s", want, out)
+			}
+		}
+	}
+}
+
+func TestTextInMoneyIsCalledAnEstimateInEveryFormat(t *testing.T) {
+	e := sample(t)
+	e.TextSavings.Compaction = export.TextSaving{Priced: 20, NoUsage: 1, Unpriced: 2, Saved: 0.95}
+	e.TextSavings.Stash = export.TextSaving{Priced: 1, Saved: -0.25}
+	e.SecondHand = 1
+	words := []string{"estimated $0.95 saved", "estimated $0.25 lost", "1 session without usage and 2 unpriced", "second-hand", "4 bytes"}
+	for format, wanted := range map[string][]string{
+		"text": words, "markdown": words, "html": words,
+		"prometheus": {`estimated_text_saving_usd{tool="ds-stash"} -0.25`, `state="unpriced"} 2`, "second_hand_prices 1"},
+	} {
+		out := strings.NewReplacer(`\$`, "$", "\n", " ").Replace(rendered(t, format, e))
+		for _, want := range wanted {
+			if !strings.Contains(out, want) {
+				t.Errorf("%s lacks %q", format, want)
 			}
 		}
 	}

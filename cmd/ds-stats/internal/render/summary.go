@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,17 +12,19 @@ import (
 	"downshift/pkg/cmdline/console"
 )
 
-// A summary is a report in words. Text from a log or a merged file occurs only in the names of its tables' rows, so
-// those are all that a format must escape.
+// A summary is a report in words. Text from a log or a merged file, and a file's name, occur only in the
+// names of its tables' rows, so those are all that a format must escape.
 type summary struct {
 	Period  string
 	Verdict verdict
 	Facts   []fact
 	Charts  []chart
 	// The tables have no rows when there is nothing to say.
-	Held, Models, Families, People table
-	Warnings                       []string
-	Footer                         string
+	Held, Models, Families, People, Exports table
+	Warnings                                []string
+	Footer                                  string
+	// Method says how bytes became money, for the formats that have room.
+	Method string
 }
 
 // A fact is a label and its sentences, each on its own line.
@@ -39,6 +42,8 @@ func summarise(r *report.Report) summary {
 	s.Models = modelTable(r.Models)
 	s.Families = familyTable("Output saved for agents", r.Compaction.Agents)
 	s.People = familyTable("Output saved for people and CI", r.Compaction.People)
+	s.Exports = exportTable(r.Exports)
+	s.Method = when(r.EstimatedText.Saved() != nil, textMethod)
 	s.Charts = charts(r)
 	s.Footer = footer(r)
 	for _, f := range []fact{
@@ -47,9 +52,9 @@ func summarise(r *report.Report) summary {
 		{"Spawns", spawns(r.Spawns)},
 		{"Held", held(s.Held)},
 		{"Honoured", honoured(r)},
-		{"Compaction", compaction(r.Compaction)},
+		{"Compaction", compaction(r)},
 		{"Redaction", redaction(r.Redaction)},
-		{"Stash", stash(r.Stash)},
+		{"Stash", stash(r)},
 		{"Guard", guard(r.Guard)},
 	} {
 		f.Lines = slices.DeleteFunc(f.Lines, isEmpty)
@@ -155,24 +160,49 @@ func savedBytes(before, after int64) string {
 	return size(before-after) + " saved of " + size(before)
 }
 
-func compaction(c export.Compaction) []string {
+const textMethod = "The money for compaction and stash is a low estimate. Saved text is priced as one write to the cache, " +
+	"and as many reads as the mean token of its session had. Each reading back from the stash costs one request."
+
+// textWorth describes a tool's saved bytes in money. It says nothing of an export that is too old to have the figure.
+func textWorth(e report.TextEstimate, sessions export.TextSaving) []string {
+	leftOut := list(" and ", when(sessions.NoUsage > 0, counted(sessions.NoUsage, "session")+" without usage"),
+		when(sessions.Unpriced > 0, counted(sessions.Unpriced, "unpriced session")))
+	if e.Saved == nil {
+		return []string{when(leftOut != "", "no estimate in money for "+leftOut)}
+	}
+	worth := "estimated " + gain(*e.Saved) + when(*e.Saved >= 0, " in cache writes and reads")
+	if e.ShareOfSessions != nil {
+		worth += ", " + percent(math.Abs(*e.ShareOfSessions)) + " of all cost"
+	}
+	return []string{worth, when(leftOut != "", "leaves out "+leftOut)}
+}
+
+func compaction(r *report.Report) []string {
 	runs := func(r export.Runs) string {
 		return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+counted(r.Runs-r.Unmeasured, "run")),
 			when(r.Unmeasured > 0, counted(r.Unmeasured, "run")+" unmeasured"))
 	}
-	people := export.Total(c.People)
-	return []string{runs(export.Total(c.Agents)), when(people.Runs > 0, "people and CI, read by no model: "+runs(people))}
+	people := export.Total(r.Compaction.People)
+	return slices.Concat(
+		[]string{runs(export.Total(r.Compaction.Agents))},
+		textWorth(r.EstimatedText.Compaction, r.TextSavings.Compaction),
+		[]string{when(people.Runs > 0, "people and CI, read by no model: "+runs(people))})
 }
 
 func redaction(r export.Redaction) []string {
 	hidden := list(", ", counted(r.Secrets, "secret"), when(r.Emails > 0, counted(r.Emails, "email")), when(r.IPs > 0, counted(r.IPs, "IP")))
-	return []string{when(r.Events > 0, list("; ", hidden+" hidden",
+	return []string{when(r.Events > 0, list("; ", hidden+" hidden, counting repeats",
 		list(", ", some(r.Restored, "restored"), some(r.Refused, "refused"), some(r.Withheld, "withheld"))))}
 }
 
-func stash(s export.Stash) []string {
-	return []string{when(s.Events > 0, savedBytes(s.Before, s.After)+", net; "+
-		list(", ", number(s.Stored)+" stored", some(s.Retrieved, "read back"), some(s.Passed, "failed")))}
+func stash(r *report.Report) []string {
+	s := r.Stash
+	if s.Events == 0 {
+		return nil
+	}
+	actions := list(", ", number(s.Stored)+" stored", some(s.Retrieved, "read back"), some(s.Passed, "failed"))
+	bytes := "agents read " + size(s.After) + " in place of " + size(s.Before) + "; " + actions
+	return append([]string{bytes}, textWorth(r.EstimatedText.Stash, r.TextSavings.Stash)...)
 }
 
 func guard(g export.Guard) []string {
@@ -185,6 +215,8 @@ func warnings(r *report.Report) []string {
 	unpriced := export.Total(r.Models.Subagents).Unpriced + export.Total(r.Models.Main).Unpriced
 	skipped := list(", ", some(r.Lines.Damaged, "damaged"), some(r.Lines.Unknown, "of an unknown kind or version"))
 	return slices.DeleteFunc([]string{
+		when(r.Identical > 0, "Counted twice: "+counted(r.Identical, "export")+" identical to another. Merge again without copies."),
+		when(r.UsageLost > 0, "Usage is missing for "+counted(r.UsageLost, "agent")+" (not read in time): ds-stats bill reads it."),
 		when(r.Faults > 0, counted(r.Faults, "call")+" passed untouched because settings were unreadable: run ds-doctor."),
 		when(r.Rewrites.NotHonoured > 0, counted(r.Rewrites.NotHonoured, "move")+" did not run on the model that was sent: run ds-doctor."),
 		when(r.Rewrites.Rechecked > 0, counted(r.Rewrites.Rechecked, "move")+" cost the parent an extra request, which is not priced here."),
@@ -199,5 +231,9 @@ func footer(r *report.Report) string {
 		prices = "List prices of " + slices.Min(dates) + when(len(dates) > 1, " to "+slices.Max(dates)) +
 			when(r.OwnPrices > 0, " and config.json") + ", not your bill."
 	}
-	return list(" ", prices, when(len(r.Compaction.Agents) > 0 || r.Stash.Events > 0, "Bytes are not tokens."))
+	bytes := when(len(r.Compaction.Agents) > 0 || r.Stash.Events > 0, "Bytes are not tokens.")
+	if r.EstimatedText.Saved() != nil {
+		bytes = fmt.Sprintf("A token is taken as %d bytes.", export.BytesPerToken)
+	}
+	return list(" ", prices, when(r.SecondHand > 0, "Some prices are second-hand, not from their vendor."), bytes)
 }

@@ -13,7 +13,9 @@ type table struct {
 	Title   string
 	Heading string
 	Columns []string
-	Rows    []row
+	// NoteHeading is empty when the rows have no notes.
+	NoteHeading string
+	Rows        []row
 	// Brief is the rows for a terminal: at most briefRows, of which the last may sum up the rest.
 	Brief []row
 }
@@ -23,6 +25,8 @@ type row struct {
 	Cells []string
 	// Weight is the length of the row's bar.
 	Weight float64
+	// Note follows the figures, in our own words.
+	Note string
 }
 
 const briefRows = 4
@@ -31,7 +35,7 @@ const briefRows = 4
 func fill[T any](t table, entries map[string]T, weight func(T) float64, cells func(T) []string) table {
 	var rest T
 	for i, name := range export.Ranked(entries, weight) {
-		t.Rows = append(t.Rows, row{name, cells(entries[name]), weight(entries[name])})
+		t.Rows = append(t.Rows, row{Name: name, Cells: cells(entries[name]), Weight: weight(entries[name])})
 		if i >= briefRows-1 {
 			rest = export.Plus(rest, entries[name])
 		}

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	screenWidth = 80
-	labelWidth  = 12
-	nameWidth   = 44
+	screenWidth  = 80
+	screenHeight = 24
+	labelWidth   = 12
+	nameWidth    = 44
 )
 
 func text(w io.Writer, r *report.Report, style console.Style) error {
@@ -49,9 +50,19 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 		notes = append(notes, style.Yellow(strings.Join(wrap(warning, screenWidth), "\n")))
 	}
 	blocks = append(blocks, list("\n", append(notes, wrap(s.Footer, screenWidth)...)...))
-	_, err := fmt.Fprintf(w, "ds-stats, %s\n%s\n", s.Period, list("\n\n", blocks...))
+	screen := "ds-stats, " + s.Period + "\n" + list("\n\n", blocks...) + "\n"
+	// The empty lines give way if that makes the report fit.
+	if tight := strings.ReplaceAll(screen, "\n\n", "\n"); !fits(screen) && fits(tight) {
+		screen = tight
+	}
+	if rows := exportLines(s.Exports, style); rows != nil {
+		screen += "\n" + strings.Join(rows, "\n") + "\n"
+	}
+	_, err := io.WriteString(w, screen)
 	return err
 }
+
+func fits(screen string) bool { return strings.Count(screen, "\n") <= screenHeight }
 
 // wrap breaks ASCII text into lines at spaces. It prefers a space that ends a separator in the second half of a line.
 func wrap(text string, width int, separators ...string) []string {

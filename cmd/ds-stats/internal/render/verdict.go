@@ -21,18 +21,24 @@ type verdict struct {
 	Answer, Reason string
 }
 
+const tryBill = "To see what your past sessions cost, and what would cut it, run: ds-stats bill"
+
 // verdictOf judges a report. Routing counts as worth having only when its saving is measured, not just estimated.
 func verdictOf(r *report.Report) verdict {
 	saved := r.BytesSaved + r.Stash.Before - r.Stash.After
+	worth := r.EstimatedText.Saved()
 	switch {
 	case r.Lines.Records == 0:
 		return verdict{neutral, "Nothing logged in this period yet.", "Run ds-setup, then let your agent start a subagent or " +
-			"run some tests, and look again. If you have done that, ds-doctor finds what is wrong. " +
-			"To see what past sessions would have saved, try ds-route replay."}
+			"run some tests, and look again. If you have done that, ds-doctor finds what is wrong. " + tryBill}
 	case r.Measured.PerSpawn != nil:
 		return measuredVerdict(r)
 	case r.Estimated.Saved != nil:
 		return verdict{neutral, "Too early to measure.", "Routing has an estimated " + gain(*r.Estimated.Saved) + "."}
+	case worth != nil && *worth > 0:
+		return verdict{good, "Shorter results pay.", "An estimated " + gain(*worth) + "; routing has no figure yet."}
+	case worth != nil && *worth < 0:
+		return verdict{bad, "No saving so far.", "An estimated " + gain(*worth) + "; routing has no figure yet."}
 	case saved > 0:
 		return verdict{good, "Shorter results pay.", "Agents read " + size(saved) + " less; routing has no figure yet."}
 	case saved < 0:
@@ -40,7 +46,7 @@ func verdictOf(r *report.Report) verdict {
 	case export.Total(r.Compaction.People).Saved() > 0:
 		return verdict{neutral, "Shorter output.", "People and CI read " + size(export.Total(r.Compaction.People).Saved()) + " less."}
 	}
-	return verdict{neutral, "Too early to tell.", "Routing and compaction have no saving to show yet."}
+	return verdict{neutral, "Too early to tell.", "Routing and compaction have no saving to show yet. " + tryBill}
 }
 
 func measuredVerdict(r *report.Report) verdict {

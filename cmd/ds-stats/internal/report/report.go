@@ -2,6 +2,8 @@
 package report
 
 import (
+	"cmp"
+
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/measure"
 )
@@ -13,7 +15,30 @@ type Report struct {
 	Estimated Estimated `json:"estimated"`
 	Measured  Measured  `json:"measured"`
 	// BytesSaved is what ds-compact kept from agents, net.
-	BytesSaved int64 `json:"bytes_saved"`
+	BytesSaved    int64         `json:"bytes_saved"`
+	EstimatedText EstimatedText `json:"estimated_text"`
+	// Exports has a row for each export that was merged.
+	Exports []Row `json:"exports,omitempty"`
+}
+
+// EstimatedText is the money that shorter results saved.
+type EstimatedText struct {
+	Compaction TextEstimate `json:"compaction"`
+	Stash      TextEstimate `json:"stash"`
+}
+
+// TextEstimate is one tool's part of EstimatedText. Both figures are nil when none of its sessions has a price.
+type TextEstimate struct {
+	Saved           *float64 `json:"saved_usd"`
+	ShareOfSessions *float64 `json:"share_of_sessions"`
+}
+
+// Saved returns what both tools saved, or nil if neither has a figure.
+func (e EstimatedText) Saved() *float64 {
+	if e.Compaction.Saved == nil || e.Stash.Saved == nil {
+		return cmp.Or(e.Compaction.Saved, e.Stash.Saved)
+	}
+	return new(*e.Compaction.Saved + *e.Stash.Saved)
 }
 
 // Cost is the price of all usage that has one.
@@ -62,19 +87,41 @@ type Group struct {
 // Of returns an export's report.
 func Of(e *export.Export) *Report {
 	r := &Report{
-		Export:     *e,
-		Cost:       Cost{export.Total(e.Models.Subagents).Cost, export.Total(e.Models.Main).Cost},
-		Estimated:  Estimated{Spawns: e.Estimate.Down.Spawns + e.Estimate.Up.Spawns},
-		Measured:   compare(e.Groups),
-		BytesSaved: export.Total(e.Compaction.Agents).Saved(),
+		Export:        *e,
+		Cost:          Cost{export.Total(e.Models.Subagents).Cost, export.Total(e.Models.Main).Cost},
+		Estimated:     estimate(e),
+		EstimatedText: estimateText(e),
+		Measured:      compare(e.Groups),
+		BytesSaved:    export.Total(e.Compaction.Agents).Saved(),
 	}
-	if r.Estimated.Spawns > 0 {
-		saved := e.Estimate.Down.Saved() + e.Estimate.Up.Saved()
-		r.Estimated.Saved = &saved
-		r.Estimated.ShareOfSubagents = share(saved, r.Cost.Subagents)
-		r.Estimated.ShareOfSessions = share(e.Sessions.Saved, e.Sessions.Cost)
+	for _, part := range e.Parts {
+		r.Exports = append(r.Exports, rowOf(part, e.To))
 	}
 	return r
+}
+
+func estimate(e *export.Export) Estimated {
+	spawns := e.Estimate.Down.Spawns + e.Estimate.Up.Spawns
+	if spawns == 0 {
+		return Estimated{}
+	}
+	saved := e.Estimate.Down.Saved() + e.Estimate.Up.Saved()
+	return Estimated{
+		Spawns:           spawns,
+		Saved:            &saved,
+		ShareOfSubagents: share(saved, export.Total(e.Models.Subagents).Cost),
+		ShareOfSessions:  share(e.Sessions.Saved, e.Sessions.Cost),
+	}
+}
+
+func estimateText(e *export.Export) EstimatedText {
+	of := func(tool export.TextSaving) TextEstimate {
+		if tool.Priced == 0 {
+			return TextEstimate{}
+		}
+		return TextEstimate{Saved: &tool.Saved, ShareOfSessions: share(tool.Saved, e.Sessions.Cost)}
+	}
+	return EstimatedText{Compaction: of(e.TextSavings.Compaction), Stash: of(e.TextSavings.Stash)}
 }
 
 func share(saved, cost float64) *float64 {

@@ -18,6 +18,9 @@ func TestTheLogOfVersion1StillGivesItsExport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	equal(t, "sessions with compaction", got.TextSavings.Compaction.Priced > 0, true)
+	equal(t, "last seen", got.LastSeen.Compact, "2026-03-30")
+	got.TextSavings, got.LastSeen = export.TextSavings{}, export.LastSeen{} // The sample is older than these keys.
 	equal(t, "counts", withoutPrices(got), withoutPrices(want))
 	equal(t, "control group", got.Groups.Control.Total().Count, want.Groups.Control.Total().Count)
 }

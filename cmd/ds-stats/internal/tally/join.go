@@ -46,6 +46,10 @@ func (t *tally) chargeChild(c *child) {
 	if parent := t.sessions.find(c.session); parent != nil {
 		parent.cost += cost
 		parent.unpriced = parent.unpriced || unpriced
+		parent.untimed = parent.untimed || s == nil
+		if parent.compaction.changed || parent.stash.changed {
+			parent.childRates.include(t.trafficOf(c.usage).perByte())
+		}
 	}
 	if s == nil {
 		t.out.Spawns.Undecided++
@@ -74,9 +78,11 @@ func (t *tally) movesOf(s *spawn) *export.Moves {
 // estimate books what a child saved against the model that its spawn would have run on.
 func (t *tally) estimate(c *child, s *spawn) {
 	var cost, original float64
+	from := t.models.list[s.from].price
+	t.models.usedSecondHand = t.models.usedSecondHand || from.SecondHand
 	for id, u := range t.usages.load(c.usage) {
 		cost += t.models.list[id].price.Cost(u)
-		original += t.models.list[s.from].price.Cost(u)
+		original += from.Cost(u)
 	}
 	moves := t.movesOf(s)
 	moves.Cost += cost
@@ -116,6 +122,14 @@ func (t *tally) closeSpawn(s *spawn) {
 }
 
 func (t *tally) closeSession(s *session) {
+	if s.usage != 0 {
+		t.chargeSession(s)
+	}
+	t.priceText(s, s.compaction, &t.out.TextSavings.Compaction)
+	t.priceText(s, s.stash, &t.out.TextSavings.Stash)
+}
+
+func (t *tally) chargeSession(s *session) {
 	for id, u := range t.usages.load(s.usage) {
 		m := &t.models.list[id]
 		s.cost += m.charge(&m.main, u)

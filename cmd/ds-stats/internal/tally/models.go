@@ -33,6 +33,8 @@ type models struct {
 	ids      map[string]modelID
 	list     []model
 	verdicts map[[3]modelID]bool // the results of honoured
+	// usedSecondHand is set once a figure rests on a price that does not come from the vendor.
+	usedSecondHand bool
 }
 
 func newModels(c catalog.Catalog) *models {
@@ -89,6 +91,8 @@ func (m *model) charge(total *export.Model, u catalog.Usage) float64 {
 
 func (m *models) totals(into export.Models) {
 	for _, each := range m.list {
+		used := each.subagents.Cost+each.main.Cost > 0
+		m.usedSecondHand = m.usedSecondHand || used && each.price.SecondHand
 		if each.subagents != (export.Model{}) {
 			into.Subagents[each.name] = export.Plus(into.Subagents[each.name], each.subagents)
 		}

@@ -38,9 +38,21 @@ type child struct {
 }
 
 type session struct {
-	cost, saved float64
-	usage       usageRef
-	unpriced    bool
+	cost, saved       float64
+	compaction, stash savedText
+	// childRates spans what a byte was worth in each of its subagents.
+	childRates rates
+	usage      usageRef // of its main agent
+	running    int32    // its spawns whose subagent has not stopped
+	// untimed is set when a subagent ran at a time that the log does not show: without a decision, or after a resume.
+	untimed  bool
+	unpriced bool
+}
+
+// session returns a session's row. Records that name no session share one, which never has usage.
+func (t *tally) session(id string) *session {
+	s, _ := t.sessions.put(key(id))
+	return s
 }
 
 // holdReasons orders the guardrails. A hold that hit several is counted under the first, and those that would hold any
@@ -76,6 +88,7 @@ func (t *tally) decision(d *eventlog.Decision) {
 		counts.HeldBy[export.Other]++
 	}
 	counts.Total++
+	t.session(d.Session).running++
 	t.days[s.day].Spawns++
 	t.days[s.day].Moved += count(s.moved())
 	t.out.Rewrites.Rechecked += count(s.moved() && d.Rechecked)
@@ -113,9 +126,16 @@ func (t *tally) usage(u *eventlog.Usage) {
 	c, _ := t.children.put(t.keyOrNew(cmp.Or(u.Child, u.Spawn)))
 	c.spawn = cmp.Or(c.spawn, key(u.Spawn))
 	c.session = cmp.Or(c.session, key(u.Session))
-	if len(u.Models) > 0 {
-		c.usage = t.usages.store(u.Models, t.models)
+	if len(u.Models) == 0 {
+		return
 	}
+	parent := t.session(u.Session)
+	if c.usage == 0 {
+		parent.running--
+	} else {
+		parent.untimed = true
+	}
+	c.usage = t.usages.store(u.Models, t.models)
 }
 
 func (t *tally) sessionUsage(u *eventlog.SessionUsage) {

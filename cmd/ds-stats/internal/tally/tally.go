@@ -35,6 +35,7 @@ type tally struct {
 	children table[child]
 	sessions table[session]
 	calls    table[struct{}] // the calls whose output was compacted
+	latest   export.LastSeen // the time of each tool's last record
 	nameless uint64          // the number of records that had no id
 }
 
@@ -57,32 +58,59 @@ func (t *tally) add(record eventlog.Record) {
 	switch r := record.(type) {
 	case *eventlog.Decision:
 		t.decision(r)
+		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.Launch:
 		t.launch(r)
+		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.Usage:
 		t.usage(r)
+		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.SessionUsage:
 		t.sessionUsage(r)
+		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.Compaction:
 		t.compaction(r)
+		keepLater(&t.latest.Compact, r.Time)
 	case *eventlog.Redaction:
 		t.redaction(r)
+		keepLater(&t.latest.Redact, r.Time)
 	case *eventlog.Stash:
 		t.stash(r)
+		keepLater(&t.latest.Stash, r.Time)
 	case *eventlog.Guard:
 		t.guard(r)
+		keepLater(&t.latest.Guard, r.Time)
 	case *eventlog.Fault:
-		t.out.Faults++
+		t.fault(r)
 	}
+}
+
+// keepLater compares times as text, which is right for the log's RFC 3339 in UTC and saves parsing each one.
+func keepLater(latest *string, at string) { *latest = max(*latest, at) }
+
+// dateOf returns the day of a record's time, and "" for no time.
+func (t *tally) dateOf(at string) string {
+	if at == "" {
+		return ""
+	}
+	return t.date(int(t.day(&eventlog.Header{Time: at})))
 }
 
 func (t *tally) finish() *export.Export {
 	t.join()
 	t.models.totals(t.out.Models)
+	t.out.SecondHand = count(t.models.usedSecondHand)
 	for i, day := range t.days {
 		if day != (export.Day{}) {
 			t.out.Daily[t.date(i)] = day
 		}
+	}
+	t.out.LastSeen = export.LastSeen{
+		Route:   t.dateOf(t.latest.Route),
+		Compact: t.dateOf(t.latest.Compact),
+		Redact:  t.dateOf(t.latest.Redact),
+		Stash:   t.dateOf(t.latest.Stash),
+		Guard:   t.dateOf(t.latest.Guard),
 	}
 	t.out.Tidy()
 	return t.out

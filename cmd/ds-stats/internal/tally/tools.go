@@ -31,6 +31,8 @@ func (t *tally) compaction(r *eventlog.Compaction) {
 		runs.After += r.After
 		if r.Harness != "" {
 			t.days[t.day(&r.Header)].BytesSaved += r.Before - r.After
+			s := t.session(r.Session)
+			s.compaction.add(r.Before-r.After, s.running > 0)
 		}
 	}
 	families[family] = runs
@@ -60,6 +62,19 @@ func (t *tally) stash(r *eventlog.Stash) {
 	sum.Passed += count(r.Action == eventlog.Passed)
 	sum.Before += r.Before
 	sum.After += r.After
+	if r.Action != eventlog.Passed {
+		s := t.session(r.Session)
+		s.stash.add(r.Before-r.After, s.running > 0)
+		s.stash.extraRequests += int32(count(r.Action == eventlog.Retrieved))
+	}
+}
+
+func (t *tally) fault(r *eventlog.Fault) {
+	if r.Code == "usage" {
+		t.out.UsageLost++
+	} else {
+		t.out.Faults++
+	}
 }
 
 func (t *tally) guard(r *eventlog.Guard) {
