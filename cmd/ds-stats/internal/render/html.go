@@ -101,7 +101,7 @@ func tiles(r *report.Report) []tile {
 	}
 	output := tile{"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}
 	if saved := r.EstimatedText.Saved(); saved != nil {
-		output = tile{"Shorter results", console.USD(*saved), "estimated saving of compaction and stash, net", toneOf(*saved)}
+		output = tile{"Shorter results", console.USD(*saved), "estimated, for compaction and stash", toneOf(*saved)}
 	}
 	return []tile{estimate, measure, output}
 }
