@@ -36,6 +36,16 @@ var exactExpansions = []lineCase{
 	{`x=(a 'b c'); x+=(d); probe "${x[@]}"`, "a|b c|d"},
 	{`set -- a 'b c' d; shift; probe "$1" "$@"`, "b c|b c|d"},
 
+	// An unquoted value inside a longer word
+	{`x='a b'; probe ${x}c`, "a|bc"},
+	{`x='a b c'; probe 1${x}2`, "1a|b|c2"},
+	{`x='a b'; probe $x$x "1 2"$x`, "a|ba|b|1 2a|b"},
+	{`x=' a '; probe 1${x}2 $x$x`, "1|a|2|a|a"},
+	{`x=' '; probe 1${x}2 $x$x ""$x""`, "1|2||"},
+	{`x='a '; probe {1,2}$x ${x}{1,2}`, "1a|2a|a|1|a|2"},
+	{`x='a /'; probe ~/$x`, "/home/dev/a|/"},
+	{`probe 1$(echo a b)2`, "1a|b2"},
+
 	// Scopes
 	{`x=a; (x=b); probe $x`, "a"},
 	{`x=a; { x=b; }; probe $x`, "b"},

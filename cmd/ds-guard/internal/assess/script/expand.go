@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -79,51 +80,111 @@ func (w *walker) oneWord(word *syntax.Word, sc *scope) Word {
 	return unknown(w.sourceOf(word), nil)
 }
 
-// expand returns one word for each way to join the values of the parts: a{b,c} gives ab and ac. With tilde, a leading ~
+// expand returns the words for each way to join the values of the parts: a{b,c} gives ab and ac. With tilde, a leading ~
 // is expanded.
 func (w *walker) expand(parts []syntax.WordPart, mode quoting, tilde bool, sc *scope) []Word {
 	if !w.enter() {
 		return []Word{unknown(unknownText, nil)}
 	}
 	defer w.leave()
-	// Each way holds the pieces of one resulting word.
+	// Each way holds the pieces of one resulting word, or of several with a fieldBreak between them.
 	ways := [][]Word{nil}
 	for i, part := range parts {
-		var values []Word
+		var values [][]Word
 		if lit, ok := part.(*syntax.Lit); ok {
 			text := lit.Value
 			if tilde && i == 0 {
 				ways[0], text = w.tilde(text, sc)
 			}
-			values = []Word{literal(text, mode)}
-		} else {
-			values = w.part(part, mode, sc)
-			if len(parts) == 1 {
-				return values
+			if text != "" {
+				values = [][]Word{{literal(text, mode)}}
 			}
+		} else if len(parts) == 1 {
+			return w.part(part, mode, sc)
+		} else {
+			values = w.valuesInPieces(part, mode, sc)
 		}
 		if len(values) == 0 {
 			continue
 		}
 		if len(values) > 1 && len(values)*len(ways) > maxAlternatives {
-			values = []Word{unknown(unknownText, nil)}
+			values = [][]Word{{unknown(unknownText, nil)}}
 		}
-		copiedPieces := (len(values) - 1) * len(ways[0])
-		if !w.spend(len(ways) * len(values) * (1 + copiedPieces)) {
+		copiedPieces := (len(values) - 1) * countPieces(ways)
+		addedPieces := len(ways) * max(len(values), countPieces(values))
+		if !w.spend(addedPieces + len(values)*copiedPieces) {
 			break
 		}
 		for at, way := range ways {
 			for _, value := range values[1:] {
-				ways = append(ways, append(slices.Clone(way), value))
+				ways = append(ways, slices.Concat(way, value))
 			}
-			ways[at] = append(way, values[0])
+			ways[at] = append(way, values[0]...)
 		}
 	}
-	out := make([]Word, len(ways))
-	for i, way := range ways {
-		out[i] = w.concat(way)
+	out := make([]Word, 0, len(ways))
+	for _, way := range ways {
+		out = w.appendFields(out, way)
 	}
 	return out
+}
+
+func countPieces(lists [][]Word) (n int) {
+	for _, pieces := range lists {
+		n += len(pieces)
+	}
+	return n
+}
+
+// fieldBreak is the piece that stands for the blanks in an unquoted value. No real piece equals it, because one with an
+// unknown start is also Unknown.
+var fieldBreak = Word{UnknownStart: true}
+
+// valuesInPieces returns the pieces of each value that a part may have. An unquoted value is split, so that only its
+// first and last field join the text around it: with x="a b", ${x}c gives a and bc.
+func (w *walker) valuesInPieces(part syntax.WordPart, mode quoting, sc *scope) (values [][]Word) {
+	_, variable := part.(*syntax.ParamExp)
+	_, substitution := part.(*syntax.CmdSubst)
+	splits := mode == bare && (variable || substitution)
+	for _, value := range w.part(part, quoted, sc) {
+		if !splits || value.Pattern != "" {
+			values = append(values, []Word{value})
+		} else if w.spend(4*len(value.Text) + 1) {
+			values = append(values, splitWithBreaks(value))
+		}
+	}
+	return values
+}
+
+// splitWithBreaks returns the fields of an exact value, with a fieldBreak wherever the value has blanks.
+func splitWithBreaks(value Word) (pieces []Word) {
+	for _, field := range split(value) {
+		pieces = append(pieces, fieldBreak, field)
+	}
+	if len(pieces) > 0 && strings.HasPrefix(value.Text, pieces[1].Text) {
+		pieces = pieces[1:]
+	}
+	if strings.TrimRightFunc(value.Text, unicode.IsSpace) != value.Text {
+		pieces = append(pieces, fieldBreak)
+	}
+	return pieces
+}
+
+// appendFields joins the pieces between each fieldBreak and the next into a word, and appends those words.
+func (w *walker) appendFields(words, pieces []Word) []Word {
+	for {
+		end := slices.Index(pieces, fieldBreak)
+		if end < 0 {
+			return append(words, w.concat(pieces))
+		}
+		if end > 0 {
+			words = append(words, w.concat(pieces[:end]))
+		}
+		pieces = pieces[end+1:]
+		if len(pieces) == 0 {
+			return words
+		}
+	}
 }
 
 // tilde splits text into the directory that its leading ~, ~user, ~+ or ~- names, if it has one, and the rest.

@@ -67,6 +67,13 @@ func TestAnUnknownSubstitutionNamesItsCommand(t *testing.T) {
 	})
 }
 
+func TestEachPossibleValueIsSplitByItself(t *testing.T) {
+	checkProbes(t, arguments, []lineCase{
+		{`if test; then x='a b'; else x=c; fi; probe 1${x}2`, "1a|b2|1c2"},
+		{`if test; then x=a; else x=; fi; probe $x/b "$x"/b`, "a/b|/b|a/b|/b"},
+	})
+}
+
 func TestTooManyAlternativesBecomeUnknown(t *testing.T) {
 	args := follow(t, "probe "+strings.Repeat("{a,b}", 20)).named("probe")[0].Args
 	if len(args) != maxAlternatives || !args[0].Unknown {
