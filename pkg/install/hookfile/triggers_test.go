@@ -1,0 +1,48 @@
+package hookfile
+
+import (
+	"slices"
+	"testing"
+
+	"downshift/pkg/tools"
+)
+
+func TestEntries(t *testing.T) {
+	all := Triggers{
+		tools.BeforeSpawn:    {{"Before", "Agent", 10}, {"Model", "", 0}},
+		tools.BeforeChange:   {{"Before", "Edit", 10}},
+		tools.CommandResults: {{"After", "Bash", 10}},
+		tools.LongResults:    {{"After", "Bash|Read", 10}},
+		tools.AllResults:     {{"After", "*", 10}},
+	}
+	const hook = " hook --harness acme"
+	for name, c := range map[string]struct {
+		triggers Triggers
+		programs tools.Programs
+		want     []Entry
+	}{
+		"no tool": {triggers: all},
+		"two events for one moment, and none for the others": {
+			all, tools.Programs{tools.Route: "/my tools/ds-route"},
+			[]Entry{{"Before", "Agent", "'/my tools/ds-route'" + hook, 10}, {"Model", "", "'/my tools/ds-route'" + hook, 0}},
+		},
+		"a slow tool":    {all, tools.Programs{tools.Guard: "ds-guard"}, []Entry{{"Before", "Edit", "ds-guard" + hook, 30}}},
+		"a chain of one": {all, tools.Programs{tools.Compact: "ds-compact"}, []Entry{{"After", "Bash", "ds-compact" + hook, 10}}},
+		"the last tool needs the most results": {
+			all, tools.Programs{tools.Compact: "ds-compact", tools.Stash: "ds-stash"},
+			[]Entry{{"After", "Bash|Read", "ds-compact" + hook + " --then ds-stash", 20}},
+		},
+		"the first tool needs the most results": {
+			all, tools.Programs{tools.Compact: "ds-compact", tools.Stash: "ds-stash", tools.Redact: "ds-redact"},
+			[]Entry{{"After", "*", "ds-redact" + hook + " --then ds-compact --then ds-stash", 30}},
+		},
+		"a client without the results that one tool needs": {
+			Triggers{tools.AllResults: all[tools.AllResults]}, tools.Programs{tools.Compact: "ds-compact", tools.Redact: "ds-redact"},
+			[]Entry{{"After", "*", "ds-redact" + hook, 10}},
+		},
+	} {
+		if got := c.triggers.Entries(c.programs, LineFor("acme")); !slices.Equal(got, c.want) {
+			t.Errorf("%s:\ngot  %v\nwant %v", name, got, c.want)
+		}
+	}
+}
