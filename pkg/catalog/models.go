@@ -8,43 +8,6 @@ import (
 	"strings"
 )
 
-// A family is a line of models that share a tier, whatever their version.
-type family struct {
-	vendor string // a word that every full id of the family has
-	name   string
-	tier   Tier
-}
-
-var families = [...]family{
-	{"claude", "haiku", Small},
-	{"claude", "sonnet", Mid},
-	{"claude", "opus", Frontier},
-	{"claude", "fable", Frontier},
-	{"gpt", "nano", Small},
-	{"gpt", "luna", Small},
-	{"gpt", "mini", Mid},
-	{"gpt", "terra", Mid},
-	{"gpt", "sol", Frontier},
-	{"gpt", "astra", Frontier},
-	{"gemini", "lite", Small}, // before "flash", which its ids have too
-	{"gemini", "flash", Mid},
-	{"gemini", "pro", Frontier},
-}
-
-// singles are the models whose ids name no family.
-var singles = [...]struct {
-	id   string
-	tier Tier
-}{
-	{"gpt-5.5", Frontier},
-	{"flash-lite", Small},
-	{"fast", Small}, // Cursor's name for whichever model it runs quick subagents on
-	{"grok-code-fast-1", Small},
-	{"grok-4.5", Frontier},
-	{"grok-4.6", Frontier},
-	{"grok-4.7", Frontier},
-}
-
 // specialities mark a model that has a family's name but cannot do an agent's work.
 var specialities = [...]string{"image", "tts", "audio", "live", "realtime", "transcribe", "embedding", "search"}
 
@@ -67,9 +30,9 @@ func (c Catalog) Tier(model string) Tier {
 			return o.Tier
 		}
 	}
-	for _, single := range &singles {
-		if single.id == bare {
-			return single.tier
+	for _, row := range tierRows() {
+		if row.vendor == none && row.name == bare {
+			return row.tier
 		}
 	}
 	return f.tier
@@ -84,16 +47,17 @@ func Canonical(model string) string {
 // Family returns the name of a model's family, such as "haiku", or "".
 func Family(model string) string { return familyOf(model).name }
 
-func familyOf(model string) family {
+func familyOf(model string) tierRow {
 	words := strings.FieldsFunc(Canonical(model), func(r rune) bool { return r < 'a' || r > 'z' })
 	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(specialities[:], word) }) {
-		return family{}
+		return tierRow{}
 	}
-	for _, f := range &families {
+	for _, f := range tierRows() {
 		// Other vendors' models borrow these names ("qwen3-opus-distill"), so the name alone must be the whole id.
-		if slices.Contains(words, f.name) && (len(words) == 1 || slices.Contains(words, f.vendor)) {
+		isVendors := len(words) == 1 || slices.Contains(words, f.vendor)
+		if f.vendor != none && isVendors && slices.Contains(words, f.name) {
 			return f
 		}
 	}
-	return family{}
+	return tierRow{}
 }

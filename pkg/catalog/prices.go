@@ -3,12 +3,13 @@ package catalog
 import (
 	"cmp"
 	"strings"
+	"time"
 )
 
-// PricesAsOf is the day on which the built-in prices were read from Claude Code 2.1.358's own cost reports.
+// PricesAsOf is the day on which the built-in prices were read. prices.txt names their sources.
 const PricesAsOf = "2026-12-25"
 
-// LongPrompt is the size in tokens past which some models charge more for the whole request.
+// LongPrompt is the size in tokens past which a prompt is long, unless a price or a usage names another.
 const LongPrompt = 100_000
 
 const (
@@ -21,43 +22,29 @@ type Price struct {
 	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h float64
 	// LongFactor and FastFactor multiply all five for a long prompt and in fast mode. Zero means one.
 	LongFactor, FastFactor float64
+	// LongOutputFactor, unless it is zero, takes the place of LongFactor for the output.
+	LongOutputFactor float64
+	// LongAbove is the size in tokens past which a prompt is long. Zero means LongPrompt.
+	LongAbove int64
 	// SecondHand is set when the amounts come from others' tables, and not from the vendor or its own client.
 	SecondHand bool
 }
 
-// IsLong reports whether a request costs more because of the size of its prompt, cached tokens included.
-func (p Price) IsLong(promptTokens int64) bool { return p.LongFactor != 0 && promptTokens > LongPrompt }
-
-var prices = [...]struct {
-	model, alias string
-	price        Price
-}{
-	{"claude-haiku-5-5", "haiku", Price{0.1, 0.5, 0.01, 0.125, 0.2, 5, 0, false}},
-	{"claude-haiku-4-5", "", Price{1, 5, 0.1, 1.25, 2, 0, 0, false}},
-	{"claude-sonnet-5-6", "sonnet", Price{2, 10, 0.1, 2.5, 4, 0, 0, false}},
-	{"claude-sonnet-5-5", "", Price{2, 10, 0.1, 2.5, 4, 0, 0, false}},
-	{"claude-sonnet-5", "", Price{2, 10, 0.2, 2.5, 4, 0, 0, false}},
-	{"claude-sonnet-4-6", "", Price{3, 15, 0.3, 3.75, 6, 0, 0, false}},
-	{"claude-sonnet-4-5", "", Price{3, 15, 0.3, 3.75, 6, 0, 0, false}},
-	{"claude-opus-5-6", "opus", Price{4, 20, 0.2, 5, 8, 0, 2, false}},
-	{"claude-opus-5-5", "", Price{4, 20, 0.2, 5, 8, 0, 2, false}},
-	{"claude-opus-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 2, false}},
-	{"claude-opus-4-8", "", Price{5, 25, 0.5, 6.25, 10, 0, 2, false}},
-	{"claude-opus-4-7", "", Price{5, 25, 0.5, 6.25, 10, 0, 6, false}},
-	{"claude-opus-4-6", "", Price{5, 25, 0.5, 6.25, 10, 0, 6, false}},
-	{"claude-opus-4-5", "", Price{5, 25, 0.5, 6.25, 10, 0, 0, false}},
-	{"claude-fable-5-2", "fable", Price{8, 40, 0.2, 10, 16, 0, 2, false}},
-	{"claude-fable-5-1", "", Price{10, 50, 0.25, 12.5, 20, 0, 0, false}},
-	{"claude-fable-5", "", Price{10, 50, 1, 12.5, 20, 0, 0, false}},
+// IsLong reports whether a request has another price because of the size of its prompt, cached tokens included.
+func (p Price) IsLong(promptTokens int64) bool {
+	hasStep := p.LongFactor != 0 || p.LongOutputFactor != 0
+	return hasStep && promptTokens > cmp.Or(p.LongAbove, LongPrompt)
 }
 
 // Usage is the tokens of some requests to one model that were all charged at one rate. Its tags are its keys in the
 // event log.
 type Usage struct {
 	Model string `json:"model,omitempty"`
-	Long  bool   `json:"long,omitempty"` // the prompts were larger than LongPrompt
+	Long  bool   `json:"long,omitempty"` // the prompts were larger than LongAbove
 	Fast  bool   `json:"fast,omitempty"` // the requests were made in fast mode
 	US    bool   `json:"us,omitempty"`   // the requests had to be served in the United States
+	// LongAbove is the size in tokens to which Long refers. Zero means LongPrompt.
+	LongAbove int64 `json:"long_above,omitempty"`
 
 	Requests     int64 `json:"requests,omitempty"`
 	Input        int64 `json:"input,omitempty"`
@@ -68,32 +55,55 @@ type Usage struct {
 	Searches     int64 `json:"searches,omitempty"`
 }
 
+func (u Usage) promptTokens() int64 { return u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h }
+
+// leastPrompt returns a size that every prompt of a long usage is known to have reached.
+func (u Usage) leastPrompt() int64 {
+	least := cmp.Or(u.LongAbove, LongPrompt) + 1
+	if u.Requests == 1 {
+		return max(least, u.promptTokens())
+	}
+	return least
+}
+
+// MarkLong returns one request's usage with Long and LongAbove set by the step in its model's price.
+func (c Catalog) MarkLong(u Usage) Usage {
+	price, _ := c.Price(u.Model)
+	u.Long = u.promptTokens() > cmp.Or(price.LongAbove, LongPrompt)
+	if u.Long {
+		u.LongAbove = price.LongAbove
+	}
+	return u
+}
+
 // Price returns a model's price, from the user's overrides or else the built-in table. Unlike a tier, a built-in
-// price is never guessed from the family: a new version may cost anything.
+// price is never guessed from the family: a new version may cost anything. One whose last day has passed is missing too.
 func (c Catalog) Price(model string) (Price, bool) {
 	model = Canonical(model)
-	id := plainID(model)
-	var listed *Price
-	for i := range prices {
-		if p := &prices[i]; p.model == id || p.alias == id && id != "" {
-			id = p.model // an override of the full id also covers the alias
-			listed = &p.price
-		}
-	}
-	for _, key := range []string{model, id, Family(model)} {
+	row, listed := listedPrice(plainID(model), time.Now())
+	// An override of the full id also covers the alias.
+	for _, key := range []string{model, cmp.Or(row.model, plainID(model)), Family(model)} {
 		if p := c[key].Price; p != nil {
 			return *p, true
 		}
 	}
-	if listed == nil {
-		return Price{}, false
+	return row.price, listed
+}
+
+func listedPrice(id string, now time.Time) (priceRow, bool) {
+	for _, row := range priceRows() {
+		named := row.model == id || row.alias == id && id != none
+		if named && (row.until == none || now.UTC().Format(time.DateOnly) <= row.until) {
+			return row, true
+		}
 	}
-	return *listed, true
+	return priceRow{}, false
 }
 
 // plainID strips a provider's prefix and suffix, and a date, from an id such as
-// "us.anthropic.claude-opus-4-5-20251101-v1:0".
+// "us.anthropic.claude-opus-4-5-20251101-v1:0" or "openai/gpt-5.4-2026-03-05".
 func plainID(model string) string {
+	model = model[strings.LastIndexByte(model, '/')+1:]
 	model = model[max(0, strings.Index(model, "claude-")):]
 	for _, suffix := range []string{"@", "-v1", "-20"} {
 		model, _, _ = strings.Cut(model, suffix)
@@ -101,13 +111,17 @@ func plainID(model string) string {
 	return model
 }
 
-// Cost returns what the usage costs at this price, in USD.
+// Cost returns what the usage costs at this price, in USD. The long rate applies only to prompts that are known to have
+// passed this price's step, which may be higher than the one by which they were marked.
 func (p Price) Cost(u Usage) float64 {
-	cost := (float64(u.Input)*p.Input + float64(u.Output)*p.Output + float64(u.CacheRead)*p.CacheRead +
-		float64(u.CacheWrite5m)*p.CacheWrite5m + float64(u.CacheWrite1h)*p.CacheWrite1h) / 1e6
-	if u.Long && p.LongFactor != 0 {
-		cost *= p.LongFactor
+	input := float64(u.Input)*p.Input + float64(u.CacheRead)*p.CacheRead +
+		float64(u.CacheWrite5m)*p.CacheWrite5m + float64(u.CacheWrite1h)*p.CacheWrite1h
+	output := float64(u.Output) * p.Output
+	if u.Long && p.IsLong(u.leastPrompt()) {
+		input *= cmp.Or(p.LongFactor, 1)
+		output *= cmp.Or(p.LongOutputFactor, p.LongFactor)
 	}
+	cost := (input + output) / 1e6
 	if u.Fast && p.FastFactor != 0 {
 		cost *= p.FastFactor
 	}

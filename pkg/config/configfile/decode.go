@@ -135,7 +135,7 @@ func FromEnv[T any](name string, into *T, parse func(string) (T, error)) error {
 }
 
 // ParseNumber reads a number within bounds that a T can hold exactly, and otherwise returns the problem as an error.
-func ParseNumber[T int | float64](text string, low, high T, problem string) (T, error) {
+func ParseNumber[T int | int64 | float64](text string, low, high T, problem string) (T, error) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	inRange := number >= float64(low) && number <= float64(high) // false for NaN
 	if err != nil || !inRange || float64(T(number)) != number {

@@ -12,6 +12,13 @@ func Catalog(c configfile.File) (catalog.Catalog, error) {
 	return overrides, err
 }
 
+// UserCatalog returns the overrides in config.json as far as they can be read, for a caller that cannot report a fault.
+func UserCatalog() catalog.Catalog {
+	c, _ := configfile.Load()
+	overrides, _ := Catalog(c)
+	return overrides
+}
+
 func models(into *catalog.Catalog) configfile.Setting {
 	return configfile.Setting{Key: "models", Take: func(n configfile.Node) error {
 		*into = catalog.Catalog{}
@@ -40,6 +47,8 @@ func price(into **catalog.Price) func(configfile.Node) error {
 			configfile.Value("cache_write_5m", &p.CacheWrite5m, parseAmount),
 			configfile.Value("cache_write_1h", &p.CacheWrite1h, parseAmount),
 			configfile.Value("long_factor", &p.LongFactor, parseAmount),
+			configfile.Value("long_output_factor", &p.LongOutputFactor, parseAmount),
+			configfile.Value("long_above", &p.LongAbove, parseTokens),
 			configfile.Value("fast_factor", &p.FastFactor, parseAmount),
 		)(n)
 		if err == nil && min(p.Input, p.Output, p.CacheRead, p.CacheWrite5m, p.CacheWrite1h) < 0 {
@@ -48,6 +57,10 @@ func price(into **catalog.Price) func(configfile.Node) error {
 		*into = &p
 		return err
 	}
+}
+
+func parseTokens(text string) (int64, error) {
+	return configfile.ParseNumber[int64](text, 1, 1e9, "must be a whole number of tokens, such as 272000")
 }
 
 func parseAmount(text string) (float64, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/harness/internal/usage"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
@@ -127,6 +128,7 @@ func readStarted(e *hook.Event) {
 // reasoning apart from the output.
 func spendingOf(child string, replies rawjson.Value) iter.Seq[hook.Spending] {
 	return func(yield func(hook.Spending) bool) {
+		prices := routing.UserCatalog()
 		var tally usage.Tally
 		for reply := range replies.Elements() {
 			tokens := reply.Object().Get("tokens").Object()
@@ -137,9 +139,15 @@ func spendingOf(child string, replies rawjson.Value) iter.Seq[hook.Spending] {
 				CacheRead: usage.Count(cache, "read"), CacheWrite5m: usage.Count(cache, "write"),
 			}
 			prompt := u.Input + u.CacheRead + u.CacheWrite5m
-			u.Long = prompt > catalog.LongPrompt
+			// The client lists fast mode as a model of its own, with "-fast" after the id. Some real ids end so too.
+			standard, named := strings.CutSuffix(u.Model, "-fast")
+			_, hasOwnPrice := prices.Price(u.Model)
+			if price, _ := prices.Price(standard); named && !hasOwnPrice && price.FastFactor != 0 {
+				u.Model = standard
+				u.Fast = true
+			}
 			if prompt+u.Output > 0 { // the client also lists a command that the user ran as a reply, with no tokens
-				tally.Add("", u)
+				tally.Add("", prices.MarkLong(u))
 			}
 		}
 		yield(hook.Spending{Main: child == "", Child: child, Call: child, Models: tally.Sum()})

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/harness/internal/usage"
 	"downshift/pkg/hook"
 	"downshift/pkg/lines"
@@ -120,13 +121,19 @@ func laterTranscripts(main string) (paths []string) {
 // readSpending adds up one agent's requests. A fork's transcript starts with a copy of its parent's.
 func readSpending(transcript string, meta rawjson.Object) (spent hook.Spending, finished bool) {
 	thread := meta.Get("id").Text()
+	prices := routing.UserCatalog()
 	var tally usage.Tally
+	var fast bool
 	_ = lines.Each(transcript, usage.LineLimit, func(line []byte) {
 		if record := recordIn(line, "token_usage_record"); record != nil && record.Get("thread_id").Text() == thread {
-			tally.Add("", usageOf(record))
+			tally.Add("", prices.MarkLong(usageOf(record, fast)))
 			finished = false
 		} else if bytes.Contains(line[:min(len(line), 256)], []byte(`"task_complete"`)) {
 			finished = recordIn(line, "event_msg").Get("last_agent_message").IsString()
+		} else if bytes.Contains(line[:min(len(line), 256)], []byte(`"thread_settings_applied"`)) {
+			// The client calls fast mode "priority" here. The setting holds for later turns, which do not repeat it.
+			applied := recordIn(line, "event_msg").Get("thread_settings").Object()
+			fast = applied.Get("service_tier").Text() == "priority"
 		}
 	})
 	session := cmp.Or(meta.Get("session_id").Text(), thread)
@@ -134,10 +141,10 @@ func readSpending(transcript string, meta rawjson.Object) (spent hook.Spending, 
 }
 
 // usageOf splits the input, which the client counts with its cached parts.
-func usageOf(record rawjson.Object) catalog.Usage {
+func usageOf(record rawjson.Object, fast bool) catalog.Usage {
 	count := func(key string) int64 { return usage.Count(record.Get("usage").Object(), key) }
 	u := catalog.Usage{
-		Model: record.Get("model").Text(), Requests: 1,
+		Model: record.Get("model").Text(), Fast: fast, Requests: 1,
 		Output: count("output_tokens"), CacheRead: count("cached_input_tokens"), CacheWrite5m: count("cache_write_input_tokens"),
 	}
 	u.Input = max(0, count("input_tokens")-u.CacheRead-u.CacheWrite5m)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/harness/internal/usage"
 	"downshift/pkg/hook"
 	"downshift/pkg/lines"
@@ -49,6 +50,7 @@ func StartedSince(paths []string, since string) iter.Seq[Agent] {
 
 func read(path string) Agent {
 	agent := Agent{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl")}
+	prices := routing.UserCatalog()
 	var tally usage.Tally
 	_ = lines.Each(path, usage.LineLimit, func(line []byte) {
 		if agent.Opening != "" && !bytes.Contains(line, []byte(`"tokens"`)) {
@@ -64,7 +66,7 @@ func read(path string) Agent {
 			}
 		case o.Get("type").Text() == "gemini" && o.Get("tokens").IsObject():
 			// The client writes a message again whenever one of its tool calls moves on.
-			tally.Add(o.Get("id").Text(), usageOf(o))
+			tally.Add(o.Get("id").Text(), prices.MarkLong(usageOf(o)))
 		}
 	})
 	agent.Models = tally.Sum()
@@ -75,7 +77,7 @@ func usageOf(message rawjson.Object) catalog.Usage {
 	tokens := func(key string) int64 { return usage.Count(message.Get("tokens").Object(), key) }
 	prompt := tokens("input") // which includes the cached part
 	u := catalog.Usage{
-		Model: message.Get("model").Text(), Requests: 1, Long: prompt > catalog.LongPrompt,
+		Model: message.Get("model").Text(), Requests: 1,
 		CacheRead: min(prompt, tokens("cached")), Output: tokens("output") + tokens("thoughts"),
 	}
 	u.Input = prompt - u.CacheRead + tokens("tool")
