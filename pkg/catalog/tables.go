@@ -50,7 +50,10 @@ type priceRow struct {
 
 func parsePriceRow(cells []string) priceRow {
 	number := func(column int) float64 {
-		n, _ := strconv.ParseFloat(cells[column], 64) // 0 for none
+		if cells[column] == none {
+			return 0
+		}
+		n, _ := strconv.ParseFloat(cells[column], 64)
 		return n
 	}
 	return priceRow{model: cells[0], alias: cells[1], until: cells[12], price: Price{
