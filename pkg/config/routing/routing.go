@@ -84,8 +84,8 @@ func (f *Floors) Keys() []configfile.Setting {
 	}
 	return []configfile.Setting{
 		{Key: "min_tier", Take: floor(func(t catalog.Tier) { f.All = max(f.All, t) })},
-		{"min_tier_by_class", configfile.Object(classes...)},
-		{"min_tier_by_risk", configfile.Object(risks...)},
+		{Key: "min_tier_by_class", Take: configfile.Object(classes...)},
+		{Key: "min_tier_by_risk", Take: configfile.Object(risks...)},
 	}
 }
 
