@@ -10,11 +10,12 @@ import (
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/cmdline/hookcmd"
+	"downshift/pkg/history/replay"
 	"downshift/pkg/hook"
 )
 
 func main() {
-	h := hookcmd.Hook{Name: "ds-route", Clients: clients(), Limits: hook.DefaultLimits(), Decide: route.Hook}
+	h := hookcmd.Hook{Name: "ds-route", Clients: clients(), Limits: route.Limits(), Decide: route.Hook}
 	app := &cli.App{
 		Name:  h.Name,
 		Usage: "move subagents to a cheaper model when their task allows",
@@ -62,12 +63,17 @@ func replayCommand() *cli.Command {
 		Usage:       "estimate what routing would have saved on your past Claude Code sessions",
 		ArgsUsage:   "[DIR]",
 		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
+		Flags:       append(replay.Flags(), &cli.BoolFlag{Name: "list", Usage: "show each task with its verdict", DisableDefaultText: true}),
 		Action: func(c *cli.Context) error {
-			if c.NArg() > 1 {
-				return console.Usage(c, "replay takes one folder")
+			settings, err := route.Settings()
+			if err != nil {
+				return err
 			}
-			r, err := report.ReplayHistory(c.Args().First())
+			query, err := replay.QueryOf(c, settings.Catalog)
+			if err != nil {
+				return err
+			}
+			r, err := report.ReplayHistory(query, settings, c.Bool("list"))
 			if err != nil {
 				return err
 			}

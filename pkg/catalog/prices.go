@@ -45,6 +45,8 @@ type Usage struct {
 	US    bool   `json:"us,omitempty"`   // the requests had to be served in the United States
 	// LongAbove is the size in tokens to which Long refers. Zero means LongPrompt.
 	LongAbove int64 `json:"long_above,omitempty"`
+	// Advisor is set for the requests of a model that the agent consulted. The agent itself did not run on it.
+	Advisor bool `json:"advisor,omitempty"`
 
 	Requests     int64 `json:"requests,omitempty"`
 	Input        int64 `json:"input,omitempty"`

@@ -3,6 +3,7 @@ package harness
 import (
 	"os"
 
+	"downshift/pkg/catalog"
 	"downshift/pkg/harness/claude"
 	claudecalls "downshift/pkg/harness/claude/toolcall"
 	"downshift/pkg/harness/claude/transcript"
@@ -18,6 +19,8 @@ import (
 	kirocalls "downshift/pkg/harness/kiro/toolcall"
 	"downshift/pkg/harness/opencode"
 	opencodecalls "downshift/pkg/harness/opencode/toolcall"
+	"downshift/pkg/history"
+	"downshift/pkg/history/replay"
 	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
 	"downshift/pkg/jsonfile"
@@ -71,24 +74,43 @@ const ClaudePluginVariable = claude.PluginVariable
 // Deprecated: Use [claude.Plugin].
 type ClaudePlugin = claude.Plugin
 
-// Deprecated: Use [transcript.History].
-type ClaudeHistory = transcript.History
+// Deprecated: Use [replay.Summary].
+type ClaudeHistory struct {
+	Spent                  map[string][]catalog.Usage
+	Files, Damaged, Closed int
+}
 
 // Deprecated: Use [claude.Spawn].
 type ClaudeSpawn claude.Spawn
 
 // Deprecated: Use [claude.Spawn.Event].
-func (s ClaudeSpawn) Event() hook.Event { return wholeClaudeEvent(claude.Spawn(s).Event()) }
-
-// Deprecated: Use [claude.ReadHistory].
-func ReadClaudeHistory(dir string, visit func(hook.Event), progress func(done, total int)) (ClaudeHistory, error) {
-	return claude.ReadHistory(dir, func(e hook.Event) { visit(wholeClaudeEvent(e)) }, progress)
+func (s ClaudeSpawn) Event() hook.Event {
+	e, _ := claudecalls.Client{}.Decode(claude.Spawn(s).Event().Payload)
+	return e
 }
 
-// wholeClaudeEvent adds to an event the parts that package claude leaves to its toolcall package.
-func wholeClaudeEvent(e hook.Event) hook.Event {
-	e, _ = claudecalls.Client{}.Decode(e.Payload)
-	return e
+// Deprecated: Use [replay.Read] with a [transcript.Source].
+func ReadClaudeHistory(dir string, visit func(hook.Event), progress func(done, total int)) (ClaudeHistory, error) {
+	h := ClaudeHistory{Spent: map[string][]catalog.Usage{}}
+	if _, err := os.Stat(dir); err != nil {
+		return h, err
+	}
+	query := replay.Query{Dir: dir, Prices: &replay.Prices{}, Progress: progress}
+	summary, err := replay.Read(transcript.Source{}, query, func(s *history.Session) {
+		for _, spawn := range s.Spawns {
+			if e, err := (claudecalls.Client{}).Decode(spawn.Payload); err == nil && spawn.Counts {
+				visit(e)
+			}
+		}
+		for _, child := range s.Children {
+			if used := transcript.Sum(child); used != nil && child.Call != "" {
+				h.Spent[child.Call] = used
+			}
+		}
+	})
+	h.Files, h.Closed = summary.Transcripts, summary.Skipped.Files
+	h.Damaged = summary.Skipped.TornLines + summary.Skipped.HugeLines
+	return h, err
 }
 
 // Deprecated: Use [claude.Dir].

@@ -35,4 +35,6 @@ type Reply struct {
 	Fault error
 	// Then runs once the harness has the reply, so that nothing is logged for a reply that came too late.
 	Then func()
+	// Late runs if time is up before Then has returned, so that its work is not lost in silence.
+	Late func()
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ type Limits struct {
 	Bytes  int           // of the event
 	Wait   time.Duration // for stdin to close
 	Decide time.Duration // from then until the reply is written and logged
+	// Then, if set, is a new limit that starts after the reply, for a Reply.Then that has a Late.
+	Then time.Duration
 }
 
 // DefaultLimits are those of a hook that reads no tool result.
@@ -65,7 +68,9 @@ func (r *Runner) Run(decide func(Event) Reply) {
 	// The work stays on this goroutine and the deadline on a timer: a hand-over between threads shows in start-up time.
 	var read atomic.Bool
 	c.deadline = time.AfterFunc(r.Limits.Wait, func() {
-		if read.Load() {
+		if late := c.late.Load(); late != nil {
+			(*late)()
+		} else if read.Load() {
 			c.fail(fmt.Errorf("no decision within %v", r.Limits.Decide))
 		} else {
 			c.fail(fmt.Errorf("stdin was still open after %v", r.Limits.Wait))
@@ -102,6 +107,7 @@ func (r *Runner) Fail(err error) {
 type call struct {
 	*Runner
 	deadline *time.Timer
+	late     atomic.Pointer[func()]
 
 	mu       sync.Mutex
 	wire     Wire
@@ -146,6 +152,10 @@ func (c *call) answer(data []byte, decide func(Event) Reply) error {
 		out.body = c.chain(chainer, payload, out.body)
 	}
 	if c.write(out, reply.Fault) && reply.Then != nil {
+		if reply.Late != nil {
+			c.late.Store(&reply.Late)
+			c.deadline.Reset(cmp.Or(c.Limits.Then, c.Limits.Decide))
+		}
 		reply.Then()
 	}
 	return nil

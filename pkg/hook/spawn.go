@@ -25,6 +25,8 @@ type Spending struct {
 	// Child is the subagent's id, and Call that of the call that started it, if known.
 	Child, Call string
 	Models      []catalog.Usage
+	// Logged, if set, is to be called once this usage is in the log, so that a fork of the session leaves it out.
+	Logged func()
 }
 
 // Placement is where a spawn would run if left alone, and where else it could.

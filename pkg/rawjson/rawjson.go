@@ -180,7 +180,11 @@ func next(data []byte) (value Value, rest []byte) {
 // stringEnd returns the index after the string that opens at start.
 func stringEnd(data []byte, start int) int {
 	for i := start + 1; ; i++ {
-		i += bytes.IndexByte(data[i:], '"')
+		quote := bytes.IndexByte(data[i:], '"')
+		if quote < 0 { // only in a text that Skim reads
+			return len(data)
+		}
+		i += quote
 		slashes := 0
 		for data[i-1-slashes] == '\\' {
 			slashes++

@@ -115,15 +115,3 @@ func clientProcess(fromMod bool) int {
 	pid, _ := strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	return pid
 }
-
-// ReadHistory calls visit with each spawn in the transcripts under dir, as the event that a hook would have got, and
-// progress after each file.
-func ReadHistory(dir string, visit func(hook.Event), progress func(done, total int)) (transcript.History, error) {
-	return transcript.ReadHistory(dir, func(payload rawjson.Object) error {
-		e, err := Client{}.Decode(payload)
-		if err == nil {
-			visit(e)
-		}
-		return err
-	}, progress)
-}

@@ -2,81 +2,110 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
-	"downshift/pkg/catalog"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/config/routing"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness/claude"
-	"downshift/pkg/hook"
-	"downshift/pkg/smallfile"
+	"downshift/pkg/harness/claude/transcript"
+	"downshift/pkg/history"
+	"downshift/pkg/history/replay"
 )
 
 // Replay is what ds-route would have done with past spawns. Its JSON form is that of "replay --json".
 type Replay struct {
-	Transcripts int `json:"transcripts"`
-	Spawns      int `json:"spawns"`
+	replay.Summary
+	Spawns int `json:"spawns"`
 	// Routed counts the spawns that the log has a decision for. They are in no other figure.
 	Routed int `json:"already_routed"`
-	Moved  int `json:"moved"`
-	// MovedTo counts spawns by their new model. Held counts them by the code of the first guardrail that applied, or "none".
-	MovedTo map[string]int `json:"moved_to"`
-	Held    map[string]int `json:"held"`
+	// Outcome compares with the models on which the subagents really ran.
+	Outcome
+	// Forecast compares with the models on which today's client would start them. There most inherit their parent's.
+	Forecast Outcome `json:"forecast"`
+	// ControlShare of the spawns would stay where they are, which the savings leave out of account.
+	ControlShare float64 `json:"control_share"`
+	// NoUsage counts the spawns whose usage is in no transcript, and Partial those that lack most of their output.
+	NoUsage int `json:"without_usage"`
+	Partial int `json:"partial_usage"`
 
-	// CostUSD is the cost of the spawns whose transcript was found and priced. SavingUSD is how much less the moved ones
-	// would have cost with the same tokens on their new model.
-	CostUSD    float64 `json:"cost_usd"`
-	SavingUSD  float64 `json:"estimated_saving_usd"`
-	PricesAsOf string  `json:"prices_as_of"`
-	NoUsage    int     `json:"without_usage"`
-	Unpriced   int     `json:"unpriced"`
-
-	DamagedLines    int `json:"unreadable_lines"`
-	UnreadableFiles int `json:"unreadable_files"`
+	DamagedLines    int    `json:"unreadable_lines"`
+	UnreadableFiles int    `json:"unreadable_files"`
+	Tasks           []Task `json:"tasks,omitempty"`
 }
 
-// ReplayHistory decides on every spawn in the transcripts under dir, with today's settings. It writes nothing.
-func ReplayHistory(dir string) (Replay, error) {
-	r := Replay{MovedTo: map[string]int{}, Held: map[string]int{}, PricesAsOf: catalog.PricesAsOf}
-	settings, err := route.Settings()
-	if err != nil {
-		return r, err
-	}
-	// An agent that runs the replay sets this variable, and its project would be taken for that of every past spawn.
+// Outcome is the moves and their saving, against one choice of the models that the subagents would otherwise run on.
+type Outcome struct {
+	Moved int `json:"moved"`
+	// MovedTo is by target, and Held by the first guardrail hit, or "none".
+	MovedTo map[string]int `json:"moved_to"`
+	Held    map[string]int `json:"held"`
+	// CostUSD is of the spawns whose usage was found and priced. SavingUSD is the moved ones' cost less that of the
+	// same tokens on the target, and Share is that as a part of the whole bill.
+	CostUSD   float64 `json:"cost_usd"`
+	SavingUSD float64 `json:"estimated_saving_usd"`
+	Share     float64 `json:"share_of_bill"`
+	Unpriced  int     `json:"unpriced"`
+}
+
+// Task is one spawn, for --list.
+type Task struct {
+	Time        time.Time `json:"time"`
+	Description string    `json:"description"`
+	Ran         string    `json:"ran"`
+	Verdict     string    `json:"verdict"`
+	SavingUSD   float64   `json:"saving_usd"`
+}
+
+// ReplayHistory decides on every spawn in a history, with today's settings. It writes nothing.
+func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Replay, err error) {
+	r.Outcome = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
+	r.Forecast = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
+	r.ControlShare = settings.ControlShare
+	// Run from inside an agent, this would otherwise stand for the project of every past spawn.
 	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
-	type spawn struct{ call, target string }
-	var spawns []spawn
 	routed := loggedSpawns()
-	where := cmp.Or(dir, filepath.Join(claude.Dir(), "projects"))
-	history, err := claude.ReadHistory(where, func(e hook.Event) {
-		r.Spawns++
-		if routed[eventlog.Hash(e.Session, e.Call)] {
-			r.Routed++
-			return
+	r.Summary, err = replay.Read(transcript.Source{Home: claude.Dir()}, q, func(s *history.Session) {
+		for _, spawn := range s.Spawns {
+			e, err := claude.Client{}.Decode(spawn.Payload)
+			if !spawn.Counts || err != nil {
+				continue
+			}
+			r.Spawns++
+			if routed[eventlog.Hash(e.Session, e.Call)] {
+				r.Routed++
+				continue
+			}
+			e.Model = cmp.Or(q.Prices.As, e.Model)
+			task := r.judge(route.Gather(e, settings, classify.Classify(route.Task(e.Spawn))), childOf(s, spawn), q.Prices)
+			task.Time, task.Description = spawn.Time, fmt.Sprintf("%.80s", cmp.Or(e.Spawn.Description, e.Spawn.Prompt))
+			if list {
+				r.Tasks = append(r.Tasks, task)
+			}
 		}
-		d := route.Decide(route.Gather(e, settings, classify.Classify(route.Task(e.Spawn))))
-		spawns = append(spawns, spawn{e.Call, r.count(d)})
-	}, progress(os.Stderr))
-	if smallfile.Missing(err) && dir != "" {
-		return r, errors.New(dir + " does not exist; name a folder of Claude Code transcripts, such as ~/.claude/projects")
-	} else if err != nil && !smallfile.Missing(err) {
-		return r, err
+	})
+	r.Outcome.Share = r.Summary.Share(r.SavingUSD)
+	// On today's client the subagents would cost something else, and so would the whole.
+	r.Forecast.Share = replay.Summary{BillUSD: r.BillUSD - r.CostUSD + r.Forecast.CostUSD}.Share(r.Forecast.SavingUSD)
+	r.DamagedLines, r.UnreadableFiles = r.Skipped.TornLines+r.Skipped.HugeLines, r.Skipped.Files
+	return r, err
+}
+
+func childOf(s *history.Session, spawn history.Spawn) *history.Agent {
+	for _, child := range s.Children {
+		if child.Call == spawn.Call {
+			return child
+		}
 	}
-	r.Transcripts, r.DamagedLines, r.UnreadableFiles = history.Files, history.Damaged, history.Closed
-	for _, s := range spawns {
-		r.price(settings.Catalog, history.Spent[s.call], s.target)
-	}
-	return r, nil
+	return &history.Agent{}
 }
 
 // loggedSpawns lists the spawns that ds-route has seen. Only the log can tell, because a transcript shows a call as
@@ -93,55 +122,73 @@ func loggedSpawns() map[string]bool {
 	return spawns
 }
 
-func (r *Replay) count(d route.Decision) (target string) {
-	switch {
-	case d.Move != nil:
-		r.Moved++
-		r.MovedTo[d.Move.Model]++
-		return d.Move.Model
-	case d.Hits == nil:
-		r.Held["none"]++
-	default:
-		r.Held[d.Hits[0].Code]++
-	}
-	return ""
-}
-
-func (r *Replay) price(c catalog.Catalog, used []catalog.Usage, target string) {
-	cost, priced := c.Cost(used, "")
-	moved, targetPriced := c.Cost(used, target)
-	switch {
-	case used == nil:
+// judge adds a spawn to both outcomes. Where its model is not known, it is taken to have run as it would today.
+func (r *Replay) judge(in route.Input, child *history.Agent, prices *replay.Prices) Task {
+	r.Forecast.add(route.Decide(in), child, in.Placement.Model, prices)
+	ran := child.Started
+	if len(child.Requests) == 0 {
 		r.NoUsage++
-	case !priced || !targetPriced:
-		r.Unpriced++
-	default:
-		r.CostUSD += cost
-		r.SavingUSD += cost - moved
+	} else {
+		ran = child.Requests[0].Model
 	}
+	if ran != "" {
+		in.Placement.Model = cmp.Or(prices.As, ran)
+	}
+	if child.Partial {
+		r.Partial++
+	}
+	task := r.Outcome.add(route.Decide(in), child, "", prices)
+	task.Ran = in.Placement.Model
+	return task
 }
 
-func progress(w *os.File) func(done, total int) {
-	if !console.IsTerminal(w) {
-		return func(int, int) {}
+// add counts a decision on a subagent that would otherwise run on a model, or with "" on the one that it really used.
+func (o *Outcome) add(d route.Decision, child *history.Agent, model string, prices *replay.Prices) (task Task) {
+	target, held := model, "none"
+	if d.Hits != nil {
+		held = d.Hits[0].Code
 	}
-	return func(done, total int) {
-		fmt.Fprintf(w, "\rReading transcripts: %d of %d", done, total)
-		if done == total {
-			fmt.Fprint(w, "\r\x1b[K")
+	if d.Move != nil {
+		target, task.Verdict = d.Move.Model, "to "+d.Move.Model
+		o.Moved++
+		o.MovedTo[target]++
+	} else {
+		task.Verdict = heldName(held)
+		o.Held[held]++
+	}
+	var cost, saving float64
+	for _, request := range child.Requests { // an advisor's cost is the same after a move
+		before, priced := prices.Cost(request, model)
+		after, targetPriced := prices.Cost(request, target)
+		if !priced || !targetPriced {
+			o.Unpriced++
+			return task
+		}
+		if request.Counts {
+			cost += before
+			saving += before - after
 		}
 	}
+	o.CostUSD += cost
+	o.SavingUSD += saving
+	task.SavingUSD = saving
+	return task
+}
+
+func heldName(code string) string {
+	if code == "none" {
+		return "already on the right tier"
+	}
+	return code + " " + eventlog.RuleName(code)
 }
 
 // Print writes the report for a person.
 func (r Replay) Print(w io.Writer) {
+	for _, t := range r.Tasks {
+		fmt.Fprintln(w, console.Plain(fmt.Sprintf("%s  %-26s %-26s %s", t.Time.Format(time.DateOnly), t.Ran, t.Verdict, t.Description)))
+	}
 	row := func(label, format string, args ...any) {
 		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
-	}
-	rows := func(counts map[string]int, name func(string) string) {
-		for _, key := range slices.Sorted(maps.Keys(counts)) {
-			row("", "%5d  %s", counts[key], name(key))
-		}
 	}
 	row("Past spawns", "%d, in %d transcripts", r.Spawns, r.Transcripts)
 	if r.Routed > 0 {
@@ -149,33 +196,30 @@ func (r Replay) Print(w io.Writer) {
 	}
 	if judged := r.Spawns - r.Routed; judged > 0 {
 		row("Would move", "%d (%.0f%%)", r.Moved, 100*float64(r.Moved)/float64(judged))
-		rows(r.MovedTo, func(model string) string { return "to " + model })
+		for _, model := range slices.Sorted(maps.Keys(r.MovedTo)) {
+			row("", "%5d  to %s", r.MovedTo[model], model)
+		}
 		row("Would stay", "%d", judged-r.Moved)
-		rows(r.Held, func(code string) string {
-			if code == "none" {
-				return "already on the right tier"
-			}
-			return code + " " + eventlog.RuleName(code)
-		})
-		r.printSaving(row)
+		for _, code := range slices.Sorted(maps.Keys(r.Held)) {
+			row("", "%5d  %s", r.Held[code], heldName(code))
+		}
+		row("Estimated saving", "%s", r.Outcome.saving())
+		row("On today's client", "%s", r.Forecast.saving())
+		row("", "There most subagents inherit their parent's model; %d would move.", r.Forecast.Moved)
+		row("Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
+		row("", "A cheaper model may need more, and the control group stays put.")
+		row("Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
 	} else if r.Spawns == 0 {
 		fmt.Fprintln(w, "There is nothing to judge yet. To try a task of your own: ds-route explain \"TASK\"")
 	}
-	if r.DamagedLines+r.UnreadableFiles > 0 {
-		row("Skipped", "%d lines and %d files that could not be read", r.DamagedLines, r.UnreadableFiles)
+	for _, note := range r.Notes() {
+		fmt.Fprintln(w, note)
 	}
 }
 
-func (r Replay) printSaving(row func(label, format string, args ...any)) {
-	if r.CostUSD == 0 {
-		row("Estimated saving", "unknown")
-	} else {
-		row("Estimated saving", "%s of the %s that these subagents cost (%.0f%%)",
-			console.USD(r.SavingUSD), console.USD(r.CostUSD), 100*r.SavingUSD/r.CostUSD)
-		row("", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
-		row("", "A cheaper model may need more, and the control group stays put.")
+func (o Outcome) saving() string {
+	if o.CostUSD == 0 {
+		return "unknown: no subagent has usage with a price"
 	}
-	if r.NoUsage+r.Unpriced > 0 {
-		row("Not in that", "%d spawns without a transcript, %d on unpriced models", r.NoUsage, r.Unpriced)
-	}
+	return fmt.Sprintf("%s of the subagents' %s, %.1f%% of the whole bill", console.USD(o.SavingUSD), console.USD(o.CostUSD), 100*o.Share)
 }

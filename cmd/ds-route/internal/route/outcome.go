@@ -1,7 +1,10 @@
 package route
 
 import (
+	"fmt"
+	"os"
 	"slices"
+	"time"
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/routing"
@@ -26,10 +29,21 @@ func recordLaunch(e hook.Event, settings routing.Settings) hook.Reply {
 	return reply
 }
 
-// recordUsage records what agents have used. It reads the transcripts after the reply has been sent.
+// Limits gives a transcript nearly all of the 3 s that the client waits for a hook at exit.
+func Limits() hook.Limits {
+	limits := hook.DefaultLimits()
+	limits.Then = 2700 * time.Millisecond
+	return limits
+}
+
+// recordUsage records what agents have used. Transcripts are read after the reply, and a loss of usage is logged too.
 func recordUsage(e hook.Event) hook.Reply {
-	return hook.Reply{Then: func() {
-		header := eventlog.HeaderOf(e.Harness, e.Session)
+	header := eventlog.HeaderOf(e.Harness, e.Session)
+	late := func() {
+		_ = eventlog.Append(&eventlog.Fault{Header: header, Tool: "ds-route", Code: "usage"})
+		fmt.Fprintln(os.Stderr, "ds-route: a transcript was too large to read in time, so some usage is not logged; ds-stats bill reads it")
+	}
+	return hook.Reply{Late: late, Then: func() {
 		for spent := range e.Spending {
 			models := slices.Clone(spent.Models)
 			for i := range models {
@@ -39,7 +53,10 @@ func recordUsage(e hook.Event) hook.Reply {
 				continue
 			}
 			if spent.Main {
-				_ = eventlog.Append(&eventlog.SessionUsage{Header: header, Models: models})
+				err := eventlog.Append(&eventlog.SessionUsage{Header: header, Models: models})
+				if err == nil && spent.Logged != nil {
+					spent.Logged()
+				}
 			} else {
 				_ = eventlog.Append(&eventlog.Usage{
 					Header: header, Spawn: eventlog.Hash(e.Session, spent.Call), Child: eventlog.Hash(spent.Child), Models: models,

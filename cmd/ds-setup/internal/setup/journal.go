@@ -102,7 +102,7 @@ func (p *Plan) record() (run, error) {
 	}
 	for i, c := range p.changes {
 		f := journalFile{Path: c.path, Format: c.format.Name(), Harness: c.harness, After: sum(c.after)}
-		if info, err := os.Stat(c.path); err == nil {
+		if info, err := os.Stat(c.path); err == nil && c.before != nil {
 			f.Backup, f.Mode = fmt.Sprintf("%d-%s", i+1, filepath.Base(c.path)), info.Mode().Perm()
 			if err := atomicfile.Write(filepath.Join(r.dir, f.Backup), c.before, 0o600); err != nil {
 				return r, err

@@ -38,7 +38,7 @@ func TestAFileThatAppearedMeanwhileIsKept(t *testing.T) {
 	h.write(h.settings, `{"model":"opus"}`)
 	before := h.files()
 	_, err := p.Apply()
-	checkError(t, err, "Nothing was written")
+	checkError(t, err, "changed while ds-setup was running", "Nothing was written")
 	if after := h.files(); !maps.Equal(after, before) {
 		t.Errorf("got %v, want %v", after, before)
 	}

@@ -1,125 +1,97 @@
-// Package transcript reads what Claude Code's agents have used, from the files that the client keeps of each session.
+// Package transcript reads the files that Claude Code keeps of each session. It is the only reader of them: the log's
+// usage records, every replay and the bill all come from here.
 package transcript
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
-	"iter"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
-	"downshift/pkg/catalog"
-	"downshift/pkg/harness/internal/usage"
-	"downshift/pkg/hook"
+	"downshift/pkg/harness/internal/paths"
+	"downshift/pkg/history"
 	"downshift/pkg/jsonfile"
-	"downshift/pkg/lines"
 	"downshift/pkg/rawjson"
+	"downshift/pkg/smallfile"
 )
 
-// OfChild reads the transcript of the subagent with the given id.
-func OfChild(path, id string) iter.Seq[hook.Spending] {
-	return func(yield func(hook.Spending) bool) {
-		child, _ := readChild(path)
-		child.Child = id
-		yield(child)
-	}
+// lineLimit is the length of the longest line that is read.
+const lineLimit = 64 << 20
+
+// Source implements [history.Source]. Its sessions have requests and spawns. Package content adds their texts.
+type Source struct {
+	// Home is the client's folder of settings.
+	Home string
+	// Watch, if set, is called once for a session. Its result is given each line that adds to a conversation.
+	Watch func() func(agent *history.Agent, kind string, line rawjson.Object)
 }
 
-// OfSession reads the subagents that did not finish, and then the main agent. A subagent that is stopped, runs out of
-// turns or meets an API error raises no SubagentStop, so it has not been counted yet.
-func OfSession(transcript string) iter.Seq[hook.Spending] {
-	return func(yield func(hook.Spending) bool) {
-		for _, path := range childTranscripts(transcript) {
-			if child, finished := readChild(path); !finished && !yield(child) {
-				return
-			}
+// Dir implements [history.Source].
+func (s Source) Dir() string { return paths.Under(s.Home, "projects") }
+
+// Find implements [history.Source]. A session is SESSION.jsonl, with its subagents under SESSION/subagents.
+func (Source) Find(dir string, since time.Time) (sessions []string, skipped history.Skipped) {
+	changed := map[string]time.Time{}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			skipped.Files++
+			return nil
 		}
-		var main messageTally
-		_ = lines.Each(transcript, usage.LineLimit, func(line []byte) { main.add(assistantLine(line)) })
-		yield(hook.Spending{Main: true, Models: main.Sum()})
-	}
-}
-
-func childTranscripts(transcript string) []string {
-	var paths []string
-	folder := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
-	_ = filepath.WalkDir(folder, func(path string, d fs.DirEntry, err error) error {
-		if err == nil && strings.HasPrefix(d.Name(), "agent-") && strings.HasSuffix(path, ".jsonl") {
-			paths = append(paths, path)
+		if info, err := os.Stat(path); err == nil && !entry.IsDir() && filepath.Ext(path) == ".jsonl" && info.ModTime().After(since) {
+			if folder, _, isChild := strings.Cut(filepath.ToSlash(path[len(dir):]), "/"+childFolder+"/"); isChild {
+				path = dir + filepath.FromSlash(folder) + ".jsonl"
+			}
+			changed[path] = info.ModTime()
 		}
 		return nil
 	})
-	return paths
+	// A fork's first line is not older than its parent's. Where it is a copy of that line, the fork has changed later.
+	started := map[string]string{}
+	for path := range changed {
+		head, _ := smallfile.Head(path, 16<<10)
+		_, after, _ := bytes.Cut(head, []byte(`"timestamp":"`))
+		started[path] = string(after[:min(len(after), len("2006-01-02T15:04:05.000"))])
+	}
+	return slices.SortedFunc(maps.Keys(changed), func(a, b string) int {
+		return cmp.Or(cmp.Compare(started[a], started[b]), changed[a].Compare(changed[b]), cmp.Compare(a, b))
+	}), skipped
+}
+
+const childFolder = "subagents"
+
+// Read implements [history.Source].
+func (s Source) Read(path string) *history.Session {
+	r := newReader(path)
+	if s.Watch != nil {
+		r.watch = s.Watch()
+	}
+	r.readChildren(path) // first, so that the parent's progress lines only fill gaps
+	r.readFile(path, r.session.Main)
+	return r.session
+}
+
+func (r *reader) readChildren(session string) {
+	folder := filepath.Join(strings.TrimSuffix(session, ".jsonl"), childFolder)
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && filepath.Ext(path) == ".jsonl" {
+			r.readChild(path)
+		}
+		return nil
+	})
 }
 
 // readChild reads a subagent's transcript, agent-ID.jsonl, and the .meta.json beside it.
-func readChild(path string) (child hook.Spending, finished bool) {
-	var tally messageTally
-	forked := false
-	_ = lines.Each(path, usage.LineLimit, func(line []byte) {
-		switch {
-		case bytes.Contains(line, []byte(`"fork-context-ref"`)) && lineType(line) == "fork-context-ref":
-			forked = true
-		case forked: // a fork starts with a copy of its parent's last message, up to its own prompt
-			forked = lineType(line) != "user"
-		default:
-			tally.add(assistantLine(line))
-		}
-	})
+func (r *reader) readChild(path string) *history.Agent {
 	base := strings.TrimSuffix(path, ".jsonl")
-	return hook.Spending{
-		Child:  strings.TrimPrefix(filepath.Base(base), "agent-"),
-		Call:   jsonfile.Read(base + ".meta.json").Get("toolUseId").Text(),
-		Models: tally.Sum(),
-	}, tally.finished
-}
-
-func lineType(line []byte) string {
-	value, _ := rawjson.Parse(line)
-	return value.Object().Get("type").Text()
-}
-
-// assistantLine returns a transcript line if it is one of the model's, and nil otherwise.
-func assistantLine(line []byte) rawjson.Object {
-	if !bytes.Contains(line, []byte(`"assistant"`)) || !bytes.Contains(line, []byte(`"usage"`)) {
-		return nil // most bytes of a transcript are in other lines, which need no parsing
-	}
-	value, _ := rawjson.Parse(line)
-	if o := value.Object(); o.Get("type").Text() == "assistant" {
-		return o
-	}
-	return nil
-}
-
-// A messageTally counts each message once. The client writes a line for each block of a message, each with the usage
-// so far, so the last line of a message counts.
-type messageTally struct {
-	usage.Tally
-	finished bool // the last message ended the agent's turn
-}
-
-func (t *messageTally) add(line rawjson.Object) {
-	message := line.Get("message").Object()
-	if message == nil {
-		return
-	}
-	t.finished = message.Get("stop_reason").Text() == "end_turn"
-	model, id := message.Get("model").Text(), message.Get("id").Text()
-	if model == "<synthetic>" { // the client's own note of an error
-		return
-	}
-	t.Add(id, usageOf(model, message.Get("usage").Object()))
-}
-
-func usageOf(model string, o rawjson.Object) catalog.Usage {
-	written := usage.Count(o, "cache_creation_input_tokens")
-	u := catalog.Usage{
-		Model: model, Fast: o.Get("speed").Text() == "fast", US: o.Get("inference_geo").Text() == "us", Requests: 1,
-		Input: usage.Count(o, "input_tokens"), Output: usage.Count(o, "output_tokens"), CacheRead: usage.Count(o, "cache_read_input_tokens"),
-		CacheWrite1h: min(written, usage.Count(o.Get("cache_creation").Object(), "ephemeral_1h_input_tokens")),
-		Searches:     usage.Count(o.Get("server_tool_use").Object(), "web_search_requests"),
-	}
-	u.CacheWrite5m = written - u.CacheWrite1h
-	u.Long = u.Input+u.CacheRead+written > catalog.LongPrompt
-	return u
+	child := r.child(strings.TrimPrefix(filepath.Base(base), "agent-"))
+	meta := jsonfile.Read(base + ".meta.json")
+	child.Call, child.Type = cmp.Or(meta.Get("toolUseId").Text(), child.Call), meta.Get("agentType").Text()
+	r.readFile(path, child)
+	child.Partial = false
+	return child
 }

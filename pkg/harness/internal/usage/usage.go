@@ -37,7 +37,7 @@ func (t *Tally) Sum() []catalog.Usage {
 	var sums []catalog.Usage
 	for _, u := range t.requests {
 		i := slices.IndexFunc(sums, func(s catalog.Usage) bool {
-			return s.Model == u.Model && s.Long == u.Long && s.Fast == u.Fast && s.US == u.US
+			return s.Model == u.Model && s.Long == u.Long && s.Fast == u.Fast && s.US == u.US && s.Advisor == u.Advisor
 		})
 		if i < 0 {
 			sums = append(sums, u)

@@ -1,0 +1,240 @@
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"downshift/pkg/catalog"
+	"downshift/pkg/harness/internal/usage"
+	"downshift/pkg/history"
+	"downshift/pkg/jsonfile"
+	"downshift/pkg/lines"
+	"downshift/pkg/rawjson"
+)
+
+// costless are the types of line that say nothing of usage. So do all that start with "api-request".
+var costless = []string{
+	"agent-color", "agent-name", "agent-setting", "ai-title", "atis-latch", "custom-title", "file-history-snapshot", "last-prompt",
+	"mode", "permission-mode", "pr-link", "queue-operation", "summary", "tag", "tools-used", "worktree-state",
+}
+
+// A reader builds one session from its files.
+type reader struct {
+	session *history.Session
+	agents  map[string]*history.Agent // the subagents, by id
+	states  map[*history.Agent]*agentState
+	watch   func(*history.Agent, string, rawjson.Object)
+	// now is the time of the latest line that had one, or at first that of the file's last change.
+	now time.Time
+}
+
+// agentState is what the reader remembers of an agent from line to line.
+type agentState struct {
+	// places has the index of each request by its id, in the agent's Requests or, for an advisor's, in its Extra.
+	places map[string]int
+	// compacted is set from a compaction until the next request.
+	compacted bool
+	// forked is set while the lines of a forked subagent are still a copy of its parent's last message.
+	forked bool
+}
+
+func newReader(path string) *reader {
+	main := &history.Agent{}
+	return &reader{
+		session: &history.Session{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Main: main},
+		agents:  map[string]*history.Agent{},
+		states:  map[*history.Agent]*agentState{main: {places: map[string]int{}}},
+		watch:   func(*history.Agent, string, rawjson.Object) {},
+	}
+}
+
+// child returns the subagent with an id, and adds it if it is new.
+func (r *reader) child(id string) *history.Agent {
+	if r.agents[id] == nil {
+		r.agents[id] = &history.Agent{ID: id}
+		r.states[r.agents[id]] = &agentState{places: map[string]int{}}
+		r.session.Children = append(r.session.Children, r.agents[id])
+	}
+	return r.agents[id]
+}
+
+func (r *reader) readFile(path string, agent *history.Agent) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return // a session whose subagents have outlived its own file
+	}
+	r.now = info.ModTime()
+	r.session.Files++
+	err = lines.Each(path, lineLimit, func(text []byte) {
+		if text == nil {
+			r.session.Skipped.HugeLines++
+		} else if !rawjson.Skim(text, func(line rawjson.Object) { r.line(agent, line) }) {
+			r.session.Skipped.TornLines++
+		}
+	})
+	if err != nil {
+		r.session.Skipped.Files++
+	}
+}
+
+func (r *reader) line(agent *history.Agent, line rawjson.Object) {
+	if agent == r.session.Main && line.Get("isSidechain").True() { // older clients keep a subagent's lines in this file
+		agent = r.child(line.Get("agentId").Text())
+	}
+	if r.session.Project == "" {
+		r.session.Project = line.Get("cwd").Text()
+	}
+	state := r.states[agent]
+	switch kind := line.Get("type").Text(); kind {
+	case "assistant":
+		if !state.forked {
+			r.request(agent, line)
+			r.watch(agent, kind, line)
+		}
+	case "user":
+		state.forked = false
+		r.result(line)
+		r.watch(agent, kind, line)
+	case "attachment":
+		r.watch(agent, kind, line)
+	case "progress":
+		r.progress(line)
+	case "system":
+		state.compacted = state.compacted || line.Get("subtype").Text() == "compact_boundary"
+	case "fork-context-ref":
+		state.forked = true
+	case "cost-state":
+		r.total(line)
+	default:
+		if !slices.Contains(costless, kind) && !strings.HasPrefix(kind, "api-request") {
+			r.session.Skipped.UnknownLines++
+		}
+	}
+}
+
+// request reads one of the model's lines. The client writes one for each block of a message, each with the usage so
+// far, and a compaction may copy them with none. So the highest of each count is the message's.
+func (r *reader) request(agent *history.Agent, line rawjson.Object) {
+	if at, err := time.Parse(time.RFC3339, line.Get("timestamp").Text()); err == nil {
+		r.now = at
+	}
+	message, state := line.Get("message").Object(), r.states[agent]
+	id, model, used := message.Get("id").Text(), message.Get("model").Text(), message.Get("usage").Object()
+	r.spawns(line, message)
+	if used == nil {
+		return
+	}
+	agent.Finished = message.Get("stop_reason").Text() == "end_turn"
+	if model == "<synthetic>" { // the client's own note of an error
+		return
+	}
+	if state.merge(&agent.Requests, history.Request{Usage: usageOf(model, used), ID: id, Time: r.now, Compacted: state.compacted}) {
+		state.compacted = false
+	}
+	// An advisor's tokens are not in the message's own counts.
+	for i, value := range slices.Collect(used.Get("iterations").Elements()) {
+		if step := value.Object(); step.Get("type").Text() == "advisor_message" {
+			advice := history.Request{Usage: usageOf(step.Get("model").Text(), step), ID: fmt.Sprint(id, " advisor ", i), Time: r.now}
+			advice.Advisor = true
+			state.merge(&agent.Extra, advice)
+		}
+	}
+}
+
+// merge adds a request to a list, or raises the counts of the one with its id. It reports whether the request is new.
+func (s *agentState) merge(list *[]history.Request, r history.Request) bool {
+	i, seen := s.places[r.ID]
+	if !seen || r.ID == "" {
+		s.places[r.ID] = len(*list)
+		*list = append(*list, r)
+		return true
+	}
+	old := &(*list)[i]
+	old.Input, old.Output = max(old.Input, r.Input), max(old.Output, r.Output)
+	old.CacheRead, old.Searches = max(old.CacheRead, r.CacheRead), max(old.Searches, r.Searches)
+	old.Fast, old.US = old.Fast || r.Fast, old.US || r.US
+	if written := r.CacheWrite5m + r.CacheWrite1h; written > old.CacheWrite5m+old.CacheWrite1h || r.CacheWrite1h > old.CacheWrite1h {
+		old.CacheWrite5m, old.CacheWrite1h = r.CacheWrite5m, r.CacheWrite1h
+	}
+	return false
+}
+
+func usageOf(model string, o rawjson.Object) catalog.Usage {
+	written := usage.Count(o, "cache_creation_input_tokens")
+	forAnHour := min(written, usage.Count(o.Get("cache_creation").Object(), "ephemeral_1h_input_tokens"))
+	return catalog.Usage{
+		Model: model, Requests: 1, Fast: o.Get("speed").Text() == "fast", US: o.Get("inference_geo").Text() == "us",
+		Input: usage.Count(o, "input_tokens"), Output: usage.Count(o, "output_tokens"),
+		CacheRead: usage.Count(o, "cache_read_input_tokens"), CacheWrite5m: written - forAnHour, CacheWrite1h: forAnHour,
+		Searches: usage.Count(o.Get("server_tool_use").Object(), "web_search_requests"),
+	}
+}
+
+// spawns collects a message's calls of the Agent tool, whose old name is Task.
+func (r *reader) spawns(line, message rawjson.Object) {
+	for value := range message.Get("content").Elements() {
+		block := value.Object()
+		if name := block.Get("name").Text(); name != "Agent" && name != "Task" {
+			continue
+		}
+		payload := rawjson.Object{}.With("hook_event_name", rawjson.String("PreToolUse")).With("tool_name", block.Get("name"))
+		for key, field := range map[string]rawjson.Value{
+			"session_id": line.Get("sessionId"), "cwd": line.Get("cwd"), "model": message.Get("model"),
+			"tool_use_id": block.Get("id"), "tool_input": block.Get("input"),
+		} {
+			if field != nil {
+				payload = payload.With(key, field)
+			}
+		}
+		// The payload is encoded and split again, because the line's bytes are about to be reused.
+		r.session.Spawns = append(r.session.Spawns, history.Spawn{Call: block.Get("id").Text(), Time: r.now, Payload: payload.Value().Object()})
+	}
+}
+
+// result ties a subagent to its call by the call's result. Older clients write no .meta.json that would.
+func (r *reader) result(line rawjson.Object) {
+	id := jsonfile.At(line, "toolUseResult", "agentId").Text()
+	if id == "" {
+		return
+	}
+	child := r.child(id)
+	child.Started = jsonfile.At(line, "toolUseResult", "resolvedModel").Text()
+	for block := range jsonfile.At(line, "message", "content").Elements() {
+		child.Call = cmp.Or(child.Call, block.Object().Get("tool_use_id").Text())
+	}
+}
+
+// progress reads a line in which a parent repeats one of its subagent's.
+func (r *reader) progress(line rawjson.Object) {
+	data := line.Get("data").Object()
+	repeated := data.Get("message").Object()
+	if data.Get("type").Text() != "agent_progress" || repeated.Get("type").Text() != "assistant" {
+		return
+	}
+	call := line.Get("parentToolUseID").Text()
+	child := r.child(cmp.Or(data.Get("agentId").Text(), call))
+	child.Call = cmp.Or(child.Call, call)
+	child.Partial = child.Partial || len(child.Requests) == 0
+	if child.Partial {
+		r.request(child, repeated)
+	}
+}
+
+// total reads the client's own sum. Its start time stays the same through a resume and a fork, as the sum does.
+func (r *reader) total(line rawjson.Object) {
+	total := history.Total{Lineage: string(line.Get("startTime")), After: len(r.session.Main.Requests)}
+	for _, m := range line.Get("modelUsage").Object() {
+		count := func(key string) int64 { return usage.Count(m.Value.Object(), key) }
+		written, forAnHour := count("cacheCreationInputTokens"), count("cacheCreationEphemeral1hInputTokens")
+		total.Models = append(total.Models, catalog.Usage{
+			Model: m.Key.Text(), Input: count("inputTokens"), Output: count("outputTokens"), CacheRead: count("cacheReadInputTokens"),
+			CacheWrite5m: max(0, written-forAnHour), CacheWrite1h: forAnHour,
+		})
+	}
+	r.session.Totals = append(r.session.Totals, total)
+}
