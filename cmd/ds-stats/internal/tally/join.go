@@ -40,7 +40,9 @@ func (t *tally) chargeChild(c *child) {
 	for id, u := range t.usages.load(c.usage) {
 		m := &t.models.list[id]
 		cost += m.charge(&m.subagents, u)
-		first = cmp.Or(first, id)
+		if !u.Advisor {
+			first = cmp.Or(first, id)
+		}
 		unpriced = unpriced || !m.priced
 	}
 	if parent := t.sessions.find(c.session); parent != nil {
@@ -81,8 +83,13 @@ func (t *tally) estimate(c *child, s *spawn) {
 	from := t.models.list[s.from].price
 	t.models.usedSecondHand = t.models.usedSecondHand || from.SecondHand
 	for id, u := range t.usages.load(c.usage) {
-		cost += t.models.list[id].price.Cost(u)
-		original += from.Cost(u)
+		paid := t.models.list[id].price.Cost(u)
+		cost += paid
+		if u.Advisor { // The move did not change the advisor's model.
+			original += paid
+		} else {
+			original += from.Cost(u)
+		}
 	}
 	moves := t.movesOf(s)
 	moves.Cost += cost

@@ -94,6 +94,17 @@ func TestHonouredGoesByUsageThenByLaunch(t *testing.T) {
 	equal(t, "the moved group keeps a move that was not honoured", e.Groups.Moved.Total().Sum, 10)
 }
 
+func TestAnAdvisorIsNeitherRepricedNorTheChildsModel(t *testing.T) {
+	advisor := catalog.Usage{Model: "fable", Advisor: true, Requests: 1, Output: 1e6}
+	stop := usage("a", "c", "haiku", 2)
+	stop.Models = append([]catalog.Usage{advisor}, stop.Models...)
+	fee, _ := flatPrices.Cost([]catalog.Usage{advisor}, "")
+	e := sum(down("a"), stop)
+	equal(t, "moves", e.Estimate.Down, export.Moves{Spawns: 1, Cost: fee + 2, Original: fee + 20})
+	equal(t, "rewrites", e.Rewrites, export.Rewrites{Honoured: 1})
+	equal(t, "the advisor's cost", e.Models.Subagents["fable"].Cost, fee)
+}
+
 func TestPartsAddUp(t *testing.T) {
 	hold := func(control bool, rules ...string) *eventlog.Decision {
 		return &eventlog.Decision{Header: header, Verdict: eventlog.Hold, Control: control, Rules: rules}

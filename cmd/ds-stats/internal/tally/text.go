@@ -61,6 +61,9 @@ type traffic struct {
 func (t *tally) trafficOf(usage usageRef) traffic {
 	var sum traffic
 	for id, u := range t.usages.load(usage) {
+		if u.Advisor { // An advisor's few requests say nothing of how the agent uses its cache.
+			continue
+		}
 		price := t.models.list[id].price
 		fresh := catalog.Usage{
 			Long: u.Long, Fast: u.Fast, US: u.US,

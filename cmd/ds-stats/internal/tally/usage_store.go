@@ -28,7 +28,7 @@ func (s *usageStore) store(usages []catalog.Usage, m *models) usageRef {
 	r := usageRef(last*pageSize + len(page))
 	page = binary.AppendUvarint(page, uint64(len(usages)))
 	for _, u := range usages {
-		head := int64(m.id(u.Model))<<3 | count(u.Long)<<2 | count(u.Fast)<<1 | count(u.US)
+		head := int64(m.id(u.Model))<<4 | count(u.Advisor)<<3 | count(u.Long)<<2 | count(u.Fast)<<1 | count(u.US)
 		for _, n := range [...]int64{head, u.Requests, u.Input, u.Output, u.CacheRead, u.CacheWrite5m, u.CacheWrite1h, u.Searches} {
 			page = binary.AppendUvarint(page, uint64(n))
 		}
@@ -49,10 +49,11 @@ func (s *usageStore) load(r usageRef) iter.Seq2[modelID, catalog.Usage] {
 		for range next() {
 			head := next()
 			u := catalog.Usage{
-				Long: head&4 != 0, Fast: head&2 != 0, US: head&1 != 0, Requests: next(), Input: next(), Output: next(),
+				Advisor: head&8 != 0, Long: head&4 != 0, Fast: head&2 != 0, US: head&1 != 0,
+				Requests: next(), Input: next(), Output: next(),
 				CacheRead: next(), CacheWrite5m: next(), CacheWrite1h: next(), Searches: next(),
 			}
-			if !yield(modelID(head>>3), u) {
+			if !yield(modelID(head>>4), u) {
 				return
 			}
 		}
