@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -223,4 +224,18 @@ func TestThePeriodIsWholeDaysAndGapsAreCounted(t *testing.T) {
 	}
 	equal(t, "lines", e.Lines, export.Lines{Records: 2, Damaged: 1, Unknown: 1})
 	equal(t, "days", strings.Join(slices.Sorted(maps.Keys(e.Daily)), " "), e.From+" "+e.To)
+}
+
+func TestTheStoreKeepsEveryFieldOfAUsage(t *testing.T) {
+	var want catalog.Usage
+	for field, value := range reflect.ValueOf(&want).Elem().Fields() {
+		if value.CanInt() {
+			value.SetInt(int64(field.Index[0]))
+		} else if value.Kind() == reflect.Bool {
+			value.SetBool(true)
+		}
+	}
+	var store usageStore
+	loaded := maps.Collect(store.load(store.store([]catalog.Usage{want}, newModels(nil))))
+	equal(t, "usage", loaded[noModel], want)
 }

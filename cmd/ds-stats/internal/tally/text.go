@@ -1,9 +1,6 @@
 package tally
 
-import (
-	"downshift/cmd/ds-stats/internal/export"
-	"downshift/pkg/catalog"
-)
+import "downshift/cmd/ds-stats/internal/export"
 
 // lossFactor raises the price of text that a tool added. On real sessions the price of a byte comes out at a third to
 // a half of the truth, which is safe for a saving but would hide a loss.
@@ -64,19 +61,21 @@ func (t *tally) trafficOf(usage usageRef) traffic {
 		if u.Advisor { // An advisor's few requests say nothing of how the agent uses its cache.
 			continue
 		}
+		// Each part is priced by making the others free, because a long prompt's rate depends on all of its tokens.
+		u.Searches = 0
 		price := t.models.list[id].price
-		fresh := catalog.Usage{
-			Long: u.Long, Fast: u.Fast, US: u.US,
-			Input: u.Input, CacheWrite5m: u.CacheWrite5m, CacheWrite1h: u.CacheWrite1h,
-		}
-		read := catalog.Usage{Long: u.Long, Fast: u.Fast, US: u.US, CacheRead: u.CacheRead}
-		output := catalog.Usage{Long: u.Long, Fast: u.Fast, US: u.US, Output: u.Output}
+		whole := price.Cost(u)
+		price.Output = 0
+		prompts := price.Cost(u)
+		price.CacheRead = 0
+		fresh := price.Cost(u)
+
 		sum.requests += float64(u.Requests)
 		sum.newTokens += float64(u.Input + u.CacheWrite5m + u.CacheWrite1h)
-		sum.newCost += price.Cost(fresh)
+		sum.newCost += fresh
 		sum.readTokens += float64(u.CacheRead)
-		sum.readCost += price.Cost(read)
-		sum.outputCost += price.Cost(output)
+		sum.readCost += prompts - fresh
+		sum.outputCost += whole - prompts
 	}
 	return sum
 }

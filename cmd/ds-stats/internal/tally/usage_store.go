@@ -17,9 +17,9 @@ type usageStore struct{ pages [][]byte }
 // A usageRef is a place in a usageStore. The zero usageRef has no usage, because each page starts with a count of 0.
 type usageRef uint32
 
-// store packs the number of usages, and then eight numbers for each. The first of those holds the model and the flags.
+// store packs the number of usages, and then nine numbers for each. The first of those holds the model and the flags.
 func (s *usageStore) store(usages []catalog.Usage, m *models) usageRef {
-	const largest = 8 * binary.MaxVarintLen64
+	const largest = 9 * binary.MaxVarintLen64
 	if len(s.pages) == 0 || len(s.pages[len(s.pages)-1])+(len(usages)+1)*largest > pageSize {
 		s.pages = append(s.pages, make([]byte, 1, pageSize))
 	}
@@ -29,7 +29,7 @@ func (s *usageStore) store(usages []catalog.Usage, m *models) usageRef {
 	page = binary.AppendUvarint(page, uint64(len(usages)))
 	for _, u := range usages {
 		head := int64(m.id(u.Model))<<4 | count(u.Advisor)<<3 | count(u.Long)<<2 | count(u.Fast)<<1 | count(u.US)
-		for _, n := range [...]int64{head, u.Requests, u.Input, u.Output, u.CacheRead, u.CacheWrite5m, u.CacheWrite1h, u.Searches} {
+		for _, n := range [...]int64{head, u.LongAbove, u.Requests, u.Input, u.Output, u.CacheRead, u.CacheWrite5m, u.CacheWrite1h, u.Searches} {
 			page = binary.AppendUvarint(page, uint64(n))
 		}
 	}
@@ -50,7 +50,7 @@ func (s *usageStore) load(r usageRef) iter.Seq2[modelID, catalog.Usage] {
 			head := next()
 			u := catalog.Usage{
 				Advisor: head&8 != 0, Long: head&4 != 0, Fast: head&2 != 0, US: head&1 != 0,
-				Requests: next(), Input: next(), Output: next(),
+				LongAbove: next(), Requests: next(), Input: next(), Output: next(),
 				CacheRead: next(), CacheWrite5m: next(), CacheWrite1h: next(), Searches: next(),
 			}
 			if !yield(modelID(head>>4), u) {
