@@ -72,7 +72,7 @@ func (u Usage) leastPrompt() int64 {
 func (c Catalog) MarkLong(u Usage) Usage {
 	price, _ := c.Price(u.Model)
 	u.Long = u.promptTokens() > cmp.Or(price.LongAbove, LongPrompt)
-	if u.Long {
+	if u.Long && price.LongAbove != LongPrompt {
 		u.LongAbove = price.LongAbove
 	}
 	return u

@@ -101,16 +101,24 @@ func (s situation) lifts() bool { return s.from != catalog.NoTier && s.from < s.
 // target finds the name under which the harness runs the tier s.to.
 func (s situation) target() (hook.Target, bool) {
 	i := slices.IndexFunc(s.Placement.Targets, func(t hook.Target) bool {
-		if t.NoSaving && s.to < s.from {
+		// A name that the user mapped to a model we do not know is taken at their word.
+		if cmp.Or(s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) != s.to {
 			return false
 		}
-		// A name that the user mapped to a model we do not know is taken at their word.
-		return cmp.Or(s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) == s.to
+		return s.to >= s.from || !s.savesNothing(t)
 	})
 	if i < 0 {
 		return hook.Target{}, false
 	}
 	return s.Placement.Targets[i], true
+}
+
+// savesNothing reports whether known prices speak against a move down. An old model can cost more than a new one of a higher tier.
+func (s situation) savesNothing(t hook.Target) bool {
+	from, fromPriced := s.Settings.Catalog.Price(s.Placement.Model)
+	to, _ := s.Settings.Catalog.Price(cmp.Or(t.Model, t.Name))
+	dearer := to.Input > from.Input || to.Output > from.Output
+	return t.NoSaving || fromPriced && dearer
 }
 
 // effort returns the effort to send with a move. Without one the child gets its new model's default, even under a parent

@@ -193,3 +193,12 @@ func TestControlGroup(t *testing.T) {
 		t.Errorf("of 20,000 spawns: %d, %d and %d", none, tenth, all)
 	}
 }
+
+func TestAMoveDownSkipsADearerModel(t *testing.T) {
+	in := input(ordinary)
+	in.Placement.Model = "gpt-6.2-sol"
+	in.Placement.Targets = []hook.Target{{Name: "gpt-5.6-terra"}, {Name: "gpt-6.1-terra"}}
+	if move := Decide(in).Move; move == nil || move.Model != "gpt-6.1-terra" {
+		t.Errorf("got %+v", move)
+	}
+}
