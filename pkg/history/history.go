@@ -70,6 +70,9 @@ func (a *Agent) Counted() iter.Seq[Request] {
 	}
 }
 
+// Counts reports whether one of the agent's Texts was first sent by a request that counts.
+func (a *Agent) Counts(t Text) bool { return t.Next < len(a.Requests) && a.Requests[t.Next].Counts }
+
 // Request is one call of a model. One with no Requests in its usage is the sum of several that only [Total]s show.
 type Request struct {
 	catalog.Usage
@@ -117,6 +120,8 @@ type Text struct {
 	Tool, Of string
 	// Ranged is set when only some lines of a file were asked for, and Failed when the tool failed.
 	Ranged, Failed bool
+	// Preview is set when the client moved a big result to a file, and the model got only its start or a notice.
+	Preview bool
 	// Body is the text itself, if the Source was asked to keep it.
 	Body string
 }

@@ -79,8 +79,15 @@ func (w *watcher) message(agent *history.Agent, content rawjson.Value, byClient 
 		result := cmp.Or(w.calls[id], history.Text{Kind: history.OtherResult})
 		delete(w.calls, id)
 		result.Failed = block.Get("is_error").True()
-		w.add(agent, result, stringsIn(block.Get("content"), "text"))
+		parts := stringsIn(block.Get("content"), "text")
+		result.Preview = len(parts) > 0 && isPreview(parts[0])
+		w.add(agent, result, parts)
 	}
+}
+
+// isPreview recognises what the client puts in place of a result that it has moved to a file. An MCP tool's has its own wording.
+func isPreview(text rawjson.Value) bool {
+	return bytes.HasPrefix(text, []byte(`"<persisted-output>`)) || bytes.HasPrefix(text, []byte(`"Error: result (`))
 }
 
 // attached returns what the model reads of an attachment. Today's client says that under "rendered", and an attachment
