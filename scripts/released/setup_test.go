@@ -3,6 +3,7 @@ package released
 import (
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ const upgrade = "ds-setup --harness claude-code,codex,opencode,gemini-cli,cursor
 
 // isScript reports whether a text names one of Claude Code's mods or OpenCode's plugin.
 func isScript(text string) bool {
-	return strings.Contains(text, ".claude/skills") || strings.Contains(text, "opencode/plugins/")
+	return regexp.MustCompile(`\.claude/skills|'s mod in |opencode/plugins/`).MatchString(text)
 }
 
 // problems returns the text of each warning and failure of ds-doctor.
