@@ -5,13 +5,17 @@
 package main
 
 import (
+	"encoding/binary"
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 
+	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/lexicon"
+	"downshift/cmd/ds-route/internal/lexicon/phrases"
 )
 
 const (
@@ -39,12 +43,16 @@ func run(corpus, out string, eval bool) error {
 	if err != nil {
 		return err
 	}
-	t := newTrainer(examples)
+	index, err := phrases.Compile()
+	if err != nil {
+		return err
+	}
+	t := newTrainer(index, examples)
 	if eval {
 		return t.evaluate(os.Stdout)
 	}
 	c := t.train(t.examples)
-	weights := c.Encode()
+	weights := encode(c)
 	if err := os.WriteFile(out, weights, 0o644); err != nil {
 		return fmt.Errorf("%w (run from the repository's root, or name the file with -out)", err)
 	}
@@ -63,4 +71,15 @@ func signalRows() string {
 		fmt.Fprintf(&text, "%s: %v, points %d, intent %d\n", s.Name, s.Class, s.Points, s.Intent)
 	}
 	return text.String()
+}
+
+// encode returns the content of weights.bin: the thresholds as float32, then the model.
+func encode(c classify.Classifier) []byte {
+	var out []byte
+	for _, band := range c.Limits {
+		for _, limit := range band {
+			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(limit)))
+		}
+	}
+	return append(out, c.Model...)
 }

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"downshift/cmd/ds-route/internal/classify"
+	"downshift/cmd/ds-route/internal/lexicon"
 	"downshift/pkg/catalog"
 )
 
@@ -34,6 +35,16 @@ func TestWeightsWereTrainedForTheseSignalRows(t *testing.T) {
 	}
 }
 
+func TestWeightsEncodeAsTheyWereRead(t *testing.T) {
+	weights, err := os.ReadFile("../../../" + weightsFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(encode(classify.Shipped()), weights) {
+		t.Error("the weights do not encode to the bytes that they were read from")
+	}
+}
+
 func TestWrittenNames(t *testing.T) {
 	examples, err := load(names, "names/names.jsonl")
 	if err != nil {
@@ -45,9 +56,9 @@ func TestWrittenNames(t *testing.T) {
 }
 
 func TestTrainingIsDeterministic(t *testing.T) {
-	one, two := newTrainer(sample(t)), newTrainer(sample(t))
+	one, two := newTrainer(lexicon.Shipped(), sample(t)), newTrainer(lexicon.Shipped(), sample(t))
 	a, b := one.train(one.examples), two.train(two.examples)
-	if !bytes.Equal(a.Encode(), b.Encode()) || !alike(a, b) {
+	if !bytes.Equal(encode(a), encode(b)) || !alike(a, b) {
 		t.Error("the same data gave different weights")
 	}
 	if alike(a, one.train(one.examples[10:])) {
@@ -59,7 +70,7 @@ func TestOneOwnersWordsAreNotKept(t *testing.T) {
 	task := func(owner, prompt string) *example {
 		return &example{task: classify.Task{Prompt: prompt}, tier: catalog.Small, lang: "en", owner: owner}
 	}
-	tr := newTrainer([]*example{task("ana", "zebra"), task("ana", "zebra"), task("ana", "apple"), task("bo", "apple")})
+	tr := newTrainer(lexicon.Shipped(), []*example{task("ana", "zebra"), task("ana", "zebra"), task("ana", "apple"), task("bo", "apple")})
 	m := tr.fit(tr.examples)
 	for prompt, want := range map[string]bool{"zebra": false, "apple": true} {
 		term := classify.Classifier{Index: tr.index}.Read(classify.Task{Prompt: prompt}).Terms[0]

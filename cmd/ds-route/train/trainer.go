@@ -25,8 +25,8 @@ type trainer struct {
 	terms    []model.Term // every distinct term
 }
 
-func newTrainer(examples []*example) *trainer {
-	t := &trainer{index: lexicon.Compile()}
+func newTrainer(index lexicon.Index, examples []*example) *trainer {
+	t := &trainer{index: index}
 	reader := classify.Classifier{Index: t.index}
 	positions := map[uint32]int32{}
 	add := func(e example) {

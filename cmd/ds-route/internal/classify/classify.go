@@ -7,13 +7,13 @@ package classify
 
 import (
 	_ "embed"
-	"encoding/binary"
-	"math"
 
 	"downshift/cmd/ds-route/internal/lexicon"
 	"downshift/cmd/ds-route/internal/model"
 )
 
+// weights holds the thresholds as float32, then the model.
+//
 //go:embed weights.bin
 var weights string
 
@@ -47,15 +47,4 @@ func Shipped() Classifier {
 	}
 	c.Model = model.Model(rest)
 	return c
-}
-
-// Encode returns the content of weights.bin: the thresholds as float32, then the model.
-func (c Classifier) Encode() []byte {
-	var out []byte
-	for _, band := range c.Limits {
-		for _, limit := range band {
-			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(limit)))
-		}
-	}
-	return append(out, c.Model...)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"downshift/cmd/ds-route/internal/lexicon"
+	"downshift/cmd/ds-route/internal/lexicon/phrases"
 	"downshift/pkg/catalog"
 )
 
@@ -244,43 +245,49 @@ func TestExplain(t *testing.T) {
 	}
 }
 
+// addPhrase adds an English phrase to a row of a table, until the test ends.
+func addPhrase[Name comparable](t *testing.T, table map[Name]phrases.Phrases, name Name, phrase string) {
+	original := table[name]
+	t.Cleanup(func() { table[name] = original })
+	table[name] = phrases.Phrases{English: original.English + ", " + phrase, Portuguese: original.Portuguese}
+}
+
 func TestANewPhraseNeedsNoRetraining(t *testing.T) {
-	hazard := slices.IndexFunc(lexicon.Hazards[:], func(h lexicon.Hazard) bool {
-		return h.Risk == catalog.RiskPayments && h.Role == lexicon.Explicit
-	})
-	signal := slices.IndexFunc(lexicon.Signals[:], func(s lexicon.Signal) bool { return s.Name == "design" })
+	payments := lexicon.Hazard{Risk: catalog.RiskPayments, Role: lexicon.Explicit}
 	for table, c := range map[string]struct {
-		row            *lexicon.Phrases
-		phrase, prompt string
-		noticed        func(Result) bool
+		add     func(*testing.T)
+		prompt  string
+		noticed func(Result) bool
 	}{
-		"Hazards": {&lexicon.Hazards[hazard].Phrases, "zorkmid", "Rename the zorkmid field", func(r Result) bool {
-			return slices.Contains(r.Risks, catalog.RiskPayments)
-		}},
-		"Signals": {&lexicon.Signals[signal].Phrases, "dream up", "List the files. Dream up a cache.", func(r Result) bool {
-			return r.Class == catalog.ClassComplex && r.Enough == catalog.Frontier
-		}},
-		"Cues": {&lexicon.Cues[lexicon.Document], "papyrus", "Do what the papyrus says", func(r Result) bool {
-			return r.Unreadable == Pointer
-		}},
+		"Hazards": {
+			add:     func(t *testing.T) { addPhrase(t, phrases.Hazards, payments, "zorkmid") },
+			prompt:  "Rename the zorkmid field",
+			noticed: func(r Result) bool { return slices.Contains(r.Risks, catalog.RiskPayments) },
+		},
+		"Signals": {
+			add:     func(t *testing.T) { addPhrase(t, phrases.Signals, "design", "dream up") },
+			prompt:  "List the files. Dream up a cache.",
+			noticed: func(r Result) bool { return r.Class == catalog.ClassComplex && r.Enough == catalog.Frontier },
+		},
+		"Cues": {
+			add:     func(t *testing.T) { addPhrase(t, phrases.Cues, lexicon.Document, "papyrus") },
+			prompt:  "Do what the papyrus says",
+			noticed: func(r Result) bool { return r.Unreadable == Pointer },
+		},
 	} {
 		t.Run(table, func(t *testing.T) {
-			original := *c.row
-			t.Cleanup(func() { *c.row = original })
-			c.row.English += ", " + c.phrase
+			c.add(t)
+			index, err := phrases.Compile()
+			if err != nil {
+				t.Fatal(err)
+			}
 			regenerated := Shipped()
-			regenerated.Index = lexicon.Compile()
+			regenerated.Index = index
 			before, after := Classify(Task{Prompt: c.prompt}), regenerated.Classify(Task{Prompt: c.prompt})
 			if c.noticed(before) || !c.noticed(after) {
 				t.Errorf("without the phrase: %+v; with it: %+v", before, after)
 			}
 		})
-	}
-}
-
-func TestWeightsEncodeAsTheyWereRead(t *testing.T) {
-	if string(Shipped().Encode()) != weights {
-		t.Error("the weights do not encode to the bytes that they were read from")
 	}
 }
 

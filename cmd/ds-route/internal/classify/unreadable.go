@@ -14,7 +14,7 @@ type wordCounts struct {
 	accented  int // those of them whose letters or ending neither English nor Portuguese has
 	script    int // an estimate of the words in other scripts, some of which have no spaces
 	blobBytes int
-	cues      [len(lexicon.Cues)]int
+	cues      [lexicon.Cues]int
 }
 
 // countWords passes over code and quoted text, unless the prompt has nothing else.

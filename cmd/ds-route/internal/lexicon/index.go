@@ -1,9 +1,8 @@
-// Package lexicon holds what the classifier knows without training, as three tables of English and Portuguese
-// phrases: [Signals] of difficulty, [Hazards] and [Cues] of grammar. Call [Index.Match] on the [Shipped] index.
-// After a change to a table, run "go generate ./cmd/ds-route/..." and commit index.bin with the change.
+// Package lexicon holds what the classifier knows without training, as three tables: [Signals] of difficulty,
+// [Hazards] and cues of grammar. Call [Index.Match] on the [Shipped] index.
 //
-// In a table, commas separate phrases and "a|b c" stands for "a c" and "b c". Letter case, accents, punctuation,
-// a final s and articles inside a phrase do not count, and 0 stands for any number that is not three digits long.
+// The phrases of each row are in the package phrases, which the hook does not link. It has only their hashes, in
+// index.bin. After a change to a table, run "go generate ./cmd/ds-route/..." and commit index.bin with the change.
 package lexicon
 
 import (
@@ -14,20 +13,19 @@ import (
 	"downshift/cmd/ds-route/internal/words"
 )
 
-// Phrases are the ways to say one thing, in English and in Portuguese.
-type Phrases struct{ English, Portuguese string }
-
-// Entry numbers the rows of all three tables: Cues, then Signals, then Hazards.
+// Entry numbers the rows of all three tables: the cues, then Signals, then Hazards.
 type Entry uint8
 
 const (
-	firstSignal = Entry(len(Cues))
+	firstSignal = Cues
 	firstHazard = firstSignal + Entry(len(Signals))
-	entries     = firstHazard + Entry(len(Hazards))
-	unfinished  = entries // In an Index, this marks the first words of a longer phrase.
+	// Entries is the number of rows in all tables.
+	Entries = firstHazard + Entry(len(Hazards))
+	// Unfinished marks the first words of a longer phrase in an Index.
+	Unfinished = Entries
 )
 
-// IsCue reports whether the entry is a row of Cues.
+// IsCue reports whether the entry is a cue.
 func (e Entry) IsCue() bool { return e < firstSignal }
 
 // Signal returns the entry's position in Signals, if it is one.
@@ -52,7 +50,8 @@ type Hit struct {
 // a phrase's hash, and in its low byte an Entry plus one. An empty slot is zero.
 type Index string
 
-const slotSize = 4
+// SlotSize is the length of a slot in bytes.
+const SlotSize = 4
 
 // The index is generated, because building it takes longer than all the rest of a hook's run.
 //
@@ -66,7 +65,7 @@ func Shipped() Index { return Index(shipped) }
 // Match returns the phrases in text, in the order of their first words and shorter ones first. No phrase spans two clauses.
 func (x Index) Match(text []words.Word) []Hit {
 	const articleReach = 8 // Articles are skipped only this far into a phrase, which keeps the time linear.
-	slots := uint32(len(x) / slotSize)
+	slots := uint32(len(x) / SlotSize)
 	hits := make([]Hit, 0, len(text))
 	for first := range text {
 		var hash uint32
@@ -74,7 +73,7 @@ func (x Index) Match(text []words.Word) []Hit {
 			if last > first && text[last].Is(words.Clause) {
 				break
 			}
-			if last > first && last-first < articleReach && isArticle(text[last]) {
+			if last > first && last-first < articleReach && IsArticle(text[last]) {
 				continue
 			}
 			hash = words.Join(hash, text[last].Hash)
@@ -83,7 +82,7 @@ func (x Index) Match(text []words.Word) []Hit {
 				if x.slot(at)>>8 != hash>>8 {
 					continue
 				}
-				if entry := Entry(x.slot(at)&0xff - 1); entry == unfinished {
+				if entry := Entry(x.slot(at)&0xff - 1); entry == Unfinished {
 					more = true
 				} else {
 					hits = append(hits, Hit{int32(first), int32(last), entry})
@@ -95,12 +94,13 @@ func (x Index) Match(text []words.Word) []Hit {
 }
 
 func (x Index) slot(at uint32) uint32 {
-	return binary.LittleEndian.Uint32([]byte(x[at*slotSize:][:slotSize]))
+	return binary.LittleEndian.Uint32([]byte(x[at*SlotSize:][:SlotSize]))
 }
 
 // articles do not count inside a phrase, so that "drop table" also matches "drop the table".
 var articles = words.Split("the a an our o os as um uma")
 
-func isArticle(w words.Word) bool {
+// IsArticle reports whether a word is skipped inside a phrase.
+func IsArticle(w words.Word) bool {
 	return slices.ContainsFunc(articles, func(article words.Word) bool { return article.Hash == w.Hash })
 }

@@ -7,11 +7,15 @@ import (
 	"log"
 	"os"
 
-	"downshift/cmd/ds-route/internal/lexicon"
+	"downshift/cmd/ds-route/internal/lexicon/phrases"
 )
 
 func main() {
-	if err := os.WriteFile("index.bin", []byte(lexicon.Compile()), 0o644); err != nil {
+	index, err := phrases.Compile()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := os.WriteFile("index.bin", []byte(index), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
