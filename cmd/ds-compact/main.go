@@ -9,9 +9,12 @@ import (
 
 	"downshift/cmd/ds-compact/internal/compact"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/report"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/config"
+	"downshift/pkg/history/replay"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
 )
@@ -29,10 +32,10 @@ func main() {
 	os.Exit(console.Run(&cli.App{
 		Name:      h.Name,
 		Usage:     "drop passing tests and progress from a command's output",
-		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'LINE'",
+		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'LINE'\nds-compact replay [DIR]",
 		Description: "It runs the command once and returns its exit code. Warnings, errors, skips, totals and anything\n" +
 			"unknown stay as they are. DOWNSHIFT_EXEC=0 shows everything. Try: ds-compact -- go test -v ./...",
-		Commands: []*cli.Command{h.Command(), explainCommand()},
+		Commands: []*cli.Command{h.Command(), explainCommand(), replayCommand()},
 		Action: func(c *cli.Context) error {
 			return console.Usage(c, "no command to run, as in: ds-compact -- go test ./...")
 		},
@@ -56,6 +59,35 @@ func explainCommand() *cli.Command {
 				return err
 			}
 			return console.Report(c, x)
+		},
+	}
+}
+
+func replayCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "replay",
+		Usage:       "estimate what compaction would have saved on your past Claude Code sessions",
+		ArgsUsage:   "[DIR]",
+		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
+		Flags:       replay.Flags(),
+		Action: func(c *cli.Context) error {
+			settings, err := config.Load()
+			if err != nil {
+				return err
+			}
+			prices, err := settings.Catalog()
+			if err != nil {
+				return err
+			}
+			query, err := replay.QueryOf(c, prices)
+			if err != nil {
+				return err
+			}
+			r, err := report.ReplayHistory(query)
+			if err != nil {
+				return err
+			}
+			return console.Report(c, r)
 		},
 	}
 }

@@ -48,6 +48,13 @@ func TestScripts(t *testing.T) {
 			ts.Check(err)
 			ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(passing(n)+"PASS\n"), 0o644))
 		},
+		// "transcript FILE..." puts 40 passing tests in place of each <PASSING> in the files.
+		"transcript": func(ts *testscript.TestScript, _ bool, args []string) {
+			for _, name := range args {
+				text := strings.ReplaceAll(ts.ReadFile(name), "<PASSING>", strings.ReplaceAll(passing(40), "\n", `\n`))
+				ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o644))
+			}
+		},
 		// "before LINE [FIELDS]" and "after LINE FIELDS" run the hook. In FIELDS, <PASSING> is 40 passing tests.
 		"before": event("PreToolUse"), "after": event("PostToolUse"),
 	}})

@@ -26,7 +26,8 @@ const (
 // silent commands print nothing when they succeed.
 var silent = [...]string{"cd", "export", "unset", "set", "source", ".", "true", ":", "mkdir", "sleep"}
 
-func isSilent(argv []string) bool {
+// IsSilent reports whether a command prints nothing when it succeeds.
+func IsSilent(argv []string) bool {
 	if len(argv) == 1 && (argv[0] == "set" || argv[0] == "export") {
 		return false // alone, they list the variables
 	}
@@ -65,7 +66,7 @@ func Filterable(text string) (Source, error) {
 			return Source{}, errors.New("another program reads the output")
 		case piped:
 			source.midway = source.midway || trim.Tail
-		case !isSilent(argv):
+		case !IsSilent(argv):
 			f, reason := family.Recognise(argv)
 			if program != "" && (f == nil || argv[0] != program) {
 				return Source{}, errors.New("the line also runs something else")
@@ -89,8 +90,8 @@ func divertsOutput(redirect line.Word) bool {
 	return text != "2>&1" && text != "2>/dev/null" && text != "</dev/null"
 }
 
-// filter returns a result without its noise, or false when there is nothing to gain.
-func filter(source Source, r *hook.Result) (string, bool) {
+// Filter returns a result without its noise, or false when there is nothing to gain.
+func Filter(source Source, r *hook.Result) (string, bool) {
 	out := &boundedBuffer{limit: min(len(r.Text), int(r.Window.Shown(int64(len(r.Text)), false)))}
 	if r.Overflow != "" {
 		out.limit = max(overflowShown, int(r.Window.Preview))

@@ -78,7 +78,7 @@ func after(e hook.Event) hook.Reply {
 	}
 	record.After = record.Before
 	reply := hook.Reply{Then: eventlog.Later(record)}
-	if text, shorter := filter(source, r); shorter {
+	if text, shorter := Filter(source, r); shorter {
 		reply.Output = &text
 		record.After = int64(len(text))
 	}

@@ -56,7 +56,7 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 			if setsShellVariable && turnsOff(words) {
 				off = true
 			}
-			if why == "" || !isSilent(argv) {
+			if why == "" || !IsSilent(argv) {
 				why = reason
 			}
 			continue

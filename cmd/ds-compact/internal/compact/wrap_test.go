@@ -111,7 +111,7 @@ func TestPitfall19NeverWrapTwice(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		`echo ds-compact -- make`, `git commit -m "a; ds-compact -- make"`, `ds-compact explain make`,
+		`echo ds-compact -- make`, `git commit -m "a; ds-compact -- make"`, `ds-compact explain make`, `ds-compact replay make`,
 		"cat <<'EOF'\nds-compact -- make\nEOF", "ls # ; ds-compact make",
 	} {
 		if _, inner := line.Unwrap(text); inner != nil {

@@ -68,8 +68,17 @@ func Scan(line string) []Command {
 	return append(commands, c)
 }
 
+// mayStartOperator is only for speed: a replay scans every command of a history.
+func mayStartOperator(c byte) bool {
+	switch c {
+	case '&', '|', '$', ';', '\n', '(', ')', '`':
+		return true
+	}
+	return false
+}
+
 func operatorAt(line string, i int) string {
-	if strings.HasPrefix(line[i:], "&>") {
+	if !mayStartOperator(line[i]) || strings.HasPrefix(line[i:], "&>") {
 		return ""
 	}
 	for _, op := range &operators {
@@ -112,7 +121,10 @@ func redirectTarget(line string, start int) (at int, ok bool) {
 
 func newWord(line string, start, end int, asWritten bool) Word {
 	w := Word{line[start:end], start, end}
-	if words, err := shellwords.Parse(w.Text); err == nil && len(words) == 1 && !asWritten {
+	if asWritten || !strings.ContainsAny(w.Text, "'\"\\\r") {
+		return w
+	}
+	if words, err := shellwords.Parse(w.Text); err == nil && len(words) == 1 {
 		w.Text = words[0]
 	}
 	return w

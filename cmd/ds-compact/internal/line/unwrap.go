@@ -16,7 +16,7 @@ var launchers = [...]string{
 }
 
 // ownCommands are ds-compact's subcommands. Any other word after its name is a program to run.
-var ownCommands = [...]string{"hook", "explain", "help", "completion"}
+var ownCommands = [...]string{"hook", "explain", "replay", "help", "completion"}
 
 // Unwrap returns the line without its ds-compact prefixes, and the commands that were behind them.
 func Unwrap(line string) (bare string, inner [][]string) { return unwrap(line, maxNesting) }

@@ -25,6 +25,11 @@ const (
 	MinSaving = len("\n" + footerOpening + "99" + footerClosing)
 )
 
+// HasFooter reports whether some part of an output has been shortened.
+func HasFooter(output string) bool {
+	return strings.HasPrefix(output, footerOpening) || strings.Contains(output, "\n"+footerOpening)
+}
+
 // Footer returns the last line of a shortened output, or "" when nothing was dropped.
 func Footer(lines int64, atLineStart bool) string {
 	if lines == 0 {
