@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -22,7 +23,15 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("HOME", env.WorkDir)
 		return nil
-	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"handle": keepHandle}})
+	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"handle": keepHandle, "transcript": fillTranscript}})
+}
+
+// fillTranscript puts 20,000 letters in place of each <BIG> in the files.
+func fillTranscript(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args {
+		text := strings.ReplaceAll(ts.ReadFile(name), "<BIG>", strings.Repeat("x", 20_000))
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o644))
+	}
 }
 
 // keepHandle puts the first handle of the last output in a variable.

@@ -89,11 +89,7 @@ func afterTool(e hook.Event, settings config.Stash) hook.Reply {
 	if handles, own := retrieval(e); own {
 		return hook.Reply{Then: func() { noteRetrieval(e, handles, shown) }}
 	}
-	if r == nil {
-		return hook.Reply{}
-	}
-	isBig := len(r.Text) > settings.Threshold || r.Overflow != ""
-	if !isBig || Verbatim(e, r) || !canRetrieve(e) {
+	if !Stores(e, r, settings) {
 		return hook.Reply{}
 	}
 	text, err := put(e, r, settings)
@@ -108,6 +104,20 @@ func afterTool(e hook.Event, settings config.Stash) hook.Reply {
 		Advice: present.Advice(text),
 		Then:   record(e, eventlog.Stash{Action: eventlog.Stored, Before: shown, After: int64(len(text))}),
 	}
+}
+
+// Stores reports whether the result of a call, which may be nil, is to be stored and replaced by its summary.
+func Stores(e hook.Event, r *hook.Result, settings config.Stash) bool {
+	if _, own := retrieval(e); own || r == nil {
+		return false
+	}
+	isBig := len(r.Text) > settings.Threshold || r.Overflow != ""
+	return isBig && !Verbatim(e, r) && canRetrieve(e)
+}
+
+// SummarySize returns how many bytes the model would get in place of a text. It stores nothing.
+func SummarySize(text string) int {
+	return len(present.Summary(store.Entry{Handle: "ds_0123456789"}, summary.Of([]byte(text), present.Budget), self()))
 }
 
 // shownSize returns how many bytes of a result the model would read if the hook did nothing.

@@ -17,10 +17,15 @@ const (
 	guidanceLimit = 600
 	// relisted is how many handles are named again after a compaction.
 	relisted = 10
+	// GuidanceOpening is how the guidance starts, wherever ds-stash is installed.
+	GuidanceOpening = "Big tool results are replaced by a summary and a handle (ds_...). "
 )
 
+// Guidance returns what an agent is told at the start of a session, and again after a compaction.
+func Guidance() string { return guidance(self()) }
+
 func guidance(program string) string {
-	text := fmt.Sprintf("Big tool results are replaced by a summary and a handle (ds_...). "+
+	text := fmt.Sprintf(GuidanceOpening+
 		"Use the handle instead of running the command again: "+
 		"`%s search HANDLE WORDS`, or `get HANDLE --lines A-B`. Think in code: to count, filter or compare, pipe `get HANDLE --raw`, "+
 		"or many files, through a short script and print only the answer.", program)
@@ -39,7 +44,7 @@ func sessionStart(e hook.Event, _ config.Stash) hook.Reply {
 	if e.Bridged && !canRetrieve(e) {
 		return hook.Reply{}
 	}
-	note := guidance(self())
+	note := Guidance()
 	var entries []store.Entry
 	if e.Cause == hook.Compacted && store.Exists() {
 		_ = withStore(func(_ context.Context, s *store.Store) (err error) {

@@ -1,0 +1,167 @@
+// Package report says what ds-stash would have done to past sessions. Call [ReplayHistory].
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"downshift/cmd/ds-stash/internal/stash"
+	"downshift/pkg/cmdline/console"
+	"downshift/pkg/config"
+	"downshift/pkg/harness/claude"
+	"downshift/pkg/harness/claude/transcript/content"
+	"downshift/pkg/harness/claude/transcript/content/recorded"
+	"downshift/pkg/history"
+	"downshift/pkg/history/carry"
+	"downshift/pkg/history/replay"
+)
+
+const (
+	// usualSummary is about the median size of a summary of real logs, listings and test output. None is counted as
+	// smaller, because a transcript may have only the start of a text, or filler in its place.
+	usualSummary = 3500
+	// hookContextLimit is the longest attachment that is searched for our guidance. The client moves a hook's longer
+	// context to a file.
+	hookContextLimit = 10 << 10
+)
+
+// Replay is what ds-stash would have done to past results. Its JSON form is that of "replay --json".
+type Replay struct {
+	replay.Summary
+	Enabled bool `json:"enabled"`
+	// Results counts the results of all tools, and Stored those that would have been replaced by a summary.
+	Results int `json:"results"`
+	Stored  int `json:"stored"`
+	// Previews counts those of the stored that the client had cut to a preview. A summary is longer, so they are a loss.
+	Previews   int `json:"stored_previews"`
+	SavedBytes int `json:"saved_bytes"`
+
+	// SavingUSD is what the summaries save, less GuidanceUSD. It may be negative. Nothing is counted for reading back.
+	GuidanceUSD float64 `json:"guidance_usd"`
+	SavingUSD   float64 `json:"estimated_saving_usd"`
+	ShareOfBill float64 `json:"share_of_bill"`
+	// OverlapUSD is the most of the saving that ds-compact could also claim: all that is on the output of any command.
+	OverlapUSD float64 `json:"overlap_usd"`
+}
+
+// ReplayHistory decides on every result in a history, with today's settings. It writes nothing.
+func ReplayHistory(q replay.Query) (r Replay, err error) {
+	settings, err := config.LoadStash()
+	if err != nil {
+		return r, err
+	}
+	r.Enabled = settings.Enabled
+	// Run from inside an agent, this would otherwise stand for the project of every past session.
+	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
+	needsBody := func(t history.Text) bool {
+		if t.Kind == history.Attached {
+			return t.Size <= hookContextLimit
+		}
+		isBigSuccess := t.Size > settings.Threshold && !t.Failed
+		return t.Tool != "" && !t.Ranged && (isBigSuccess || t.Preview)
+	}
+	r.Summary, err = replay.Read(content.Source(claude.Dir(), needsBody), q, func(s *history.Session) {
+		if !settings.Enabled {
+			return
+		}
+		r.GuidanceUSD += guidanceCost(s.Main, q.Prices)
+		for _, agent := range s.Agents() {
+			r.addResults(s, agent, q.Prices, settings)
+		}
+	})
+	r.SavingUSD -= r.GuidanceUSD
+	r.ShareOfBill = r.Share(r.SavingUSD)
+	r.OverlapUSD = min(r.OverlapUSD, max(0, r.SavingUSD))
+	return r, err
+}
+
+func (r *Replay) addResults(s *history.Session, agent *history.Agent, prices *replay.Prices, settings config.Stash) {
+	for i, cost := range carry.Costs(agent, prices) {
+		t := agent.Texts[i]
+		if t.Tool == "" || !agent.Counts(t) {
+			continue
+		}
+		r.Results++
+		if t.Body == "" {
+			continue
+		}
+		e := recorded.Event(s, agent, t)
+		if !stash.Stores(e, e.Result(), settings) {
+			continue
+		}
+		saved := t.Size - max(usualSummary, stash.SummarySize(e.Result().Text))
+		saving := cost * float64(saved) / float64(t.Size)
+		r.Stored++
+		r.SavedBytes += saved
+		r.SavingUSD += saving
+		if t.Preview {
+			r.Previews++
+		}
+		if t.Kind == history.CommandOutput {
+			r.OverlapUSD += max(0, saving)
+		}
+	}
+}
+
+// guidanceCost returns what the guidance would have cost a main agent, which gets it at its start and after each
+// compaction. A session that ran with ds-stash has paid for it already.
+func guidanceCost(main *history.Agent, prices *replay.Prices) (usd float64) {
+	isGuidance := func(t history.Text) bool {
+		return t.Kind == history.Attached && strings.Contains(t.Body, stash.GuidanceOpening)
+	}
+	if slices.ContainsFunc(main.Texts, isGuidance) {
+		return 0
+	}
+	guided := history.Agent{Requests: main.Requests}
+	for i, step := range carry.Steps(main, prices) {
+		if t := (history.Text{Kind: history.Attached, Size: len(stash.Guidance()), Next: i}); step.First && main.Counts(t) {
+			guided.Texts = append(guided.Texts, t)
+		}
+	}
+	for _, cost := range carry.Costs(&guided, prices) {
+		usd += cost
+	}
+	return usd
+}
+
+// Print writes the report for a person.
+func (r Replay) Print(w io.Writer) {
+	switch {
+	case !r.Enabled:
+		fmt.Fprintln(w, `ds-stash would save nothing, because "enabled" is false under "stash" in config.json.`)
+	case r.Results == 0:
+		fmt.Fprintf(w, "No tool results in %d transcripts for this period. Try more --days, or name a folder.\n", r.Transcripts)
+	default:
+		r.printSaving(w)
+	}
+	for _, note := range r.Notes() {
+		fmt.Fprintln(w, note)
+	}
+}
+
+func (r Replay) printSaving(w io.Writer) {
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
+	}
+	row("Past results", "%d, in %d transcripts", r.Results, r.Transcripts)
+	if r.SavedBytes < 0 {
+		row("Would store", "%d, and show %s bytes more", r.Stored, console.Grouped(strconv.Itoa(-r.SavedBytes)))
+	} else {
+		row("Would store", "%d, and show %s bytes less", r.Stored, console.Grouped(strconv.Itoa(r.SavedBytes)))
+	}
+	if r.Previews > 0 {
+		row("", "Of those, the client had cut %d to a preview, which is shorter than a summary.", r.Previews)
+	}
+	if r.BillUSD == 0 {
+		row("Estimated saving", "unknown: no request has a price")
+		return
+	}
+	row("Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
+	row("", "That is after %s for the guidance that it adds to each session.", console.USD(r.GuidanceUSD))
+	row("Method", "The text left out on every request that carried it, at list prices of %s.", r.PricesAsOf)
+	row("Not in that", "Nothing is counted for what the agent would read back, so the real saving is less.")
+}
