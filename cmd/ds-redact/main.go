@@ -10,10 +10,12 @@ import (
 
 	"downshift/cmd/ds-redact/internal/hide"
 	"downshift/cmd/ds-redact/internal/redact"
+	"downshift/cmd/ds-redact/internal/report"
 	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
+	"downshift/pkg/history/replay"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
 )
@@ -32,7 +34,7 @@ func main() {
 			Name:   "filter",
 			Usage:  "copy stdin to stdout with its secrets and addresses replaced, keeping no values",
 			Action: filter,
-		}},
+		}, replayCommand()},
 	}
 	h.MakeDefault(app)
 	os.Exit(console.Run(app, os.Args, h.Choices()))
@@ -52,4 +54,33 @@ func filter(c *cli.Context) error {
 		key = vault.NewKey()
 	}
 	return hide.Filter(os.Stdout, os.Stdin, hide.Options(settings), key)
+}
+
+func replayCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "replay",
+		Usage:       "count the secrets that reached the model in your past Claude Code sessions",
+		ArgsUsage:   "[DIR]",
+		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
+		Flags:       replay.Flags(),
+		Action: func(c *cli.Context) error {
+			settings, err := config.Load()
+			if err != nil {
+				return err
+			}
+			prices, err := settings.Catalog()
+			if err != nil {
+				return err
+			}
+			query, err := replay.QueryOf(c, prices)
+			if err != nil {
+				return err
+			}
+			r, err := report.ReplayHistory(query)
+			if err != nil {
+				return err
+			}
+			return console.Report(c, r)
+		},
+	}
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"crypto/rand"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -29,9 +31,28 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("HOME", env.WorkDir)
 		env.Setenv("XDG_RUNTIME_DIR", env.WorkDir)
-		env.Setenv("KEY", "gh"+"p_a1"+rand.Text()+"b2c3d4e5")
+		env.Setenv("KEY", fakeToken())
 		return nil
-	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"expand": expand, "send": send}})
+	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		"expand": expand, "send": send, "tokens": tokens, "privatekey": privateKey,
+	}})
+}
+
+func fakeToken() string { return "gh" + "p_a1" + rand.Text() + "b2c3d4e5" }
+
+// tokens is "tokens NAME...": it puts a new fake secret in each variable.
+func tokens(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args {
+		ts.Setenv(name, fakeToken())
+	}
+}
+
+// privateKey is "privatekey NAME": it puts a fake key of many lines in a variable, escaped for a JSON string.
+func privateKey(ts *testscript.TestScript, _ bool, args []string) {
+	body := make([]byte, 600)
+	_, _ = rand.Read(body) // it never fails
+	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE" + " KEY", Bytes: body})
+	ts.Setenv(args[0], strings.ReplaceAll(string(key), "\n", `\n`))
 }
 
 // expand is "expand FILE...": it fills in the variables in each file.
