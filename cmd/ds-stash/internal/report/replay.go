@@ -57,14 +57,8 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 	r.Enabled = settings.Enabled
 	// Run from inside an agent, this would otherwise stand for the project of every past session.
 	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
-	needsBody := func(t history.Text) bool {
-		if t.Kind == history.Attached {
-			return t.Size <= hookContextLimit
-		}
-		isBigSuccess := t.Size > settings.Threshold && !t.Failed
-		return t.Tool != "" && !t.Ranged && (isBigSuccess || t.Preview)
-	}
-	r.Summary, err = replay.Read(content.Source(claude.Dir(), needsBody), q, func(s *history.Session) {
+	keep := func(t history.Text) bool { return needsBody(t, settings) }
+	r.Summary, err = replay.Read(content.Source(claude.Dir(), keep), q, func(s *history.Session) {
 		if !settings.Enabled {
 			return
 		}
@@ -77,6 +71,18 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 	r.ShareOfBill = r.Share(r.SavingUSD)
 	r.OverlapUSD = min(r.OverlapUSD, max(0, r.SavingUSD))
 	return r, err
+}
+
+// needsBody picks the results that may be stored, as far as their calls tell, and the attachments that may be our guidance.
+func needsBody(t history.Text, settings config.Stash) bool {
+	if t.Kind == history.Attached {
+		return t.Size <= hookContextLimit
+	}
+	if isBigSuccess := t.Size > settings.Threshold && !t.Failed; !isBigSuccess && !t.Preview {
+		return false
+	}
+	e := recorded.Event(&history.Session{}, &history.Agent{}, t)
+	return e.Result() != nil && !stash.Verbatim(e, e.Result())
 }
 
 func (r *Replay) addResults(s *history.Session, agent *history.Agent, prices *replay.Prices, settings config.Stash) {

@@ -16,7 +16,7 @@ import (
 // deleted the file, and a replay reads no file that a transcript names.
 const movedAway = "\x00"
 
-// Event returns the event after the call that gave a text, as our mod would send it. The text needs its Body.
+// Event returns the event after the call that gave a text, as our mod would send it. Without a Body its result is empty.
 // The result of a Preview has an Overflow that cannot be read.
 func Event(s *history.Session, agent *history.Agent, t history.Text) hook.Event {
 	payload := object("hook_event_name", rawjson.String("PostToolUse")).
