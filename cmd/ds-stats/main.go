@@ -1,4 +1,4 @@
-// Command ds-stats reports what the other tools saved.
+// Command ds-stats reports where an agent's money goes, and what the other tools saved.
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"downshift/cmd/ds-stats/internal/bill"
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/render"
 	"downshift/cmd/ds-stats/internal/report"
@@ -25,14 +26,12 @@ import (
 )
 
 func main() {
-	// What stays in memory has no pointers, so collecting early costs little and keeps the peak near it.
-	debug.SetGCPercent(25)
 	os.Exit(console.Run(&cli.App{
 		Name:      "ds-stats",
-		Usage:     "report what was saved",
-		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]",
-		Description: "It reads the event log, uses no network and writes no file. Savings are net, may be negative,\n" +
-			"and say whether they are estimated or measured.",
+		Usage:     "report where the money goes, and what was saved",
+		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]\nds-stats bill [DIR]",
+		Description: "Without a command it reads the event log. It uses no network and writes no file. Savings are net,\n" +
+			"may be negative, and say whether they are estimated or measured.",
 		HideHelpCommand: true,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "days", Usage: "cover the last `N` days in UTC, today included", Value: "30", DefaultText: "30"},
@@ -41,11 +40,14 @@ func main() {
 			&cli.BoolFlag{Name: "json", Usage: "print the export and the figures derived from it", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "merge", Usage: "add up the exports in each FILE (- is stdin), and read no log", DisableDefaultText: true},
 		},
-		Action: run,
-	}, os.Args, console.Choices{Flag: "format", Values: render.Names()}))
+		Commands: []*cli.Command{billCommand()},
+		Action:   run,
+	}, os.Args, console.Choices{Flag: "format", Values: render.Names()}, console.Choices{Flag: "by", Values: bill.Groupings()}))
 }
 
 func run(c *cli.Context) error {
+	// What stays in memory has no pointers, so collecting early costs little and keeps the peak near it.
+	debug.SetGCPercent(25)
 	write, err := output(c)
 	if err != nil {
 		return err

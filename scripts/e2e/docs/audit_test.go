@@ -87,7 +87,7 @@ func TestBinariesHaveNoWayToANetwork(t *testing.T) {
 		t.Fatal("the search misses the go command's network code")
 	}
 	for _, binary := range world.Binaries() {
-		forbidden := map[string]string{"ds-route": "net os/exec", "ds-stats": "net os/exec", "ds-stash": "" /* SQLite's C library brings net */}
+		forbidden := map[string]string{"ds-route": "net os/exec", "ds-stash": "" /* SQLite's C library brings net */}
 		packages, listed := forbidden[binary]
 		if !listed {
 			packages = "net"

@@ -1,0 +1,150 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"downshift/pkg/history"
+	"downshift/pkg/history/cachesim"
+	"downshift/pkg/history/carry"
+	"downshift/pkg/history/replay"
+)
+
+// A change is a choice of the client's settings. A zero field leaves a setting as it really ran.
+type change struct {
+	lifetime time.Duration
+	window   int64
+}
+
+func (c change) with(other change) change {
+	return change{cmp.Or(other.lifetime, c.lifetime), cmp.Or(other.window, c.window)}
+}
+
+var (
+	lifetimes = [...]time.Duration{0, 5 * time.Minute, time.Hour}
+	// windows has none under 200,000 tokens, which is the client's own for a model without a long context. A smaller one
+	// looks better in a replay, which cannot see what the agent would read again.
+	windows = [...]int64{0, todaysWindow, 300_000, 200_000}
+)
+
+// todaysWindow is the one that Claude Code 2.1.358 has unless it is set. Older clients let a conversation grow further.
+const todaysWindow = 400_000
+
+// Settings replays the main conversations under every choice of the cache's lifetime and the compaction window.
+type Settings struct {
+	prices *replay.Prices
+	cost   map[change]float64
+	// compactions counts those that each window adds.
+	compactions map[int64]int
+	// latest is the last request that wrote to the cache.
+	latest carry.Step
+}
+
+// NewSettings returns a replay that has no conversation yet.
+func NewSettings(prices *replay.Prices) *Settings {
+	return &Settings{prices: prices, cost: map[change]float64{}, compactions: map[int64]int{}}
+}
+
+// Add replays the steps of one main conversation.
+func (s *Settings) Add(ran []carry.Step) {
+	for _, window := range windows {
+		steps := ran
+		if requests, added := compactAt(ran, window); requests != nil {
+			steps = carry.Steps(&history.Agent{Requests: requests}, s.prices)
+			s.compactions[window] += added
+		}
+		for _, lifetime := range lifetimes {
+			if changesLifetime(ran, lifetime) {
+				s.cost[change{lifetime, window}] += cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime}, false).CostUSD
+			} else {
+				s.cost[change{lifetime, window}] += costOf(steps)
+			}
+		}
+	}
+	for i := range ran {
+		if writes(&ran[i]) && ran[i].Time.After(s.latest.Time) {
+			s.latest = ran[i]
+		}
+	}
+}
+
+func writes(s *carry.Step) bool { return s.Price != nil && s.CacheWrite5m+s.CacheWrite1h > 0 }
+
+// changesLifetime reports whether a conversation wrote to the cache with another lifetime. If it did not, its real cost
+// is known, and no simulation may claim a saving on it.
+func changesLifetime(steps []carry.Step, lifetime time.Duration) bool {
+	for i := range steps {
+		if lifetime != 0 && writes(&steps[i]) && steps[i].Lifetime != lifetime {
+			return true
+		}
+	}
+	return false
+}
+
+func costOf(steps []carry.Step) (usd float64) {
+	for i := range steps {
+		usd += steps[i].USD()
+	}
+	return usd
+}
+
+func (s *Settings) saving(c change) float64 { return s.cost[change{}] - s.cost[c] }
+
+// candidates returns the better lifetime and the best window. A smaller window must beat a larger one by a margin.
+func (s *Settings) candidates(billUSD float64) []candidate {
+	margin := worthwhileShare * billUSD
+	var lifetime, window change
+	for _, l := range lifetimes {
+		if c := (change{lifetime: l}); s.saving(c) > s.saving(lifetime) {
+			lifetime = c
+		}
+	}
+	for _, w := range windows {
+		if c := (change{window: w}); s.saving(c) > s.saving(window)+margin {
+			window = c
+		}
+	}
+	var found []candidate
+	if lifetime != (change{}) {
+		found = append(found, candidate{Advice: s.lifetimeAdvice(lifetime), change: lifetime})
+	}
+	if window != (change{}) {
+		found = append(found, candidate{Advice: s.windowAdvice(window, billUSD), change: window})
+	}
+	return found
+}
+
+func (s *Settings) lifetimeAdvice(c change) Advice {
+	a := Advice{Name: "cache lifetime", AloneUSD: s.saving(c), Quality: "No effect on quality.", AtWork: s.latest.Lifetime == c.lifetime}
+	if c.lifetime == time.Hour {
+		a.Command = setting("promptCacheTtl", `"1h"`)
+		a.Effect = "The cache outlasts breaks."
+	} else {
+		a.Command = setting("promptCacheTtl", `"5m"`)
+		a.Effect = "Cache writes get cheaper."
+	}
+	if a.AtWork {
+		a.Effect = "Your latest session had it; others did not."
+	}
+	return a
+}
+
+func (s *Settings) windowAdvice(c change, billUSD float64) Advice {
+	a := Advice{
+		Name:     "compaction window",
+		AloneUSD: s.saving(c),
+		Command:  setting("autoCompactWindow", fmt.Sprint(c.window)),
+		Effect:   fmt.Sprintf("Extra compactions: %d.", s.compactions[c.window]),
+		Quality:  "Re-reading and lost detail are not counted.",
+	}
+	if byDefault := s.saving(change{window: todaysWindow}); byDefault > 0 {
+		beyond := a.AloneUSD - byDefault
+		a.Forecast = &Forecast{beyond, beyond / (billUSD - byDefault)}
+	}
+	return a
+}
+
+func setting(key, value string) string {
+	return fmt.Sprintf("set %q: %s in Claude Code's settings.json", key, value)
+}

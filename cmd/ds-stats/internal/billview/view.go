@@ -1,0 +1,192 @@
+// Package billview writes a bill and its advice for people: as text, Markdown or HTML. Call [Named] for a format.
+//
+// The formats share one view, so they say the same things in the same words. Each escapes all that it takes from there.
+package billview
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"downshift/cmd/ds-stats/internal/advice"
+	"downshift/cmd/ds-stats/internal/bill"
+	"downshift/pkg/cmdline/console"
+	"downshift/pkg/history"
+)
+
+// Report is a bill with its advice. Its JSON form is that of "bill --json".
+type Report struct {
+	*bill.Bill
+	advice.Plan
+	// Advised is unset when the advice was skipped.
+	Advised bool `json:"-"`
+	// Empty says why the bill has no request, and what to do. It is "" for any other bill.
+	Empty string `json:"message,omitempty"`
+}
+
+// Format writes a report. Only text uses the style.
+type Format func(io.Writer, *Report, console.Style) error
+
+// Names lists the formats.
+func Names() []string { return []string{"text", "markdown", "html"} }
+
+// Named returns a format, or nil.
+func Named(name string) Format {
+	return map[string]Format{"text": text, "markdown": markdown, "html": html}[strings.ToLower(name)]
+}
+
+// A view is a report in words.
+type view struct {
+	Title, Empty string
+	// Total is the amount, Basis says at which prices, and Split has the main conversations and the subagents.
+	Total, Basis, Split string
+	Causes              []line
+	// By is the heading of the Rows.
+	By   string
+	Rows []line
+	// Verdict sums up the advice, and is "" when that was skipped. Steps are worth taking, and Rejected tools are not.
+	Verdict  string
+	Steps    []step
+	Rejected []string
+	Notes    []string
+}
+
+// A line is a named part of the bill.
+type line struct {
+	Name, Detail, Cost, Share string
+	Requests, Subagents       string
+	// Bar is its size as a percentage of the largest part's.
+	Bar float64
+}
+
+// A step is advice that is worth taking.
+type step struct {
+	Name, Saving, Share, Command string
+	Details                      []string
+}
+
+const (
+	causesHeading = "Where it went"
+	causesMethod  = "text costs again on each request that carries it"
+	adviceMethod  = "Savings are estimates from a replay, which takes it that the agent would have done the same. " +
+		"Each is what it adds to those above it."
+)
+
+func viewOf(r *Report) view {
+	v := view{Title: "ds-stats bill", Empty: r.Empty, Notes: notes(r)}
+	if r.Empty != "" {
+		return v
+	}
+	period := r.From
+	if r.To != r.From {
+		period += " to " + r.To
+	}
+	v.Title += ", " + period + ", " + counted(r.Sessions, "session")
+	v.Total, v.Basis = console.USD(r.CostUSD), "at list prices"
+	if r.As != "" {
+		v.Basis = "as " + r.As
+	}
+	v.Split = fmt.Sprintf("main agent %s, subagents %s", console.USD(r.Main.CostUSD), console.USD(r.Subagents.CostUSD))
+	v.Causes = causeLines(r.Bill)
+	v.By, v.Rows = r.By, rowLines(r.Bill, r.Rows)
+	if r.Advised {
+		v.addAdvice(r)
+	}
+	return v
+}
+
+func causeLines(b *bill.Bill) (lines []line) {
+	causes := bill.AllCauses()
+	slices.SortStableFunc(causes, func(x, y bill.Cause) int { return cmp.Compare(b.Causes[y], b.Causes[x]) })
+	for _, cause := range causes {
+		if usd := b.Causes[cause]; console.USD(usd) != console.USD(0) {
+			l := line{Cost: console.USD(usd), Share: percent(b.Share(usd)), Bar: bar(usd, b.Causes[causes[0]])}
+			l.Name, l.Detail = cause.Describe()
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+func rowLines(b *bill.Bill, rows []bill.Row) (lines []line) {
+	largest := 0.0
+	for _, row := range rows {
+		largest = max(largest, row.CostUSD)
+	}
+	for _, row := range rows {
+		lines = append(lines, line{
+			Name: row.Name, Detail: row.Project, Cost: console.USD(row.CostUSD), Share: percent(b.Share(row.CostUSD)),
+			Requests: number(row.Requests), Subagents: console.USD(row.SubagentsUSD), Bar: bar(row.CostUSD, largest),
+		})
+	}
+	return lines
+}
+
+func (v *view) addAdvice(r *Report) {
+	for _, a := range r.Advice {
+		if !a.Worthwhile {
+			v.Rejected = append(v.Rejected, rejection(a, percent(r.Share(a.AloneUSD))))
+			continue
+		}
+		s := step{Name: a.Name, Saving: console.USD(a.SavingUSD), Share: percent(r.Share(a.SavingUSD)), Command: a.Command}
+		s.Details = []string{a.Effect + " " + a.Quality}
+		if f := a.Forecast; f != nil && console.USD(f.SavingUSD) != console.USD(a.AloneUSD) {
+			s.Details = append(s.Details, fmt.Sprintf("On today's client it would be %s (%s); not in the sum.",
+				console.USD(f.SavingUSD), percent(f.Share)))
+		}
+		v.Steps = append(v.Steps, s)
+	}
+	v.Verdict = "nothing that was replayed saves 1% of this bill"
+	if len(v.Steps) > 0 {
+		v.Verdict = fmt.Sprintf("about %s (%s) together", console.USD(r.SavingUSD), percent(r.Share(r.SavingUSD)))
+	}
+}
+
+func rejection(a advice.Advice, share string) string {
+	if a.AtWork {
+		return fmt.Sprintf("%s is already at work, and ds-stats shows what it saved.", a.Name)
+	}
+	text := fmt.Sprintf("%s is not worth it for the money (%s)", a.Name, share)
+	if a.Worth != "" {
+		text += ", but " + a.Worth
+	}
+	return text + "."
+}
+
+// notes names all that the figures leave out or take on trust.
+func notes(r *Report) (notes []string) {
+	note := func(label string, items ...string) {
+		if items = slices.DeleteFunc(items, func(item string) bool { return item == "" }); len(items) > 0 {
+			notes = append(notes, label+": "+strings.Join(items, ", ")+".")
+		}
+	}
+	note("Not counted",
+		ifAny(r.Missing.Spawns, "subagent", " without usage"),
+		ifAny(r.Missing.Partial, "subagent", " without output"),
+		ifAny(r.Missing.Compactions, "compaction", ""))
+	var unpriced []string
+	for _, model := range slices.Sorted(maps.Keys(r.UnpricedModels)) {
+		unpriced = append(unpriced, counted(r.UnpricedModels[model], "request")+" to "+shorten(cmp.Or(model, "an unnamed model"), 40))
+	}
+	note("No price, so left out (try --as opus)", unpriced...)
+	note("Second-hand prices", slices.Clone(r.SecondHand)...)
+	note("Skipped", skipped(r.Skipped)...)
+	var failures []string
+	for _, f := range r.NotReplayed {
+		failures = append(failures, fmt.Sprintf("%s (%s)", f.Name, shorten(f.Reason, 120)))
+	}
+	note("Not replayed", failures...)
+	return notes
+}
+
+func skipped(s history.Skipped) []string {
+	return []string{
+		ifAny(s.TornLines, "torn line", ""),
+		ifAny(s.HugeLines, "huge line", ""),
+		ifAny(s.UnknownLines, "line", " of unknown type"),
+		ifAny(s.Files, "unreadable file", ""),
+	}
+}
