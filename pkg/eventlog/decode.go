@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/rawjson"
 )
 
@@ -27,13 +28,13 @@ func Decode(line []byte) (Record, error) {
 	if version < 1 || name == "" {
 		return nil, ErrDamaged
 	}
-	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == name })
+	i := slices.IndexFunc(kinds, func(k logfile.Kind) bool { return k.Name == name })
 	if i < 0 || version != Version {
 		return nil, ErrUnknown
 	}
-	pointer := reflect.New(reflect.TypeOf(kinds[i].record).Elem())
+	pointer := reflect.New(reflect.TypeOf(kinds[i].Record).Elem())
 	r := pointer.Interface().(Record)
-	if !setFields(pointer.Elem(), members) || r.header().At().IsZero() {
+	if !setFields(pointer.Elem(), members) || r.At().IsZero() {
 		return nil, ErrDamaged
 	}
 	return r, nil

@@ -3,76 +3,62 @@
 // Call [Append] to write a record and [Read] to get them back.
 // Records hold metadata only. Build their fields with [Hash] and [ModelName], and never from a prompt, a command,
 // a path or a tool's output. Readers must ignore keys and kinds that they do not know.
+//
+// The part that ds-route links is the package logfile. This package has its types under the same names.
 package eventlog
 
-import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"syscall"
-	"time"
-
-	"downshift/pkg/config/configfile"
-)
+import "downshift/pkg/eventlog/logfile"
 
 // Version is the "v" of every record.
-const Version = 1
+const Version = logfile.Version
 
-// Header starts every record.
-type Header struct {
-	Time    string `json:"time,omitempty"` // RFC 3339 in UTC; Append fills it in
-	Harness string `json:"harness,omitempty"`
-	Session string `json:"session,omitempty"` // hashed
-}
+// OtherModel stands for a model name that may hold something private.
+const OtherModel = logfile.OtherModel
 
-// HeaderOf returns the header for a record of an agent session.
-func HeaderOf(harness, session string) Header {
-	return Header{Harness: harness, Session: Hash(session)}
-}
+// The verdicts of a Decision.
+const (
+	Down = logfile.Down
+	Up   = logfile.Up
+	Hold = logfile.Hold
+)
 
-func (h *Header) header() *Header { return h }
+type (
+	// Record is a pointer to one of the log's record types.
+	Record = logfile.Record
+	// Header starts every record.
+	Header = logfile.Header
+	// Decision is what ds-route made of one spawn.
+	Decision = logfile.Decision
+	// Launch says which subagent a spawn started.
+	Launch = logfile.Launch
+	// Usage is all that a subagent has used so far.
+	Usage = logfile.Usage
+	// SessionUsage is all that a session's main agent has used so far.
+	SessionUsage = logfile.SessionUsage
+	// Fault is a call that a tool let pass because its settings could not be read.
+	Fault = logfile.Fault
+)
 
-// At returns the record's time, or the zero time.
-func (h *Header) At() time.Time {
-	t, _ := time.Parse(time.RFC3339, h.Time)
-	return t
-}
-
-// Record is a pointer to one of this package's record types.
-type Record interface{ header() *Header }
-
-// fileName names the file of the month that has the time t.
-func fileName(t time.Time) string { return "events-" + t.UTC().Format("2006-01") + ".jsonl" }
-
-// Append adds a record to this month's file. One write in append mode keeps parallel hooks' lines apart.
-func Append(r Record) error {
-	dir, err := configfile.StateDir()
-	if err != nil {
-		return err
-	}
-	now := time.Now()
-	r.header().Time = now.UTC().Format(time.RFC3339)
-	line := Encode(r)
-	if line == nil {
-		return fmt.Errorf("%T is not a kind of record", r)
-	}
-	path := filepath.Join(dir, fileName(now))
-	// O_NONBLOCK keeps a hook from waiting for ever if the path is a named pipe.
-	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
-	f, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && configfile.MakeStateDir(dir) == nil {
-		f, err = os.OpenFile(path, flags, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(line)
-	return errors.Join(err, f.Close())
-}
+// Append adds a record to this month's file.
+func Append(r Record) error { return kinds.Append(r) }
 
 // Later returns a function that appends the record, for a hook.Reply. A failure to log changes nothing else.
-func Later(r Record) func() {
-	return func() { _ = Append(r) }
-}
+func Later(r Record) func() { return kinds.Later(r) }
+
+// Encode returns a record's line, newline included. It returns nil for a type that is not one of the log's kinds.
+func Encode(r Record) []byte { return kinds.Encode(r) }
+
+// HeaderOf returns the header for a record of an agent session.
+func HeaderOf(harness, session string) Header { return logfile.HeaderOf(harness, session) }
+
+// Sum mixes ids into 64 evenly spread bits.
+func Sum(ids ...string) uint64 { return logfile.Sum(ids...) }
+
+// Hash is how the log names a session, a call or an agent. It returns "" when the last id is empty.
+func Hash(ids ...string) string { return logfile.Hash(ids...) }
+
+// ModelName returns a model's name if it looks like one, and otherwise OtherModel.
+func ModelName(model string) string { return logfile.ModelName(model) }
+
+// RuleName says in a few words what a guardrail's code stands for. It is "" for an unknown code.
+func RuleName(code string) string { return logfile.RuleName(code) }

@@ -3,22 +3,16 @@ package eventlog
 import (
 	"bytes"
 	"errors"
-	"os"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/lines"
 	"downshift/pkg/smallfile"
 )
 
-const (
-	// lineLimit is far above any record's length.
-	lineLimit = 64 << 10
-	// batchSize is about how many bytes of lines one goroutine decodes.
-	batchSize = 128 << 10
-)
+// batchSize is about how many bytes of lines one goroutine decodes.
+const batchSize = 128 << 10
 
 // Skipped counts the lines that gave no record.
 type Skipped struct{ Damaged, Unknown int64 }
@@ -26,16 +20,13 @@ type Skipped struct{ Damaged, Unknown int64 }
 // Read calls visit for each record in a state directory from the given time on, in the order of writing.
 // All calls are made on the caller's goroutine.
 func Read(dir string, since time.Time, visit func(Record)) (Skipped, error) {
-	entries, err := os.ReadDir(dir)
+	paths, err := logfile.Files(dir, since)
 	if smallfile.Missing(err) {
 		return Skipped{}, nil
 	}
 	r := reader{since: since, visit: visit}
-	for _, entry := range entries {
-		name := entry.Name()
-		if strings.HasPrefix(name, "events-") && strings.HasSuffix(name, ".jsonl") && name >= fileName(since) {
-			err = errors.Join(err, lines.Each(filepath.Join(dir, name), lineLimit, r.add))
-		}
+	for _, path := range paths {
+		err = errors.Join(err, lines.Each(path, logfile.LineLimit, r.add))
 	}
 	r.startBatch()
 	r.deliverAllBut(0)
@@ -101,7 +92,7 @@ func decodeBatch(batch [][]byte, since time.Time) decoded {
 				record, _ = Decode(line[i:])
 			}
 		}
-		if record != nil && !record.header().At().Before(since) {
+		if record != nil && !record.At().Before(since) {
 			d.records = append(d.records, record)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/eventlog/logfile"
 )
 
 func oneOfEachKind() []Record {
@@ -86,7 +87,7 @@ func fillAll(t *testing.T, v reflect.Value) {
 
 func TestEveryFieldOfEveryKindIsReadBack(t *testing.T) {
 	for _, k := range kinds {
-		want := reflect.New(reflect.TypeOf(k.record).Elem())
+		want := reflect.New(reflect.TypeOf(k.Record).Elem())
 		fillAll(t, want.Elem())
 		line := Encode(want.Interface().(Record))
 		if got, err := Decode(line); err != nil || !reflect.DeepEqual(got, want.Interface()) {
@@ -195,7 +196,7 @@ func TestReadSkipsAndCounts(t *testing.T) {
 	for name, text := range map[string]string{
 		"events-2026-02.jsonl": "a month that is not opened\n",
 		"events-2026-03.jsonl": fault("03-01", "early") + fault("03-10", "a") + fault("03-10", "torn")[:30] + fault("03-11", "b") +
-			"\r\n" + strings.Repeat("x", 2*lineLimit) + "\n" + `{"v":9,"kind":"fault"}` + "\n",
+			"\r\n" + strings.Repeat("x", 2*logfile.LineLimit) + "\n" + `{"v":9,"kind":"fault"}` + "\n",
 		"events-2026-04.jsonl": strings.TrimSpace(fault("04-01", "c")),
 		"config.json":          "{}",
 	} {

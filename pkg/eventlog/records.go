@@ -1,86 +1,15 @@
 package eventlog
 
-import "downshift/pkg/catalog"
-
-// A kind is a type of record, and its name in the log.
-type kind struct {
-	name   string
-	record Record // only its type is used
-}
+import "downshift/pkg/eventlog/logfile"
 
 // kinds lists every type of record. A record is a struct that embeds Header. Each of its other fields has a json tag
 // with omitempty, and is a string, a bool, an int64 that is never negative, or a list of strings or of such structs.
-var kinds = []kind{
-	{"decision", &Decision{}},
-	{"launch", &Launch{}},
-	{"usage", &Usage{}},
-	{"session", &SessionUsage{}},
-	{"compaction", &Compaction{}},
-	{"redaction", &Redaction{}},
-	{"stash", &Stash{}},
-	{"guard", &Guard{}},
-	{"fault", &Fault{}},
-}
-
-// The verdicts of a Decision.
-const (
-	Down = "down"
-	Up   = "up"
-	Hold = "hold"
-)
-
-// Decision is what ds-route made of one spawn.
-type Decision struct {
-	Header
-	Spawn string `json:"spawn,omitempty"` // Hash(session, call)
-	Agent string `json:"agent,omitempty"` // a built-in agent's name, or "custom"
-	// Bridged is set when the plugin inside the client carried the decision, and not a command hook.
-	Bridged bool `json:"bridged,omitempty"`
-	// Rechecked is set when the move cost an extra request, as a command hook's does in Claude Code's auto and plan modes.
-	Rechecked bool `json:"rechecked,omitempty"`
-
-	Class      string   `json:"class,omitempty"`
-	Confidence int64    `json:"confidence,omitempty"` // percent
-	Risks      []string `json:"risks,omitempty"`
-	Rules      []string `json:"rules,omitempty"` // guardrails hit, R1 to R9
-
-	Verdict string `json:"verdict,omitempty"`
-	// Control is set when the spawn passed untouched. Verdict, To and Effort are then what it would have got.
-	Control bool   `json:"control,omitempty"`
-	From    string `json:"from,omitempty"`
-	To      string `json:"to,omitempty"`
-	Effort  string `json:"effort,omitempty"`
-}
-
-// Launch says which subagent a spawn started. It comes before the Usage of a background child, and after that of
-// a foreground one.
-type Launch struct {
-	Header
-	Spawn string `json:"spawn,omitempty"`
-	Child string `json:"child,omitempty"` // Hash(agent id), without the session: a background child can outlive its session's id
-	Model string `json:"model,omitempty"` // as the harness resolved it
-}
-
-// Usage is all that a subagent has used so far. A resumed subagent stops again, so only its last record counts.
-type Usage struct {
-	Header
-	Spawn  string          `json:"spawn,omitempty"` // empty when the client does not say; the child's Launch then has it
-	Child  string          `json:"child,omitempty"`
-	Models []catalog.Usage `json:"models,omitempty"` // in the order of first use
-}
-
-// SessionUsage is all that a session's main agent has used so far. Only a session's last record counts.
-type SessionUsage struct {
-	Header
-	Models []catalog.Usage `json:"models,omitempty"`
-}
-
-// Fault is a call that a tool let pass because its settings could not be read.
-type Fault struct {
-	Header
-	Tool string `json:"tool,omitempty"`
-	Code string `json:"code,omitempty"`
-}
+var kinds = append(logfile.Kinds{
+	{Name: "compaction", Record: &Compaction{}},
+	{Name: "redaction", Record: &Redaction{}},
+	{Name: "stash", Record: &Stash{}},
+	{Name: "guard", Record: &Guard{}},
+}, logfile.RouteKinds...)
 
 // The ways in which ds-compact gets at a command's output.
 const (
@@ -99,4 +28,48 @@ type Compaction struct {
 	After  int64  `json:"after,omitempty"`  // bytes with it
 	// Unmeasured is set, and both sizes are 0, when the output went through a program that we could not identify.
 	Unmeasured bool `json:"unmeasured,omitempty"`
+}
+
+// Redaction is one event in which ds-redact did something.
+type Redaction struct {
+	Header
+	// Secrets, Emails and IPs count the values that were hidden.
+	Secrets int64 `json:"secrets,omitempty"`
+	Emails  int64 `json:"emails,omitempty"`
+	IPs     int64 `json:"ips,omitempty"`
+	// Restored counts the placeholders that were turned back into their values.
+	Restored int64 `json:"restored,omitempty"`
+	// Refused is set when a call was stopped, because a placeholder could not be restored safely.
+	Refused bool `json:"refused,omitempty"`
+	// Withheld is set when a text was kept from the model, because redaction failed.
+	Withheld bool `json:"withheld,omitempty"`
+}
+
+// The actions of a Stash record.
+const (
+	Stored    = "stored"    // a result was replaced by a summary
+	Retrieved = "retrieved" // the agent read some of it back
+	Guided    = "guided"    // guidance was added to a session
+	Passed    = "passed"    // the store failed, and the result went through
+)
+
+// Stash is one thing that ds-stash did. The sum of Before less After, over all actions, is the net saving.
+type Stash struct {
+	Header
+	Action string `json:"action,omitempty"`
+	Cause  string `json:"cause,omitempty"`  // why the store failed, such as "locked"
+	Before int64  `json:"before,omitempty"` // bytes that the model would have read
+	After  int64  `json:"after,omitempty"`  // bytes that it did read
+}
+
+// Guard is one call that ds-guard did not find routine.
+type Guard struct {
+	Header
+	Rule    string `json:"rule,omitempty"`    // the code of the rule that matched
+	Outcome string `json:"outcome,omitempty"` // "passed", "asked" or "denied"
+	// Judge is "safe", "unsafe", "failed", "capped" or "off" for a call that went to review.
+	Judge  string `json:"judge,omitempty"`
+	Cached bool   `json:"cached,omitempty"` // the judge's verdict was remembered, so no call was made
+	Millis int64  `json:"millis,omitempty"` // the time that the judge took
+	Micros int64  `json:"micros,omitempty"` // the judge's cost by its own report, in millionths of a USD
 }

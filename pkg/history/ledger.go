@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"downshift/pkg/catalog"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 )
 
 // Total is a client's own sum of what a session has used so far. It includes requests that no transcript lists, such
@@ -27,7 +27,7 @@ type Ledger struct {
 }
 
 // Key is the form in which a Ledger remembers an id.
-func Key(id string) uint64 { return eventlog.Sum(id) }
+func Key(id string) uint64 { return logfile.Sum(id) }
 
 // Claim reports whether a key is new, and remembers it.
 func (l *Ledger) Claim(key uint64) bool {

@@ -8,7 +8,7 @@ import (
 
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/cmdline/console"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 )
 
 // Print writes the answer for a person.
@@ -60,7 +60,7 @@ func (a Answer) wordLines() []string {
 func (a Answer) verdict() string {
 	text := fmt.Sprintf("moves %s from %s to %s, effort %s", a.Verdict, a.From, a.To, a.Effort)
 	switch {
-	case a.Verdict == eventlog.Hold:
+	case a.Verdict == logfile.Hold:
 		text = "stays on " + cmp.Or(a.From, "its model")
 		if len(a.Guardrails) == 0 {
 			text += ", which suits the task"

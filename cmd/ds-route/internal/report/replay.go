@@ -12,9 +12,8 @@ import (
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
 	"downshift/pkg/cmdline/console"
-	"downshift/pkg/config/configfile"
 	"downshift/pkg/config/routing"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/harness/claude/transcript"
 	"downshift/pkg/history"
@@ -80,7 +79,7 @@ func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Repl
 				continue
 			}
 			r.Spawns++
-			if routed[eventlog.Hash(e.Session, e.Call)] {
+			if routed[logfile.Hash(e.Session, e.Call)] {
 				r.Routed++
 				continue
 			}
@@ -106,20 +105,6 @@ func childOf(s *history.Session, spawn history.Spawn) *history.Agent {
 		}
 	}
 	return &history.Agent{}
-}
-
-// loggedSpawns lists the spawns that ds-route has seen. Only the log can tell, because a transcript shows a call as
-// it was before any hook changed it.
-func loggedSpawns() map[string]bool {
-	spawns := map[string]bool{}
-	if dir, err := configfile.StateDir(); err == nil {
-		_, _ = eventlog.Read(dir, time.Time{}, func(r eventlog.Record) {
-			if d, ok := r.(*eventlog.Decision); ok && d.Spawn != "" {
-				spawns[d.Spawn] = true
-			}
-		})
-	}
-	return spawns
 }
 
 // judge adds a spawn to both outcomes. Where its model is not known, it is taken to have run as it would today.
@@ -179,7 +164,7 @@ func heldName(code string) string {
 	if code == "none" {
 		return "already on the right tier"
 	}
-	return code + " " + eventlog.RuleName(code)
+	return code + " " + logfile.RuleName(code)
 }
 
 // Print writes the report for a person.

@@ -10,7 +10,7 @@ import (
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/routing"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/hook"
 )
 
@@ -38,15 +38,15 @@ type Decision struct {
 	Hits   []Hit
 }
 
-// Verdict returns eventlog.Down, eventlog.Up or eventlog.Hold.
+// Verdict returns logfile.Down, logfile.Up or logfile.Hold.
 func (d Decision) Verdict() string {
 	switch {
 	case d.To < d.From:
-		return eventlog.Down
+		return logfile.Down
 	case d.To > d.From:
-		return eventlog.Up
+		return logfile.Up
 	}
-	return eventlog.Hold
+	return logfile.Hold
 }
 
 // Decide applies the floors and the guardrails to a classified task.
@@ -141,7 +141,7 @@ func (s situation) effort(target hook.Target) catalog.Effort {
 // InControl reports whether a spawn's ids put it in a control group of the given share.
 func InControl(share float64, session, call string) bool {
 	// The top 53 bits of the hash make an even draw from 0 up to 1.
-	draw := float64(eventlog.Sum("control", session, call)>>11) / (1 << 53)
+	draw := float64(logfile.Sum("control", session, call)>>11) / (1 << 53)
 	// Spawns without a call id are left out, because all those of a session would get the same draw.
 	return share >= 1 || call != "" && draw < share
 }

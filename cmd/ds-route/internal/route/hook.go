@@ -7,7 +7,7 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/config/routing"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/hook"
 )
 
@@ -27,8 +27,8 @@ func Hook(e hook.Event) hook.Reply {
 	case e.Kind != hook.BeforeTool:
 		return hook.Reply{}
 	case err != nil: // Nothing moves, because the settings that cannot be read may turn routing off.
-		fault := &eventlog.Fault{Header: eventlog.HeaderOf(e.Harness, e.Session), Tool: "ds-route", Code: "config"}
-		return hook.Reply{Fault: err, Then: eventlog.Later(fault)}
+		fault := &logfile.Fault{Header: logfile.HeaderOf(e.Harness, e.Session), Tool: "ds-route", Code: "config"}
+		return hook.Reply{Fault: err, Then: logfile.RouteKinds.Later(fault)}
 	}
 
 	in := Gather(e, settings, classify.Classify(Task(e.Spawn)))
@@ -37,7 +37,7 @@ func Hook(e hook.Event) hook.Reply {
 		d.Move.Effort = catalog.NoEffort
 	}
 	control := !d.Lifted && InControl(settings.ControlShare, e.Session, e.Call)
-	reply := hook.Reply{Fault: in.PolicyFault, Then: eventlog.Later(record(e, in, d, control))}
+	reply := hook.Reply{Fault: in.PolicyFault, Then: logfile.RouteKinds.Later(record(e, in, d, control))}
 	if !control {
 		reply.Move = d.Move
 	}
@@ -70,10 +70,10 @@ func Gather(e hook.Event, settings routing.Settings, task classify.Result) Input
 	return in
 }
 
-func record(e hook.Event, in Input, d Decision, control bool) *eventlog.Decision {
-	r := &eventlog.Decision{
-		Header:     eventlog.HeaderOf(e.Harness, e.Session),
-		Spawn:      eventlog.Hash(e.Session, e.Call),
+func record(e hook.Event, in Input, d Decision, control bool) *logfile.Decision {
+	r := &logfile.Decision{
+		Header:     logfile.HeaderOf(e.Harness, e.Session),
+		Spawn:      logfile.Hash(e.Session, e.Call),
 		Agent:      e.Spawn.Agent,
 		Bridged:    e.Bridged,
 		Class:      in.Task.Class.String(),
@@ -81,13 +81,13 @@ func record(e hook.Event, in Input, d Decision, control bool) *eventlog.Decision
 		Risks:      riskNames(in.Task.Risks),
 		Verdict:    d.Verdict(),
 		Control:    control,
-		From:       eventlog.ModelName(in.Placement.Model),
+		From:       logfile.ModelName(in.Placement.Model),
 	}
 	for _, hit := range d.Hits {
 		r.Rules = append(r.Rules, hit.Code)
 	}
 	if d.Move != nil {
-		r.To, r.Effort = eventlog.ModelName(d.Move.Model), d.Move.Effort.String()
+		r.To, r.Effort = logfile.ModelName(d.Move.Model), d.Move.Effort.String()
 		r.Rechecked = e.Reviewed && !e.Bridged && !control
 	}
 	return r

@@ -8,7 +8,7 @@ import (
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/routing"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/hook"
 )
 
@@ -18,10 +18,10 @@ func recordLaunch(e hook.Event, settings routing.Settings) hook.Reply {
 	if started.Child == "" {
 		return hook.Reply{}
 	}
-	model := eventlog.ModelName(started.Model)
-	reply := hook.Reply{Then: eventlog.Later(&eventlog.Launch{
-		Header: eventlog.HeaderOf(e.Harness, e.Session),
-		Spawn:  eventlog.Hash(e.Session, e.Call), Child: eventlog.Hash(started.Child), Model: model,
+	model := logfile.ModelName(started.Model)
+	reply := hook.Reply{Then: logfile.RouteKinds.Later(&logfile.Launch{
+		Header: logfile.HeaderOf(e.Harness, e.Session),
+		Spawn:  logfile.Hash(e.Session, e.Call), Child: logfile.Hash(started.Child), Model: model,
 	})}
 	if settings.StatusLine && model != "" && catalog.Canonical(started.Model) != catalog.Canonical(e.Model) {
 		reply.Notice = "ds-route: this subagent's model is " + model
@@ -38,28 +38,28 @@ func Limits() hook.Limits {
 
 // recordUsage records what agents have used. Transcripts are read after the reply, and a loss of usage is logged too.
 func recordUsage(e hook.Event) hook.Reply {
-	header := eventlog.HeaderOf(e.Harness, e.Session)
+	header := logfile.HeaderOf(e.Harness, e.Session)
 	late := func() {
-		_ = eventlog.Append(&eventlog.Fault{Header: header, Tool: "ds-route", Code: "usage"})
+		_ = logfile.RouteKinds.Append(&logfile.Fault{Header: header, Tool: "ds-route", Code: "usage"})
 		fmt.Fprintln(os.Stderr, "ds-route: a transcript was too large to read in time, so some usage is not logged; ds-stats bill reads it")
 	}
 	return hook.Reply{Late: late, Then: func() {
 		for spent := range e.Spending {
 			models := slices.Clone(spent.Models)
 			for i := range models {
-				models[i].Model = eventlog.ModelName(models[i].Model)
+				models[i].Model = logfile.ModelName(models[i].Model)
 			}
 			if len(models) == 0 {
 				continue
 			}
 			if spent.Main {
-				err := eventlog.Append(&eventlog.SessionUsage{Header: header, Models: models})
+				err := logfile.RouteKinds.Append(&logfile.SessionUsage{Header: header, Models: models})
 				if err == nil && spent.Logged != nil {
 					spent.Logged()
 				}
 			} else {
-				_ = eventlog.Append(&eventlog.Usage{
-					Header: header, Spawn: eventlog.Hash(e.Session, spent.Call), Child: eventlog.Hash(spent.Child), Models: models,
+				_ = logfile.RouteKinds.Append(&logfile.Usage{
+					Header: header, Spawn: logfile.Hash(e.Session, spent.Call), Child: logfile.Hash(spent.Child), Models: models,
 				})
 			}
 		}

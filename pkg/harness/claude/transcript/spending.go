@@ -10,7 +10,7 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/config/routing"
-	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/harness/internal/usage"
 	"downshift/pkg/history"
@@ -86,7 +86,7 @@ func claimsFile(monthsAgo int) string {
 }
 
 func readClaims(session string) claims {
-	c := claims{eventlog.Hash(session), map[uint64]bool{}}
+	c := claims{logfile.Hash(session), map[uint64]bool{}}
 	for monthsAgo := range claimMonths {
 		_ = lines.Each(claimsFile(monthsAgo), lineLimit, func(line []byte) {
 			owner, keys, _ := strings.Cut(string(line), " ")

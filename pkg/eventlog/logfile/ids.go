@@ -1,4 +1,4 @@
-package eventlog
+package logfile
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package eventlog
+package logfile
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 )
 
 func TestEncode(t *testing.T) {
-	got := Encode(&Decision{
+	got := RouteKinds.Encode(&Decision{
 		Header: Header{Time: "2026-12-25T10:00:00Z", Harness: "claude-code"},
 		Agent:  "custom", Confidence: 91, Rules: []string{"R3", "R5"}, Verdict: Hold, Control: true, From: "a\"\n",
 	})
@@ -22,7 +22,7 @@ func TestEncode(t *testing.T) {
 func TestAppendRefusesATypeThatIsNoKind(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("DOWNSHIFT_STATE_DIR", dir)
-	err := Append(&struct{ Header }{})
+	err := RouteKinds.Append(&struct{ Header }{})
 	if files, _ := os.ReadDir(dir); err == nil || len(files) > 0 {
 		t.Errorf("got %v and the files %v", err, files)
 	}
@@ -33,13 +33,13 @@ func TestAppendIsPrivateAndCreatesNoHome(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	t.Setenv("DOWNSHIFT_STATE_DIR", "")
-	if Append(&Fault{}) == nil {
+	if RouteKinds.Append(&Fault{}) == nil {
 		t.Fatal("logged into a home that does not exist")
 	}
 	if err := os.Mkdir(home, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if err := Append(&Fault{}); err != nil {
+	if err := RouteKinds.Append(&Fault{}); err != nil {
 		t.Fatal(err)
 	}
 	logs, _ := filepath.Glob(filepath.Join(home, ".downshift", "events-????-??.jsonl"))

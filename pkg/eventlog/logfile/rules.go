@@ -1,4 +1,4 @@
-package eventlog
+package logfile
 
 var ruleNames = map[string]string{
 	"R1": "unsure",
