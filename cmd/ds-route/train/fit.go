@@ -30,7 +30,7 @@ func (t *trainer) fit(examples []*example) model.Model {
 	}
 	bayes(rows, terms)
 	facts := regress(rows, terms)
-	return model.Encode(terms, facts)
+	return encodeModel(terms, facts)
 }
 
 // row is an example as model.Model.Score sees it.

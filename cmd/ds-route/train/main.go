@@ -5,15 +5,12 @@
 package main
 
 import (
-	"encoding/binary"
 	"errors"
 	"flag"
 	"fmt"
-	"math"
 	"os"
 	"strings"
 
-	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/lexicon"
 	"downshift/cmd/ds-route/internal/lexicon/phrases"
 )
@@ -71,15 +68,4 @@ func signalRows() string {
 		fmt.Fprintf(&text, "%s: %v, points %d, intent %d\n", s.Name, s.Class, s.Points, s.Intent)
 	}
 	return text.String()
-}
-
-// encode returns the content of weights.bin: the thresholds as float32, then the model.
-func encode(c classify.Classifier) []byte {
-	var out []byte
-	for _, band := range c.Limits {
-		for _, limit := range band {
-			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(limit)))
-		}
-	}
-	return append(out, c.Model...)
 }

@@ -106,7 +106,7 @@ func (t *trainer) vocabulary(examples []*example) ([]model.Weights, []int32) {
 		}
 	}
 	slices.SortFunc(kept, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
-	terms, positions := make([]model.Weights, min(len(kept), model.MaxTerms)), make([]int32, len(t.terms))
+	terms, positions := make([]model.Weights, min(len(kept), maxTerms)), make([]int32, len(t.terms))
 	for i := range terms {
 		id := kept[i]
 		terms[i] = model.Weights{Hash: t.terms[id].Hash, Rarity: 1 + math.Log(float64(len(examples))/float64(1+uses[id].tasks))}

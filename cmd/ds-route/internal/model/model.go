@@ -1,6 +1,6 @@
 // Package model scores a task with learned weights that are read in place from a string.
 // It holds two opinions: a logistic regression over a hashed embedding of the text and a few measured facts,
-// and naive Bayes over the same terms. The trainer calls [Encode]; the hook calls [Model.Score].
+// and naive Bayes over the same terms. The trainer writes a [Model]; the hook calls [Model.Score].
 package model
 
 import (
@@ -66,16 +66,14 @@ func Length(squares float64) float64 { return math.Sqrt(squares + 50) }
 // term's hash, its rarity, and a signed byte for each output. No word can be read from it.
 type Model string
 
+// The layout of a Model. A slot starts with two bytes of the hash, and a rarity of zero marks an empty one.
 const (
-	slots = 1 << 14
-	// A slot starts with two bytes of the hash. A rarity of zero marks an empty slot.
-	rarityAt = 2
-	scoresAt = 3
-	slotSize = scoresAt + Outputs
-	// MaxTerms is the most terms that a model holds.
-	MaxTerms = slots * 5 / 8
+	Slots    = 1 << 14
+	RarityAt = 2
+	ScoresAt = 3
+	SlotSize = ScoresAt + Outputs
 	// TermsSize is the length of a model's table of terms.
-	TermsSize = slots * slotSize
+	TermsSize = Slots * SlotSize
 	// Step is the precision of a term's rarity and weights.
 	Step = 1.0 / 24
 )
@@ -87,33 +85,10 @@ type Weights struct {
 	Scores Scores
 }
 
-// Encode packs at most MaxTerms terms, and the weights of each fact, into a model.
-func Encode(terms []Weights, facts []Scores) Model {
-	out := make([]byte, TermsSize)
-	for _, t := range terms {
-		at := t.Hash % slots
-		for out[at*slotSize+rarityAt] != 0 {
-			at = (at + 1) % slots
-		}
-		slot := out[at*slotSize:]
-		binary.LittleEndian.PutUint16(slot, uint16(t.Hash>>16))
-		slot[rarityAt] = byte(min(max(math.Round(t.Rarity/Step), 1), math.MaxUint8))
-		for o, w := range t.Scores {
-			slot[scoresAt+o] = byte(int8(min(max(math.Round(w/Step), math.MinInt8), math.MaxInt8)))
-		}
-	}
-	for _, f := range facts {
-		for _, w := range f[:Regressions] {
-			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(w)))
-		}
-	}
-	return Model(out)
-}
-
 // find returns the slot of a term, or -1.
 func (m Model) find(hash uint32) int {
-	for at := int(hash % slots); m[at*slotSize+rarityAt] != 0; at = (at + 1) % slots {
-		if uint32(m[at*slotSize])|uint32(m[at*slotSize+1])<<8 == hash>>16 {
+	for at := int(hash % Slots); m[at*SlotSize+RarityAt] != 0; at = (at + 1) % Slots {
+		if uint32(m[at*SlotSize])|uint32(m[at*SlotSize+1])<<8 == hash>>16 {
 			return at
 		}
 	}
@@ -126,16 +101,16 @@ func (m Model) Lookup(hash uint32) (Weights, bool) {
 	if at < 0 {
 		return Weights{}, false
 	}
-	w := Weights{Hash: hash, Rarity: float64(m[at*slotSize+rarityAt]) * Step}
+	w := Weights{Hash: hash, Rarity: float64(m[at*SlotSize+RarityAt]) * Step}
 	for o := range w.Scores {
-		w.Scores[o] = float64(int8(m[at*slotSize+scoresAt+o])) * Step
+		w.Scores[o] = float64(int8(m[at*SlotSize+ScoresAt+o])) * Step
 	}
 	return w, true
 }
 
 // Score weighs an input. A term counts once, however often it occurs.
 func (m Model) Score(in Input) Scores {
-	seen := make([]bool, slots)
+	seen := make([]bool, Slots)
 	var sums [Fields][Outputs]int
 	var squares [Fields]int
 	for _, t := range in.Terms {
@@ -144,11 +119,11 @@ func (m Model) Score(in Input) Scores {
 			continue
 		}
 		seen[at] = true
-		slot, sum := m[at*slotSize:][:slotSize], &sums[t.Field]
-		rarity := int(slot[rarityAt])
+		slot, sum := m[at*SlotSize:][:SlotSize], &sums[t.Field]
+		rarity := int(slot[RarityAt])
 		squares[t.Field] += rarity * rarity
 		for o := range sum {
-			sum[o] += int(int8(slot[scoresAt+o])) * rarity
+			sum[o] += int(int8(slot[ScoresAt+o])) * rarity
 		}
 	}
 	var scores Scores
