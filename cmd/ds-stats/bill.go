@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -86,6 +87,8 @@ func replayArgs(c *cli.Context) (args []string) {
 
 // readBill reads the history. It gives advice unless tools is nil.
 func readBill(q replay.Query, by string, tools *advice.Running) (*billview.Report, error) {
+	// Little stays in memory from one session to the next, so the collector would otherwise run all the time.
+	debug.SetGCPercent(200)
 	started := time.Now()
 	source := content.Source(claude.Dir(), nil)
 	b, settings := bill.New(q.Prices, by, agentKind), advice.NewSettings(q.Prices)

@@ -28,6 +28,7 @@ func TestScripts(t *testing.T) {
 		env.Setenv("HOME", env.WorkDir)
 		env.Setenv("USERPROFILE", env.WorkDir)
 		env.Setenv("V1", samples)
+		env.Setenv("BIN", filepath.SplitList(env.Getenv("PATH"))[0]) // the folder that has ds-stats, and no other tool
 		return nil
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"log": writeLog}})
 }

@@ -11,13 +11,13 @@ import (
 const (
 	ByDay     = "day"
 	byProject = "project"
-	bySession = "session"
+	BySession = "session"
 	byModel   = "model"
 	byAgent   = "agent"
 )
 
 // Groupings lists the values of --by.
-func Groupings() []string { return []string{ByDay, byProject, bySession, byModel, byAgent} }
+func Groupings() []string { return []string{ByDay, byProject, BySession, byModel, byAgent} }
 
 // Row is the part of a bill that has one name.
 type Row struct {
@@ -43,7 +43,7 @@ func (p place) name(by string) string {
 		return p.day
 	case byProject:
 		return p.session.Project
-	case bySession:
+	case BySession:
 		return p.session.ID
 	case byModel:
 		return p.request.Model
@@ -63,7 +63,7 @@ func (t *table) add(at place, usd float64) {
 	row := t.rows[name]
 	if row == nil {
 		row = &Row{Name: name}
-		if t.by == bySession {
+		if t.by == BySession {
 			row.Project = at.session.Project
 		}
 		t.rows[name] = row

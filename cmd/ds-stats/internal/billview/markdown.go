@@ -1,8 +1,10 @@
 package billview
 
 import (
+	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	"downshift/pkg/cmdline/console"
 )
@@ -58,11 +60,26 @@ func markdown(w io.Writer, r *Report, _ console.Style) error {
 	return err
 }
 
-// code keeps a name from being markup, a link or a mention. No escape works both in a code span and in a table, so the
-// two characters that could end either become a similar one.
+// code keeps a name from being markup, a link or a mention. No escape works both in a code span and in a table, so an
+// odd name is written with character references.
 func code(name string) string {
-	return "`" + strings.NewReplacer("`", "'", "|", "¦").Replace(plain(name)) + "`"
+	name = plain(name)
+	isOdd := func(r rune) bool { return !isWordy(r) && !strings.ContainsRune(" ._:/@+", r) }
+	if !strings.ContainsFunc(name, isOdd) {
+		return "`" + name + "`"
+	}
+	var escaped strings.Builder
+	for _, r := range name {
+		if isWordy(r) {
+			escaped.WriteRune(r)
+		} else {
+			fmt.Fprintf(&escaped, "&#%d;", r)
+		}
+	}
+	return "<code>" + escaped.String() + "</code>"
 }
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' }
 
 // escape keeps a sentence text. A word that holds more than a sentence of ours would, as a name from a transcript may,
 // becomes code. A dollar sign is escaped, because GitHub reads the text between two as a formula.
@@ -70,9 +87,10 @@ func escape(sentence string) string {
 	words := strings.Fields(plain(sentence))
 	for i, word := range words {
 		inner := strings.Trim(word, "().,:;")
-		if isFigure := strings.Trim(inner, "0123456789$%<.,-") == ""; isFigure {
+		isFigure := strings.Trim(inner, "0123456789$%<.,-") == ""
+		if isFigure {
 			words[i] = strings.NewReplacer("$", `\$`, "<", `\<`).Replace(word)
-		} else if strings.Trim(strings.ToLower(inner), "abcdefghijklmnopqrstuvwxyz0123456789-'") != "" {
+		} else if strings.ContainsFunc(inner, func(r rune) bool { return !isWordy(r) && r != '\'' }) {
 			words[i] = strings.Replace(word, inner, code(inner), 1)
 		}
 	}

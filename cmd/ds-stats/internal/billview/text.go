@@ -107,8 +107,11 @@ func textRows(b *bill.Bill, style console.Style) []string {
 		rows = append(slices.Clip(rows[:mostRows]), rest)
 	}
 	format := func(l line) string {
-		figures := fmt.Sprintf("%10s %6s %10s %9s  ", l.Cost, l.Share, l.Subagents, l.Requests)
-		return figures + shorten(plain(l.Name), screenWidth-len(figures))
+		figures := fmt.Sprintf("%10s %6s  ", l.Cost, l.Share)
+		if b.By != bill.BySession { // a session's id and project need the room
+			figures += fmt.Sprintf("%9s %9s  ", l.Subagents, l.Requests)
+		}
+		return figures + shorten(strings.TrimSpace(plain(l.Name+"  "+l.Detail)), screenWidth-len(figures))
 	}
 	lines := []string{style.Bold(format(line{Name: capital(b.By), Cost: "Cost", Share: "Share", Subagents: "Subagents", Requests: "Requests"}))}
 	for _, l := range rowLines(b, rows) {

@@ -71,8 +71,7 @@ type step struct {
 const (
 	causesHeading = "Where it went"
 	causesMethod  = "text costs again on each request that carries it"
-	adviceMethod  = "Savings are estimates from a replay, which takes it that the agent would have done the same. " +
-		"Each is what it adds to those above it."
+	adviceMethod  = "A replay assumes that the agent would have done the same. Each saving is what it adds to those above it."
 )
 
 func viewOf(r *Report) view {
@@ -141,7 +140,7 @@ func (v *view) addAdvice(r *Report) {
 	}
 	v.Verdict = "nothing that was replayed saves 1% of this bill"
 	if len(v.Steps) > 0 {
-		v.Verdict = fmt.Sprintf("about %s (%s) together", console.USD(r.SavingUSD), percent(r.Share(r.SavingUSD)))
+		v.Verdict = fmt.Sprintf("an estimated %s (%s) together", console.USD(r.SavingUSD), percent(r.Share(r.SavingUSD)))
 	}
 }
 

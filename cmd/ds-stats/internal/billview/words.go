@@ -56,13 +56,14 @@ func plain(text string) string {
 	}, console.Plain(text))
 }
 
-// shorten leaves out the middle of a text that has more than so many characters. Both ends of a path say much.
+// shorten leaves out a part of a text that has more than so many characters. It keeps a session's id, which comes
+// first, and the end of a path.
 func shorten(text string, most int) string {
 	runes := []rune(text)
 	if len(runes) <= most {
 		return text
 	}
-	head := (most - 3) / 2
+	head := most * 5 / 8
 	return string(runes[:head]) + "..." + string(runes[len(runes)-(most-3-head):])
 }
 

@@ -1,0 +1,55 @@
+package cachesim
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"downshift/pkg/catalog"
+	"downshift/pkg/history"
+	"downshift/pkg/history/carry"
+	"downshift/pkg/history/replay"
+)
+
+func TestRun(t *testing.T) {
+	// A conversation of 10,000 tokens costs 1 to read, and 20 or 30 to write.
+	price := catalog.Price{CacheRead: 100, CacheWrite5m: 2000, CacheWrite1h: 3000}
+	prices := &replay.Prices{Catalog: catalog.Catalog{"m": {Price: &price}}}
+	at := func(minute int, u catalog.Usage) history.Request {
+		u.Model, u.Requests = "m", 1
+		return history.Request{Usage: u, Time: time.Unix(int64(minute)*60, 0), Counts: true}
+	}
+	read, write5m, write1h := catalog.Usage{CacheRead: 10_000}, catalog.Usage{CacheWrite5m: 10_000}, catalog.Usage{CacheWrite1h: 10_000}
+	expired := []history.Request{at(0, write5m), at(12, write5m)}
+	compacted := []history.Request{at(0, write5m), at(12, write5m)}
+	compacted[1].Compacted = true
+	forked := []history.Request{at(0, write5m), at(12, write5m)}
+	forked[0].Counts = false
+	const short, long = 5 * time.Minute, time.Hour
+
+	for _, c := range []struct {
+		name     string
+		requests []history.Request
+		policy   Policy
+		ends     bool
+		usd      float64
+		pings    int
+	}{
+		{"as it ran", expired, Policy{short, 0}, true, 40, 0},
+		{"an hour bridges the pause", expired, Policy{long, 0}, true, 31, 0},
+		{"too few pings", expired, Policy{short, 1}, false, 41, 1},
+		{"enough pings", expired, Policy{short, 4}, false, 23, 2},
+		{"wasted pings at the end", expired, Policy{short, 4}, true, 27, 6},
+		{"five minutes lose a hit", []history.Request{at(0, write1h), at(12, read)}, Policy{short, 0}, true, 40, 0},
+		{"a copied row is no request", []history.Request{at(0, write5m), {}, at(12, write5m), {}}, Policy{short, 2}, true, 25, 4},
+		{"a rewrite without a pause stays", []history.Request{at(0, write5m), at(1, write5m)}, Policy{long, 0}, true, 60, 0},
+		{"a compaction starts anew", compacted, Policy{long, 2}, false, 60, 0},
+		{"a parent's request is free", forked, Policy{long, 0}, true, 1, 0},
+		{"nothing", nil, Policy{long, 2}, true, 0, 0},
+	} {
+		got := Run(carry.Steps(&history.Agent{Requests: c.requests}, prices), c.policy, c.ends)
+		if math.Abs(got.CostUSD-c.usd) > 1e-9 || got.Pings != c.pings || math.Abs(got.PingsUSD-float64(c.pings)) > 1e-9 {
+			t.Errorf("%s: got %+v, want $%v and %d pings", c.name, got, c.usd, c.pings)
+		}
+	}
+}
