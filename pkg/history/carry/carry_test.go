@@ -116,7 +116,8 @@ func TestThePartsAddUpToTheCost(t *testing.T) {
 			r.Input, r.CacheWrite1h, r.Searches = some(50), some(9000), some(3)
 			r.Compacted, r.Counts, r.US = random.IntN(8) == 0, random.IntN(8) > 0, random.IntN(8) == 0
 			agent.Requests = append(agent.Requests, r)
-			if usd, _ := p.Cost(r, ""); r.Counts {
+			if r.Counts {
+				usd, _ := p.Cost(r, "")
 				want += usd
 			}
 		}

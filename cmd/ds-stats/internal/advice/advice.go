@@ -83,10 +83,10 @@ func Rank(b *bill.Bill, settings *Settings, replays []Replay) Plan {
 		next.Worthwhile = paid || paysToday
 		if next.Worthwhile {
 			next.Worth = ""
-			taken = append(taken, next)
 			plan.SavingUSD += next.SavingUSD
 		}
 		if next.Worthwhile || next.tool != nil {
+			taken = append(taken, next)
 			plan.Advice = append(plan.Advice, next.Advice)
 		}
 	}

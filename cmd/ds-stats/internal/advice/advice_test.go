@@ -106,6 +106,7 @@ func TestToolsAreRankedByWhatTheyAdd(t *testing.T) {
 		"ds-route 40.00 true ds-stash 5.00 true = 45.00":    {tool(2, 10, 0, 0), tool(0, 40, 0, 0)},
 		"ds-compact 12.00 true ds-stash 6.00 true = 18.00":  {tool(1, 12, 0, 0), tool(2, 10, 0, 4)},
 		"ds-stash 10.00 true ds-compact 0.00 false = 10.00": {tool(1, 2, 0, 0), tool(2, 10, 0, 4)},
+		"ds-compact 0.75 false ds-stash 0.25 false = 0.00":  {tool(1, 0.75, 0, 0), tool(2, 0.5, 0, 0.25)},
 		"ds-compact 0.50 false = 0.00":                      {tool(1, 0.5, 0, 0)},
 	} {
 		plan := Rank(&bill.Bill{CostUSD: 100, InputUSD: 80}, NewSettings(nil), replays)
@@ -113,7 +114,8 @@ func TestToolsAreRankedByWhatTheyAdd(t *testing.T) {
 		for _, a := range plan.Advice {
 			got += fmt.Sprintf("%s %.2f %v ", a.Name, a.SavingUSD, a.Worthwhile)
 		}
-		if got += fmt.Sprintf("= %.2f", plan.SavingUSD); got != want {
+		got += fmt.Sprintf("= %.2f", plan.SavingUSD)
+		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -31,7 +31,7 @@ var savers = []saver{{
 	tool:     tools.Compact,
 	effect:   "Test and build output loses its noise.",
 	quality:  "It may need a rerun.",
-	worth:    "it makes failures arrive",
+	worth:    "it keeps failures in view",
 	shortens: true,
 }, {
 	tool:     tools.Stash,

@@ -149,7 +149,8 @@ func (b *Bill) Close(summary replay.Summary) {
 	b.BillUSD = b.CostUSD // the same amounts, added in another order, would differ in the last digits
 	b.Causes[Subagents] = b.Subagents.CostUSD
 	slices.Sort(b.SecondHand)
-	if b.Days = b.days.sorted(); len(b.Days) > 0 {
+	b.Days = b.days.sorted()
+	if len(b.Days) > 0 {
 		b.From, b.To = b.Days[0].Name, b.Days[len(b.Days)-1].Name
 	}
 	if b.rows != nil {

@@ -113,7 +113,8 @@ func textRows(b *bill.Bill, style console.Style) []string {
 		}
 		return figures + shorten(strings.TrimSpace(plain(l.Name+"  "+l.Detail)), screenWidth-len(figures))
 	}
-	lines := []string{style.Bold(format(line{Name: capital(b.By), Cost: "Cost", Share: "Share", Subagents: "Subagents", Requests: "Requests"}))}
+	heading := line{Name: capital(b.By), Cost: "Cost", Share: "Share", Subagents: "Subagents", Requests: "Requests"}
+	lines := []string{style.Bold(format(heading))}
 	for _, l := range rowLines(b, rows) {
 		lines = append(lines, format(l))
 	}

@@ -158,7 +158,8 @@ func rejection(a advice.Advice, share string) string {
 // notes names all that the figures leave out or take on trust.
 func notes(r *Report) (notes []string) {
 	note := func(label string, items ...string) {
-		if items = slices.DeleteFunc(items, func(item string) bool { return item == "" }); len(items) > 0 {
+		items = slices.DeleteFunc(items, func(item string) bool { return item == "" })
+		if len(items) > 0 {
 			notes = append(notes, label+": "+strings.Join(items, ", ")+".")
 		}
 	}
