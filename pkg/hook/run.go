@@ -22,6 +22,9 @@ type Limits struct {
 	Then time.Duration
 }
 
+// lateLimit bounds a Reply.Late.
+const lateLimit = 200 * time.Millisecond
+
 // DefaultLimits are those of a hook that reads no tool result.
 func DefaultLimits() Limits {
 	return Limits{Bytes: 1 << 20, Wait: 2 * time.Second, Decide: 1500 * time.Millisecond}
@@ -69,7 +72,10 @@ func (r *Runner) Run(decide func(Event) Reply) {
 	var read atomic.Bool
 	c.deadline = time.AfterFunc(r.Limits.Wait, func() {
 		if late := c.late.Load(); late != nil {
+			// Late may be stuck on the same disk as the work that it reports.
+			stuck := time.AfterFunc(lateLimit, func() { r.Exit(c.exitCode()) })
 			(*late)()
+			stuck.Stop()
 		} else if read.Load() {
 			c.fail(fmt.Errorf("no decision within %v", r.Limits.Decide))
 		} else {

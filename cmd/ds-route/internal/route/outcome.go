@@ -40,8 +40,8 @@ func Limits() hook.Limits {
 func recordUsage(e hook.Event) hook.Reply {
 	header := logfile.HeaderOf(e.Harness, e.Session)
 	late := func() {
-		_ = logfile.RouteKinds.Append(&logfile.Fault{Header: header, Tool: "ds-route", Code: "usage"})
 		fmt.Fprintln(os.Stderr, "ds-route: a transcript was too large to read in time, so some usage is not logged; ds-stats bill reads it")
+		_ = logfile.RouteKinds.Append(&logfile.Fault{Header: header, Tool: "ds-route", Code: "usage"})
 	}
 	return hook.Reply{Late: late, Then: func() {
 		for spent := range e.Spending {
