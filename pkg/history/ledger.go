@@ -13,7 +13,9 @@ import (
 type Total struct {
 	// Lineage is equal for totals that build on each other. A resumed session and a fork go on from the old total.
 	Lineage string
-	Models  []catalog.Usage
+	// Start is when the client began to count, if it says so.
+	Start  time.Time
+	Models []catalog.Usage
 	// After is the number of the main agent's requests that came before it.
 	After int
 }
@@ -42,15 +44,17 @@ func (l *Ledger) Claim(key uint64) bool {
 // Admit marks the requests and spawns of a session that count, and adds to its main agent what only its totals show.
 func (l *Ledger) Admit(s *Session) {
 	var own []Request
-	copied := false
+	copies := 0
+	for copies < len(s.Main.Requests) && l.isCopy(s.Main.Requests[copies]) {
+		copies++
+	}
 	for _, agent := range s.Agents() {
 		for _, requests := range [][]Request{agent.Requests, agent.Extra} {
 			for i, r := range requests {
-				// A row that a compaction has copied has no usage, and must not take the place of its original.
-				isOwn := r.Prompt()+r.Output > 0 && (r.ID == "" || l.Claim(Key(r.ID)))
+				isOwn := !l.isCopy(r)
 				requests[i].Counts = isOwn && l.covers(r.Time)
-				copied = copied || !isOwn && agent == s.Main
 				if isOwn {
+					l.Claim(Key(r.ID))
 					own = append(own, r)
 				}
 			}
@@ -59,16 +63,21 @@ func (l *Ledger) Admit(s *Session) {
 	for i, spawn := range s.Spawns {
 		s.Spawns[i].Counts = (spawn.Call == "" || l.Claim(Key(spawn.Call))) && l.covers(spawn.Time)
 	}
-	l.addUnlisted(s, own, copied)
+	l.addUnlisted(s, own, copies)
+}
+
+// isCopy is also true for a row with no usage. A compaction leaves such rows, which must not take their originals' place.
+func (l *Ledger) isCopy(r Request) bool {
+	return r.Prompt()+r.Output == 0 || r.ID != "" && l.seen[Key(r.ID)]
 }
 
 func (l *Ledger) covers(t time.Time) bool {
 	return !t.Before(l.Since) && (l.Until.IsZero() || t.Before(l.Until))
 }
 
-// addUnlisted compares the session's last total with the requests that it covers. copied is set for a session that
-// starts with another's requests.
-func (l *Ledger) addUnlisted(s *Session, own []Request, copied bool) {
+// addUnlisted compares the session's last total with the requests that it covers. copies is the number of other
+// sessions' requests with which it starts.
+func (l *Ledger) addUnlisted(s *Session, own []Request, copies int) {
 	if len(s.Totals) == 0 || len(own) == 0 {
 		return
 	}
@@ -98,8 +107,14 @@ func (l *Ledger) addUnlisted(s *Session, own []Request, copied bool) {
 			inherited = t.Models
 		}
 	}
-	if inherited == nil && (copied || len(s.Main.Requests) > 0 && s.Main.Requests[0].Compacted) {
+	if inherited == nil && mayInherit(s.Main.Requests, copies, last) {
 		inherited, start = first.Models, first.After // the parent is gone, so only later growth is surely this session's
+	}
+	// A total that covers only copies has been counted with them, as when a fork is read before its parent.
+	for _, t := range s.Totals[at:] {
+		if copies > 0 && t.After <= copies {
+			inherited, start = t.Models, t.After
+		}
 	}
 	if l.totals == nil {
 		l.totals = map[string][]Total{}
@@ -112,8 +127,16 @@ func (l *Ledger) addUnlisted(s *Session, own []Request, copied bool) {
 	}
 }
 
+// mayInherit reports whether a total may include another session's work. One that began after the last copy does not.
+func mayInherit(steps []Request, copies int, total Total) bool {
+	if copies > 0 {
+		return !total.Start.After(steps[copies-1].Time)
+	}
+	return len(steps) > 0 && steps[0].Compacted
+}
+
 func counts(u *catalog.Usage) []*int64 {
-	return []*int64{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite5m, &u.CacheWrite1h}
+	return []*int64{&u.Input, &u.Output, &u.CacheRead, &u.CacheWrite5m, &u.CacheWrite1h, &u.Searches}
 }
 
 func tokens(usages []catalog.Usage) (sum int64) {

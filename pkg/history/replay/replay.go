@@ -62,11 +62,12 @@ func (s Summary) Notes() (notes []string) {
 func Read(source history.Source, q Query, visit func(*history.Session)) (Summary, error) {
 	summary := Summary{UnpricedModels: map[string]int{}, PricesAsOf: catalog.PricesAsOf}
 	dir, err := filepath.EvalSymlinks(cmp.Or(q.Dir, source.Dir()))
-	if smallfile.Missing(err) && q.Dir != "" {
+	switch {
+	case smallfile.Missing(err) && q.Dir != "":
 		return summary, fmt.Errorf("%s does not exist; name a folder of transcripts, such as %s", q.Dir, source.Dir())
-	} else if smallfile.Missing(err) || q.Dir+source.Dir() == "" {
+	case smallfile.Missing(err) || q.Dir+source.Dir() == "":
 		return summary, nil
-	} else if err != nil {
+	case err != nil:
 		return summary, err
 	}
 	// Older sessions are read too, because a fork in the period goes on from its parent's total.

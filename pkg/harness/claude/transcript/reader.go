@@ -15,6 +15,7 @@ import (
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/lines"
 	"downshift/pkg/rawjson"
+	"downshift/pkg/smallfile"
 )
 
 // costless are the types of line that say nothing of usage. So do all that start with "api-request".
@@ -29,6 +30,9 @@ type reader struct {
 	agents  map[string]*history.Agent // the subagents, by id
 	states  map[*history.Agent]*agentState
 	watch   func(*history.Agent, string, rawjson.Object)
+	// sidechains gives their lines to the subagents that older clients keep in the session's own file. For the log they
+	// stay the main agent's, because no other record would have them.
+	sidechains bool
 	// now is the time of the latest line that had one, or at first that of the file's last change.
 	now time.Time
 }
@@ -36,11 +40,16 @@ type reader struct {
 // agentState is what the reader remembers of an agent from line to line.
 type agentState struct {
 	// places has the index of each request by its id, in the agent's Requests or, for an advisor's, in its Extra.
-	places map[string]int
+	places map[place]int
 	// compacted is set from a compaction until the next request.
 	compacted bool
 	// forked is set while the lines of a forked subagent are still a copy of its parent's last message.
 	forked bool
+}
+
+type place struct {
+	id      string
+	advisor bool
 }
 
 func newReader(path string) *reader {
@@ -48,7 +57,7 @@ func newReader(path string) *reader {
 	return &reader{
 		session: &history.Session{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Main: main},
 		agents:  map[string]*history.Agent{},
-		states:  map[*history.Agent]*agentState{main: {places: map[string]int{}}},
+		states:  map[*history.Agent]*agentState{main: {places: map[place]int{}}},
 		watch:   func(*history.Agent, string, rawjson.Object) {},
 	}
 }
@@ -57,7 +66,7 @@ func newReader(path string) *reader {
 func (r *reader) child(id string) *history.Agent {
 	if r.agents[id] == nil {
 		r.agents[id] = &history.Agent{ID: id}
-		r.states[r.agents[id]] = &agentState{places: map[string]int{}}
+		r.states[r.agents[id]] = &agentState{places: map[place]int{}}
 		r.session.Children = append(r.session.Children, r.agents[id])
 	}
 	return r.agents[id]
@@ -65,10 +74,11 @@ func (r *reader) child(id string) *history.Agent {
 
 func (r *reader) readFile(path string, agent *history.Agent) {
 	info, err := os.Stat(path)
-	if err != nil {
+	if smallfile.Missing(err) {
 		return // a session whose subagents have outlived its own file
+	} else if err == nil {
+		r.now = info.ModTime()
 	}
-	r.now = info.ModTime()
 	r.session.Files++
 	err = lines.Each(path, lineLimit, func(text []byte) {
 		if text == nil {
@@ -83,7 +93,7 @@ func (r *reader) readFile(path string, agent *history.Agent) {
 }
 
 func (r *reader) line(agent *history.Agent, line rawjson.Object) {
-	if agent == r.session.Main && line.Get("isSidechain").True() { // older clients keep a subagent's lines in this file
+	if r.sidechains && agent == r.session.Main && line.Get("isSidechain").True() {
 		agent = r.child(line.Get("agentId").Text())
 	}
 	if r.session.Project == "" {
@@ -148,9 +158,9 @@ func (r *reader) request(agent *history.Agent, line rawjson.Object) {
 
 // merge adds a request to a list, or raises the counts of the one with its id. It reports whether the request is new.
 func (s *agentState) merge(list *[]history.Request, r history.Request) bool {
-	i, seen := s.places[r.ID]
+	i, seen := s.places[place{r.ID, r.Advisor}]
 	if !seen || r.ID == "" {
-		s.places[r.ID] = len(*list)
+		s.places[place{r.ID, r.Advisor}] = len(*list)
 		*list = append(*list, r)
 		return true
 	}
@@ -225,15 +235,17 @@ func (r *reader) progress(line rawjson.Object) {
 	}
 }
 
-// total reads the client's own sum. Its start time stays the same through a resume and a fork, as the sum does.
+// total reads the client's own sum. Its start time stays the same through a resume and --fork-session, as the sum does.
+// After /branch and /clear both start anew.
 func (r *reader) total(line rawjson.Object) {
-	total := history.Total{Lineage: string(line.Get("startTime")), After: len(r.session.Main.Requests)}
+	start := line.Get("startTime")
+	total := history.Total{Lineage: string(start), Start: time.UnixMilli(start.Int()), After: len(r.session.Main.Requests)}
 	for _, m := range line.Get("modelUsage").Object() {
 		count := func(key string) int64 { return usage.Count(m.Value.Object(), key) }
 		written, forAnHour := count("cacheCreationInputTokens"), count("cacheCreationEphemeral1hInputTokens")
 		total.Models = append(total.Models, catalog.Usage{
 			Model: m.Key.Text(), Input: count("inputTokens"), Output: count("outputTokens"), CacheRead: count("cacheReadInputTokens"),
-			CacheWrite5m: max(0, written-forAnHour), CacheWrite1h: forAnHour,
+			CacheWrite5m: max(0, written-forAnHour), CacheWrite1h: forAnHour, Searches: count("webSearchRequests"),
 		})
 	}
 	r.session.Totals = append(r.session.Totals, total)

@@ -36,26 +36,33 @@ func (s Source) Dir() string { return paths.Under(s.Home, "projects") }
 
 // Find implements [history.Source]. A session is SESSION.jsonl, with its subagents under SESSION/subagents.
 func (Source) Find(dir string, since time.Time) (sessions []string, skipped history.Skipped) {
+	dir, _ = filepath.Abs(dir) // the paths below "." would not start with it
 	changed := map[string]time.Time{}
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			skipped.Files++
-			return nil
+			return nil //nolint:nilerr // the error is counted, and the walk goes on
 		}
 		if info, err := os.Stat(path); err == nil && !entry.IsDir() && filepath.Ext(path) == ".jsonl" && info.ModTime().After(since) {
 			if folder, _, isChild := strings.Cut(filepath.ToSlash(path[len(dir):]), "/"+childFolder+"/"); isChild {
 				path = dir + filepath.FromSlash(folder) + ".jsonl"
 			}
-			changed[path] = info.ModTime()
+			if earliest, found := changed[path]; !found || info.ModTime().Before(earliest) {
+				changed[path] = info.ModTime()
+			}
 		}
 		return nil
 	})
-	// A fork's first line is not older than its parent's. Where it is a copy of that line, the fork has changed later.
+	// A fork's first line is not older than its parent's. Where it is a copy of that line, the fork has changed later
+	// than the parent or, if the parent was resumed, than its earlier subagents.
 	started := map[string]string{}
 	for path := range changed {
 		head, _ := smallfile.Head(path, 16<<10)
 		_, after, _ := bytes.Cut(head, []byte(`"timestamp":"`))
 		started[path] = string(after[:min(len(after), len("2006-01-02T15:04:05.000"))])
+		if bytes.Contains(head, []byte(`"forkedFrom":`)) { // /branch leaves out the first lines, and its next ones can be older
+			started[path] = "after all others " + started[path]
+		}
 	}
 	return slices.SortedFunc(maps.Keys(changed), func(a, b string) int {
 		return cmp.Or(cmp.Compare(started[a], started[b]), changed[a].Compare(changed[b]), cmp.Compare(a, b))
@@ -67,6 +74,7 @@ const childFolder = "subagents"
 // Read implements [history.Source].
 func (s Source) Read(path string) *history.Session {
 	r := newReader(path)
+	r.sidechains = true
 	if s.Watch != nil {
 		r.watch = s.Watch()
 	}

@@ -38,7 +38,7 @@ func (w *watcher) line(agent *history.Agent, kind string, line rawjson.Object) {
 	case "attachment":
 		w.add(agent, history.Text{Kind: history.Attached}, attached(line))
 	default:
-		w.message(agent, content, line.Get("isMeta").True())
+		w.message(agent, content, line.Get("isMeta").True() || line.Get("isCompactSummary").True())
 	}
 }
 
