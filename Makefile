@@ -32,6 +32,8 @@ LINT         := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT         := .cache/actionlint-$(ACTIONLINT_VERSION)/actionlint
 CLIENTS := .cache/clients
+CCUSAGE_VERSION := 20.0.24
+CCUSAGE         := .cache/ccusage-$(CCUSAGE_VERSION)
 
 .PHONY: build generate demo test test-arm64 lint e2e eval bench fuzz install dist notices clean
 
@@ -86,9 +88,14 @@ $(CLIENTS)/installed: scripts/e2e/package.json
 eval: build
 	@sh scripts/eval.sh '$(CORPUS)'
 
-bench: build
+bench: build $(CCUSAGE)/installed
 	@CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o .cache/empty ./scripts/bench/empty
-	@go run ./scripts/bench -bin bin -empty .cache/empty -hooks '$(HOOKS)' -only '$(RUN)'
+	@go run ./scripts/bench -bin bin -empty .cache/empty -hooks '$(HOOKS)' -corpus '$(CORPUS)' -ccusage $(CCUSAGE) -only '$(RUN)'
+
+$(CCUSAGE)/installed:
+	mkdir -p $(CCUSAGE)
+	npm install --prefix $(CCUSAGE) --ignore-scripts --no-package-lock --no-audit --no-fund ccusage@$(CCUSAGE_VERSION)
+	touch $@
 
 FUZZTIME ?= 30s
 fuzz:

@@ -42,3 +42,31 @@ python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 2 --max-interrupt
 	"$corpus/guard/commands.jsonl" bin/ds-guard hook
 python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 4 --max-interrupted 4 \
 	cmd/ds-guard/testdata/heldout.jsonl bin/ds-guard hook
+
+echo "== The whole bill: real sessions, priced as one model. Every saving is a replay."
+home=$(mktemp -d) # The replays would otherwise follow the settings of whoever runs this.
+trap 'rm -rf "$home"' EXIT
+tar -xJf "$corpus/sessions/sample.tar.xz" -C "$home"
+on_sample() {
+	program=$PWD/bin/$1
+	shift
+	(cd "$home" && env -i HOME="$home" "$program" "$@" --as claude-opus-5-6 projects)
+}
+on_sample ds-stats bill --no-advice --json >"$home/bill.json"
+python3 "$corpus/sessions/reference.py" "$home/projects" >"$home/reference.json"
+python3 - "$home/bill.json" "$home/reference.json" <<'PYTHON'
+import json, sys
+
+bill, reference = (json.load(open(path)) for path in sys.argv[1:])
+main = bill["main"]
+print(f"Main conversations: ${main['cost_usd']:.2f}; the corpus's own reader gives ${reference['cost_usd']:.2f}")
+for ours, theirs in {"input": "input", "output": "output", "cache_read": "read", "cache_write": "write"}.items():
+    if main["tokens"][ours] != reference["tokens"][theirs]:
+        sys.exit(f"{ours} tokens: {main['tokens'][ours]}, and that reader counts {reference['tokens'][theirs]}")
+if abs(main["cost_usd"] / reference["cost_usd"] - 1) > 0.005:
+    sys.exit("The costs differ by more than 0.5%")
+PYTHON
+for tool in ds-route ds-compact ds-stash; do
+	echo "$tool"
+	on_sample $tool replay | grep 'of the whole bill'
+done

@@ -15,10 +15,11 @@ import (
 // A bench holds what the measurements share.
 type bench struct {
 	bin, empty, home string
+	corpus, ccusage  string
 	missed           bool
 }
 
-// A suite has the measurements of one binary, whose name it has without "ds-".
+// A suite has the measurements of one binary or command, whose name it has without "ds-".
 type suite struct {
 	name string
 	run  func(*bench)
@@ -31,6 +32,7 @@ var suites = []suite{
 	{"guard", (*bench).guard},
 	{"stash", (*bench).stash},
 	{"stats", (*bench).stats},
+	{"bill", (*bench).bill},
 }
 
 // suitesWith returns the suites, and for each hook binary that has none, one that times its start-up.
@@ -57,13 +59,15 @@ func main() {
 	bin := flag.String("bin", "", "directory of the built binaries")
 	empty := flag.String("empty", "", "the built empty program")
 	hooks := flag.String("hooks", "", "the names of the hook binaries, with spaces between them")
+	corpus := flag.String("corpus", "", "the folder that has sessions/sample.tar.xz")
+	ccusage := flag.String("ccusage", "", "the folder in which npm has installed ccusage")
 	only := flag.String("only", "", "run only the suites whose name has this text")
 	flag.Parse()
 	if *bin == "" {
 		log.Fatal("run make bench, which builds the binaries first")
 	}
 
-	b := &bench{}
+	b := &bench{corpus: *corpus, ccusage: *ccusage}
 	for _, suite := range suitesWith(strings.Fields(*hooks)) {
 		if strings.Contains(suite.name, *only) {
 			b.home = must(os.MkdirTemp("", "bench"))
