@@ -89,7 +89,17 @@ func merge(c *cli.Context) (*export.Export, error) {
 	case c.IsSet("days"):
 		return nil, console.Usage(c, "--days does not go with --merge: give it when you export")
 	}
-	return export.Merge(c.Args().Slice(), os.Stdin)
+	sums, err := export.Merge(c.Args().Slice(), os.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	// A report has this warning in its rows. An export has no file names.
+	for _, part := range sums.Parts {
+		if part.SameAs != "" && c.Bool("export") {
+			fmt.Fprintln(os.Stderr, console.Plain(fmt.Sprintf("ds-stats: %s is identical to %s, and counts twice", part.Name, part.SameAs)))
+		}
+	}
+	return sums, nil
 }
 
 func readLog(c *cli.Context) (*export.Export, error) {

@@ -122,7 +122,7 @@ func (r *Replay) judge(in route.Input, child *history.Agent, prices *replay.Pric
 	if child.Partial {
 		r.Partial++
 	}
-	task := r.Outcome.add(route.Decide(in), child, "", prices)
+	task := r.add(route.Decide(in), child, "", prices)
 	task.Ran = in.Placement.Model
 	return task
 }
@@ -188,7 +188,7 @@ func (r Replay) Print(w io.Writer) {
 		for _, code := range slices.Sorted(maps.Keys(r.Held)) {
 			row("", "%5d  %s", r.Held[code], heldName(code))
 		}
-		row("Estimated saving", "%s", r.Outcome.saving())
+		row("Estimated saving", "%s", r.saving())
 		row("On today's client", "%s", r.Forecast.saving())
 		row("", "There most subagents inherit their parent's model; %d would move.", r.Forecast.Moved)
 		row("Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)

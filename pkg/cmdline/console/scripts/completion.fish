@@ -14,12 +14,8 @@ function __@FUNCTION@_offer_flags --argument-names condition
 	end
 end
 
-if test '@COMMANDS@' = completion
-	# __fish_use_subcommand would take a flag's value for a command.
-	__@FUNCTION@_offer_flags 'not __fish_seen_subcommand_from completion' @FLAGS@
-else
-	__@FUNCTION@_offer_flags __fish_use_subcommand @FLAGS@
-end
+# __fish_use_subcommand would take a flag's value for a command.
+__@FUNCTION@_offer_flags 'not __fish_seen_subcommand_from @COMMANDS@' @FLAGS@
 complete -c @PROGRAM@ -f -n 'test (count (commandline -opc)) = 1' -a @COMMAND@ -d '@COMMAND_USAGE@'
 __@FUNCTION@_offer_flags '__fish_seen_subcommand_from @COMMAND@' @COMMAND_FLAGS@
 complete -c @PROGRAM@ -n '__fish_seen_subcommand_from completion' -f -a 'bash zsh fish'
