@@ -10,8 +10,8 @@ type Member struct{ Key, Value Value }
 
 // named reports whether the member's key, with its escapes undone, is key.
 func (m *Member) named(key string) bool {
-	if first := m.Key[1]; key != "" && first != key[0] && first != '\\' {
-		return false // the first byte settles most comparisons
+	if len(m.Key) < len(key)+len(`""`) || key != "" && m.Key[1] != key[0] && m.Key[1] != '\\' {
+		return false // the length or the first byte settles most comparisons
 	}
 	if bytes.IndexByte(m.Key, '\\') >= 0 {
 		return m.Key.Text() == key

@@ -97,6 +97,9 @@ func hexRune(digits []byte) rune {
 
 // Int returns the value of an integer, and 0 for any other value.
 func (v Value) Int() int64 {
+	if v.Absent() { // ParseInt would make an error, which is slow
+		return 0
+	}
 	n, err := strconv.ParseInt(string(v), 10, 64)
 	if err != nil {
 		return 0
@@ -170,7 +173,8 @@ func next(data []byte) (value Value, rest []byte) {
 	case '{', '[':
 		end = containerEnd(data)
 	default:
-		for data[end] > ' ' && data[end] != ',' && data[end] != '}' && data[end] != ']' {
+		// Only in a text that Skim reads can an object follow at once: it is the line after a torn one.
+		for data[end] > ' ' && data[end] != ',' && data[end] != '}' && data[end] != ']' && data[end] != '{' {
 			end++
 		}
 	}

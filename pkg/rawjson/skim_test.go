@@ -44,10 +44,10 @@ func FuzzSkim(f *testing.F) {
 	f.Add([]byte(skimmed))
 	f.Add([]byte(`{"a":"\"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var got Object
-		ok := Skim(bytes.TrimSpace(data), func(o Object) { got = o; readAll(o) })
-		if value, _ := Parse(data); value.IsObject() && value[0] == data[0] && (!ok || !bytes.Equal(got.Value(), value.Object().Value())) {
-			t.Errorf("%s is read as %s", data, got.Value())
+		var got Value
+		ok := Skim(bytes.TrimSpace(data), func(o Object) { got = o.Value(); readAll(o) })
+		if value, _ := Parse(data); value.IsObject() && value[0] == data[0] && (!ok || !bytes.Equal(got, value.Object().Value())) {
+			t.Errorf("%s is read as %s", data, got)
 		}
 	})
 }

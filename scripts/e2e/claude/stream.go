@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"downshift/scripts/e2e/world"
@@ -30,6 +31,11 @@ type message struct {
 	Review     json.RawMessage `json:"safeguard_results,omitempty"`
 }
 
+// lastID is shared by all APIs, because several runs in one home must not look like copies of one session.
+var lastID atomic.Int64
+
+func newID(kind string) string { return fmt.Sprintf("%s_%d", kind, lastID.Add(1)) }
+
 func (a *messagesAPI) message(r *Request, blocks []Block) message {
 	type verdict struct {
 		Type    string `json:"type"`
@@ -37,7 +43,7 @@ func (a *messagesAPI) message(r *Request, blocks []Block) message {
 	}
 	a.ids++
 	m := message{
-		ID: fmt.Sprintf("msg_%p_%d", a, a.ids), Type: "message", Role: "assistant", Model: r.Model, StopReason: new("end_turn"),
+		ID: newID("msg"), Type: "message", Role: "assistant", Model: r.Model, StopReason: new("end_turn"),
 		Usage: usage{Input: 100 + a.ids, CacheWrite: 2000, CacheRead: 30000, Output: 70},
 	}
 	m.Usage.Writes.Hour = 500
@@ -48,7 +54,7 @@ func (a *messagesAPI) message(r *Request, blocks []Block) message {
 	for _, b := range blocks {
 		if b.Type == "tool_use" {
 			a.ids++
-			b.ID = fmt.Sprintf("toolu_%p_%d", a, a.ids)
+			b.ID = newID("toolu")
 			m.StopReason = new("tool_use")
 			verdicts[b.ID] = verdict{"evaluated", "not_flagged"}
 			if b.flagged {
