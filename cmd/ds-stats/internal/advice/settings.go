@@ -48,18 +48,15 @@ func NewSettings(prices *replay.Prices) *Settings {
 
 // Add replays the steps of one main conversation.
 func (s *Settings) Add(ran []carry.Step) {
+	asRan := costByLifetime(ran, ran)
 	for _, window := range windows {
-		steps := ran
+		costs := asRan
 		if requests, added := compactAt(ran, window); requests != nil {
-			steps = carry.Steps(&history.Agent{Requests: requests}, s.prices)
+			costs = costByLifetime(carry.Steps(&history.Agent{Requests: requests}, s.prices), ran)
 			s.compactions[window] += added
 		}
-		for _, lifetime := range lifetimes {
-			if changesLifetime(ran, lifetime) {
-				s.cost[change{lifetime, window}] += cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime}, false).CostUSD
-			} else {
-				s.cost[change{lifetime, window}] += costOf(steps)
-			}
+		for i, lifetime := range lifetimes {
+			s.cost[change{lifetime, window}] += costs[i]
 		}
 	}
 	for i := range ran {
@@ -67,6 +64,18 @@ func (s *Settings) Add(ran []carry.Step) {
 			s.latest = ran[i]
 		}
 	}
+}
+
+// costByLifetime returns what steps cost under each of the lifetimes. ran are the steps that they were made from.
+func costByLifetime(steps, ran []carry.Step) (costs [len(lifetimes)]float64) {
+	unchanged := costOf(steps)
+	for i, lifetime := range lifetimes {
+		costs[i] = unchanged
+		if changesLifetime(ran, lifetime) {
+			costs[i] = cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime}, false).CostUSD
+		}
+	}
+	return costs
 }
 
 func writes(s *carry.Step) bool { return s.Price != nil && s.CacheWrite5m+s.CacheWrite1h > 0 }

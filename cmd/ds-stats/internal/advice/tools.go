@@ -48,9 +48,10 @@ type Replay struct {
 	Figures
 	// ControlShare of the work would stay as it is, so that the saving can be measured.
 	ControlShare float64 `json:"control_share"`
-	// Routed counts the spawns on which the tool has already acted.
-	Routed   int      `json:"already_routed"`
-	Forecast *Figures `json:"forecast"`
+	// Routed counts the spawns on which the tool has already acted, and Shortened the results.
+	Shortened int      `json:"already_shortened"`
+	Routed    int      `json:"already_routed"`
+	Forecast  *Figures `json:"forecast"`
 	// OverlapUSD is the part of the saving on results that another tool might shorten too.
 	OverlapUSD float64 `json:"overlap_usd"`
 }
@@ -72,7 +73,7 @@ func (r *Replay) saving() float64 { return r.SavingUSD * (1 - r.ControlShare) }
 func (r *Replay) advice() Advice {
 	a := Advice{
 		Name: r.tool.Binary(), AloneUSD: r.saving(), Command: "ds-setup --with " + string(r.tool),
-		Effect: r.effect, Quality: r.quality, Worth: r.worth, AtWork: r.Routed > 0,
+		Effect: r.effect, Quality: r.quality, Worth: r.worth, AtWork: r.Routed+r.Shortened > 0,
 	}
 	if f := r.Forecast; f != nil && f.Share != nil {
 		a.Forecast = &Forecast{f.SavingUSD * (1 - r.ControlShare), *f.Share * (1 - r.ControlShare)}

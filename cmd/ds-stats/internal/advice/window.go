@@ -25,6 +25,7 @@ func compactAt(steps []carry.Step, window int64) (requests []history.Request, ad
 	if window == 0 || !slices.ContainsFunc(steps, func(s carry.Step) bool { return s.Prompt() > limit }) {
 		return nil, 0
 	}
+	requests = make([]history.Request, 0, len(steps)+1)
 	var standing, dropped int64
 	for _, s := range steps {
 		if s.First {
