@@ -18,6 +18,7 @@ import (
 	"downshift/pkg/harness/claude/transcript"
 	"downshift/pkg/history"
 	"downshift/pkg/history/replay"
+	"downshift/pkg/rawjson"
 )
 
 // Replay is what ds-route would have done with past spawns. Its JSON form is that of "replay --json".
@@ -74,6 +75,9 @@ func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Repl
 	routed := loggedSpawns()
 	r.Summary, err = replay.Read(transcript.Source{Home: claude.Dir()}, q, func(s *history.Session) {
 		for _, spawn := range s.Spawns {
+			if q.Prices.As != "" {
+				spawn.Payload = spawn.Payload.With("model", rawjson.String(q.Prices.As))
+			}
 			e, err := claude.Client{}.Decode(spawn.Payload)
 			if !spawn.Counts || err != nil {
 				continue
@@ -83,7 +87,6 @@ func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Repl
 				r.Routed++
 				continue
 			}
-			e.Model = cmp.Or(q.Prices.As, e.Model)
 			task := r.judge(route.Gather(e, settings, classify.Classify(route.Task(e.Spawn))), childOf(s, spawn), q.Prices)
 			task.Time, task.Description = spawn.Time, fmt.Sprintf("%.80s", cmp.Or(e.Spawn.Description, e.Spawn.Prompt))
 			if list {

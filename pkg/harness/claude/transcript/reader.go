@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -41,6 +42,9 @@ type reader struct {
 type agentState struct {
 	// places has the index of each request by its id, in the agent's Requests or, for an advisor's, in its Extra.
 	places map[place]int
+	// lastID and lastUsage are those of the model's latest line. Half of its lines only repeat them.
+	lastID    string
+	lastUsage []byte
 	// compacted is set from a compaction until the next request.
 	compacted bool
 	// forked is set while the lines of a forked subagent are still a copy of its parent's last message.
@@ -104,7 +108,6 @@ func (r *reader) line(agent *history.Agent, line rawjson.Object) {
 	case "assistant":
 		if !state.forked {
 			r.request(agent, line)
-			r.watch(agent, kind, line)
 		}
 	case "user":
 		state.forked = false
@@ -134,12 +137,17 @@ func (r *reader) request(agent *history.Agent, line rawjson.Object) {
 		r.now = at
 	}
 	message, state := line.Get("message").Object(), r.states[agent]
-	id, model, used := message.Get("id").Text(), message.Get("model").Text(), message.Get("usage").Object()
-	r.spawns(line, message)
-	if used == nil {
+	id, counts := message.Get("id").Text(), message.Get("usage")
+	r.calls(agent, line, message)
+	if !counts.IsObject() {
 		return
 	}
 	agent.Finished = message.Get("stop_reason").Text() == "end_turn"
+	if id != "" && id == state.lastID && bytes.Equal(counts, state.lastUsage) {
+		return
+	}
+	state.lastID, state.lastUsage = id, append(state.lastUsage[:0], counts...)
+	model, used := message.Get("model").Text(), counts.Object()
 	if model == "<synthetic>" { // the client's own note of an error
 		return
 	}
@@ -185,10 +193,13 @@ func usageOf(model string, o rawjson.Object) catalog.Usage {
 	}
 }
 
-// spawns collects a message's calls of the Agent tool, whose old name is Task.
-func (r *reader) spawns(line, message rawjson.Object) {
+// calls shows a message's tool calls to the watcher, and collects those of the Agent tool, whose old name is Task.
+func (r *reader) calls(agent *history.Agent, line, message rawjson.Object) {
 	for value := range message.Get("content").Elements() {
 		block := value.Object()
+		if block.Get("type").Text() == "tool_use" {
+			r.watch(agent, "tool_use", slices.Clone(block)) // with a copy, the other blocks stay off the heap
+		}
 		if name := block.Get("name").Text(); name != "Agent" && name != "Task" {
 			continue
 		}

@@ -27,7 +27,8 @@ const lineLimit = 64 << 20
 type Source struct {
 	// Home is the client's folder of settings.
 	Home string
-	// Watch, if set, is called once for a session. Its result is given each line that adds to a conversation.
+	// Watch, if set, is called once for a session. Its result is given each of the model's "tool_use" blocks, and each
+	// line of the types "user" and "attachment".
 	Watch func() func(agent *history.Agent, kind string, line rawjson.Object)
 }
 

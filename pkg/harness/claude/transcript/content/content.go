@@ -29,23 +29,17 @@ type watcher struct {
 }
 
 func (w *watcher) line(agent *history.Agent, kind string, line rawjson.Object) {
-	content := jsonfile.At(line, "message", "content")
 	switch kind {
-	case "assistant":
-		for block := range content.Elements() {
-			w.call(block.Object())
-		}
+	case "tool_use":
+		w.call(line)
 	case "attachment":
 		w.add(agent, history.Text{Kind: history.Attached}, attached(line))
 	default:
-		w.message(agent, content, line.Get("isMeta").True() || line.Get("isCompactSummary").True())
+		w.message(agent, jsonfile.At(line, "message", "content"), line.Get("isMeta").True() || line.Get("isCompactSummary").True())
 	}
 }
 
 func (w *watcher) call(block rawjson.Object) {
-	if block.Get("type").Text() != "tool_use" {
-		return
-	}
 	input := block.Get("input").Object()
 	result := history.Text{Kind: history.OtherResult, Tool: block.Get("name").Text()}
 	switch result.Tool {
