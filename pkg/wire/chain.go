@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"slices"
-
 	"downshift/pkg/rawjson"
 )
 
@@ -24,22 +22,6 @@ const SpecificKey = "hookSpecificOutput"
 func WithSpecific(reply rawjson.Object, event string, specific rawjson.Object) rawjson.Object {
 	named := append(rawjson.Object{}.With("hookEventName", rawjson.String(event)), specific...)
 	return reply.With(SpecificKey, named.Value())
-}
-
-// Merge returns one reply that does what two do. The texts under the message keys are joined, and under any other key
-// the later reply wins. encode writes a joined text as the client needs it.
-func Merge(earlier, later rawjson.Object, encode func(string) rawjson.Value, messageKeys ...string) rawjson.Object {
-	for _, m := range later {
-		key, value := m.Key.Text(), m.Value
-		old := earlier.Get(key)
-		if old != nil && key == SpecificKey {
-			value = Merge(old.Object(), value.Object(), encode, messageKeys...).Value()
-		} else if old != nil && slices.Contains(messageKeys, key) {
-			value = encode(JoinLines(old.Text(), value.Text()))
-		}
-		earlier = earlier.With(key, value)
-	}
-	return earlier
 }
 
 // JoinLines puts a newline between two texts, unless one is empty.

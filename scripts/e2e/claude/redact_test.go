@@ -98,6 +98,9 @@ func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
 		if len(s.lane(recheckLane)) > 0 || w.Vaults() != nil {
 			t.Errorf("%d extra requests; vaults left: %v", len(s.lane(recheckLane)), w.Vaults())
 		}
+		if replay := w.Output("", "ds-redact", "replay", "--json"); !strings.Contains(replay, `"secrets": 0,`) {
+			t.Errorf("no secret reached the model, but the replay says: %s", replay)
+		}
 	})
 }
 

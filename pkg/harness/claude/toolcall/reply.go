@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"downshift/pkg/harness/claude"
+	"downshift/pkg/harness/internal/replies"
 	"downshift/pkg/harness/internal/texts"
 	"downshift/pkg/hook"
 	"downshift/pkg/jsonfile"
@@ -59,5 +60,5 @@ func (Client) Apply(payload, reply rawjson.Object) rawjson.Object {
 
 // Merge implements [hook.Chainer].
 func (Client) Merge(earlier, later rawjson.Object) rawjson.Object {
-	return wire.Merge(earlier, later, rawjson.String, "systemMessage", "additionalContext")
+	return replies.Merge(earlier, later, rawjson.String, "systemMessage", "additionalContext")
 }

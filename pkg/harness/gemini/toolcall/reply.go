@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"downshift/pkg/harness/gemini"
+	"downshift/pkg/harness/internal/replies"
 	"downshift/pkg/hook"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -57,5 +58,5 @@ func (Client) Merge(earlier, later rawjson.Object) rawjson.Object {
 		_ = os.Remove(old)
 	}
 	encode := func(text string) rawjson.Value { return gemini.ASCII(rawjson.String(text)) }
-	return wire.Merge(earlier, later, encode, "systemMessage", "additionalContext")
+	return replies.Merge(earlier, later, encode, "systemMessage", "additionalContext")
 }

@@ -10,6 +10,7 @@ import (
 
 	"downshift/pkg/harness/internal/patch"
 	"downshift/pkg/harness/internal/paths"
+	"downshift/pkg/harness/internal/replies"
 	"downshift/pkg/harness/opencode"
 	"downshift/pkg/hook"
 	"downshift/pkg/jsonfile"
@@ -103,7 +104,7 @@ func (Client) Apply(payload, reply rawjson.Object) rawjson.Object {
 
 // Merge implements [hook.Chainer].
 func (Client) Merge(earlier, later rawjson.Object) rawjson.Object {
-	return wire.Merge(earlier, later, rawjson.String, "note", "notice")
+	return replies.Merge(earlier, later, rawjson.String, "note", "notice")
 }
 
 // Hosting reports whether this process runs in the client's shell tool.
