@@ -1,11 +1,10 @@
 package billview
 
 import (
-	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -46,9 +45,9 @@ func markdown(w io.Writer, r *Report, _ console.Style) error {
 		paragraph("### By " + v.By)
 		paragraph("| " + capital(v.By) + " | Cost | Share | Subagents | Requests |\n|---|--:|--:|--:|--:|")
 		for _, l := range v.Rows {
-			name := code(l.Name)
+			name := words.Code(plain(l.Name))
 			if l.Detail != "" {
-				name += " in " + code(l.Detail)
+				name += " in " + words.Code(plain(l.Detail))
 			}
 			row(name, escape(l.Cost), escape(l.Share), escape(l.Subagents), l.Requests)
 		}
@@ -60,39 +59,18 @@ func markdown(w io.Writer, r *Report, _ console.Style) error {
 	return err
 }
 
-// code keeps a name from being markup, a link or a mention. No escape works both in a code span and in a table, so an
-// odd name is written with character references.
-func code(name string) string {
-	name = plain(name)
-	isOdd := func(r rune) bool { return !isWordy(r) && !strings.ContainsRune(" ._:/@+", r) }
-	if !strings.ContainsFunc(name, isOdd) {
-		return "`" + name + "`"
-	}
-	var escaped strings.Builder
-	for _, r := range name {
-		if isWordy(r) {
-			escaped.WriteRune(r)
-		} else {
-			fmt.Fprintf(&escaped, "&#%d;", r)
-		}
-	}
-	return "<code>" + escaped.String() + "</code>"
-}
-
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' }
-
 // escape keeps a sentence text. A word that holds more than a sentence of ours would, as a name from a transcript may,
 // becomes code. A dollar sign is escaped, because GitHub reads the text between two as a formula.
 func escape(sentence string) string {
-	words := strings.Fields(plain(sentence))
-	for i, word := range words {
+	parts := strings.Fields(plain(sentence))
+	for i, word := range parts {
 		inner := strings.Trim(word, "().,:;")
 		isFigure := strings.Trim(inner, "0123456789$%<.,-") == ""
 		if isFigure {
-			words[i] = strings.NewReplacer("$", `\$`, "<", `\<`).Replace(word)
-		} else if strings.ContainsFunc(inner, func(r rune) bool { return !isWordy(r) && r != '\'' }) {
-			words[i] = strings.Replace(word, inner, code(inner), 1)
+			parts[i] = strings.NewReplacer("$", `\$`, "<", `\<`).Replace(word)
+		} else if strings.ContainsFunc(inner, func(r rune) bool { return !words.IsInWord(r) && r != '\'' }) {
+			parts[i] = strings.Replace(word, inner, words.Code(inner), 1)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(parts, " ")
 }

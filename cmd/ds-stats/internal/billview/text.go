@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"downshift/cmd/ds-stats/internal/bill"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -32,8 +32,10 @@ func text(w io.Writer, r *Report, style console.Style) error {
 		blocks = append(blocks, head, textCauses(v.Causes, style), textAdvice(v, style))
 	}
 	var notes []string
-	for _, line := range wrap(strings.Join(v.Notes, " "), screenWidth) {
-		notes = append(notes, style.Yellow(line))
+	if len(v.Notes) > 0 {
+		for _, line := range words.Wrap(plain(strings.Join(v.Notes, " ")), screenWidth) {
+			notes = append(notes, style.Yellow(line))
+		}
 	}
 	var paragraphs []string
 	for _, block := range append(blocks, notes) {
@@ -83,13 +85,13 @@ func textAdvice(v view, style console.Style) []string {
 	for _, s := range v.Steps {
 		lines = append(lines, style.Green(fmt.Sprintf("%*s", width, s.Saving))+"  "+style.Bold(s.Command)+" ("+s.Share+")")
 		for _, detail := range s.Details {
-			for _, line := range wrap(detail, screenWidth-width-2) {
+			for _, line := range words.Wrap(detail, screenWidth-width-2) {
 				lines = append(lines, strings.Repeat(" ", width+2)+line)
 			}
 		}
 	}
 	for _, rejection := range v.Rejected {
-		lines = append(lines, wrap(rejection, screenWidth)...)
+		lines = append(lines, words.Wrap(rejection, screenWidth)...)
 	}
 	return lines
 }
@@ -98,7 +100,7 @@ func textAdvice(v view, style console.Style) []string {
 func textRows(b *bill.Bill, style console.Style) []string {
 	rows := b.Rows
 	if b.By != bill.ByDay && len(rows) > mostRows+1 {
-		rest := bill.Row{Name: counted(len(rows)-mostRows, "other") + "; --json lists all"}
+		rest := bill.Row{Name: words.Counted(len(rows)-mostRows, "other") + "; --json lists all"}
 		for _, row := range rows[mostRows:] {
 			rest.CostUSD += row.CostUSD
 			rest.SubagentsUSD += row.SubagentsUSD
@@ -117,19 +119,6 @@ func textRows(b *bill.Bill, style console.Style) []string {
 	lines := []string{style.Bold(format(heading))}
 	for _, l := range rowLines(b, rows) {
 		lines = append(lines, format(l))
-	}
-	return lines
-}
-
-// wrap makes a text plain, and breaks it into lines at spaces.
-func wrap(text string, width int) (lines []string) {
-	for word := range strings.FieldsSeq(plain(text)) {
-		last := len(lines) - 1
-		if last >= 0 && utf8.RuneCountInString(lines[last]+word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
 	}
 	return lines
 }

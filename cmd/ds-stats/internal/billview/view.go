@@ -13,6 +13,7 @@ import (
 
 	"downshift/cmd/ds-stats/internal/advice"
 	"downshift/cmd/ds-stats/internal/bill"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/history"
 )
@@ -83,7 +84,7 @@ func viewOf(r *Report) view {
 	if r.To != r.From {
 		period += " to " + r.To
 	}
-	v.Title += ", " + period + ", " + counted(r.Sessions, "session")
+	v.Title += ", " + period + ", " + words.Counted(r.Sessions, "session")
 	v.Total, v.Basis = console.USD(r.CostUSD), "at list prices"
 	if r.As != "" {
 		v.Basis = "as " + r.As
@@ -102,7 +103,7 @@ func causeLines(b *bill.Bill) (lines []line) {
 	slices.SortStableFunc(causes, func(x, y bill.Cause) int { return cmp.Compare(b.Causes[y], b.Causes[x]) })
 	for _, cause := range causes {
 		if usd := b.Causes[cause]; console.USD(usd) != console.USD(0) {
-			l := line{Cost: console.USD(usd), Share: percent(b.Share(usd)), Bar: bar(usd, b.Causes[causes[0]])}
+			l := line{Cost: console.USD(usd), Share: words.Percent(b.Share(usd)), Bar: bar(usd, b.Causes[causes[0]])}
 			l.Name, l.Detail = cause.Describe()
 			lines = append(lines, l)
 		}
@@ -117,8 +118,8 @@ func rowLines(b *bill.Bill, rows []bill.Row) (lines []line) {
 	}
 	for _, row := range rows {
 		lines = append(lines, line{
-			Name: row.Name, Detail: row.Project, Cost: console.USD(row.CostUSD), Share: percent(b.Share(row.CostUSD)),
-			Requests: number(row.Requests), Subagents: console.USD(row.SubagentsUSD), Bar: bar(row.CostUSD, largest),
+			Name: row.Name, Detail: row.Project, Cost: console.USD(row.CostUSD), Share: words.Percent(b.Share(row.CostUSD)),
+			Requests: words.Number(row.Requests), Subagents: console.USD(row.SubagentsUSD), Bar: bar(row.CostUSD, largest),
 		})
 	}
 	return lines
@@ -127,20 +128,20 @@ func rowLines(b *bill.Bill, rows []bill.Row) (lines []line) {
 func (v *view) addAdvice(r *Report) {
 	for _, a := range r.Advice {
 		if !a.Worthwhile {
-			v.Rejected = append(v.Rejected, rejection(a, percent(r.Share(a.AloneUSD))))
+			v.Rejected = append(v.Rejected, rejection(a, words.Percent(r.Share(a.AloneUSD))))
 			continue
 		}
-		s := step{Name: a.Name, Saving: console.USD(a.SavingUSD), Share: percent(r.Share(a.SavingUSD)), Command: a.Command}
+		s := step{Name: a.Name, Saving: console.USD(a.SavingUSD), Share: words.Percent(r.Share(a.SavingUSD)), Command: a.Command}
 		s.Details = []string{a.Effect + " " + a.Quality}
 		if f := a.Forecast; f != nil && console.USD(f.SavingUSD) != console.USD(a.AloneUSD) {
 			s.Details = append(s.Details, fmt.Sprintf("On today's client it would be %s (%s); not in the sum.",
-				console.USD(f.SavingUSD), percent(f.Share)))
+				console.USD(f.SavingUSD), words.Percent(f.Share)))
 		}
 		v.Steps = append(v.Steps, s)
 	}
 	v.Verdict = "nothing that was replayed saves 1% of this bill"
 	if len(v.Steps) > 0 {
-		v.Verdict = fmt.Sprintf("an estimated %s (%s) together", console.USD(r.SavingUSD), percent(r.Share(r.SavingUSD)))
+		v.Verdict = fmt.Sprintf("an estimated %s (%s) together", console.USD(r.SavingUSD), words.Percent(r.Share(r.SavingUSD)))
 	}
 }
 
@@ -169,7 +170,7 @@ func notes(r *Report) (notes []string) {
 		ifAny(r.Missing.Compactions, "compaction", ""))
 	var unpriced []string
 	for _, model := range slices.Sorted(maps.Keys(r.UnpricedModels)) {
-		unpriced = append(unpriced, counted(r.UnpricedModels[model], "request")+" to "+shorten(cmp.Or(model, "an unnamed model"), 40))
+		unpriced = append(unpriced, words.Counted(r.UnpricedModels[model], "request")+" to "+shorten(cmp.Or(model, "an unnamed model"), 40))
 	}
 	note("No price, so left out (try --as opus)", unpriced...)
 	note("Second-hand prices", slices.Clone(r.SecondHand)...)

@@ -1,41 +1,20 @@
 package billview
 
 import (
-	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
-
-func number(n int64) string { return console.Grouped(strconv.FormatInt(n, 10)) }
-
-// counted is a number with its noun.
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(int64(n)) + " " + noun
-}
 
 // ifAny is a number with its noun and some more words, or "" for none.
 func ifAny(n int, noun, more string) string {
 	if n == 0 {
 		return ""
 	}
-	return counted(n, noun) + more
-}
-
-func percent(share float64) string {
-	switch {
-	case share > 0 && share < 0.001:
-		return "<0.1%"
-	case math.Abs(share) < 0.0995:
-		return fmt.Sprintf("%.1f%%", 100*share)
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
+	return words.Counted(n, noun) + more
 }
 
 // bar returns a value as a percentage of the largest, to draw it.

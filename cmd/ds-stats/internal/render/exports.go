@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -26,7 +27,7 @@ func exportTable(exports []report.Row) table {
 		if e.LastRecord != nil {
 			last = *e.LastRecord
 		}
-		cells := []string{optionalUSD(e.RoutingSaved), optionalUSD(e.TextSaved), number(e.Spawns), last}
+		cells := []string{optionalUSD(e.RoutingSaved), optionalUSD(e.TextSaved), words.Number(e.Spawns), last}
 		t.Rows = append(t.Rows, row{Name: e.Name, Cells: cells, Note: trouble(e, places[e.SameAs])})
 	}
 	return t
@@ -99,7 +100,7 @@ func withNote(line, note string, style console.Style) []string {
 		return []string{line + gap + style.Yellow(note)}
 	}
 	lines := []string{line}
-	for _, part := range wrap(note, screenWidth-len(gap), "; ") {
+	for _, part := range words.Wrap(note, screenWidth-len(gap), "; ") {
 		lines = append(lines, gap+style.Yellow(part))
 	}
 	return lines

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -56,7 +57,7 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 	p.Facts = slices.DeleteFunc(p.Facts, func(f fact) bool { return f.Label == "Held" })
 	addSegment := func(class, label string, n int64) {
 		if n > 0 {
-			p.Outcomes = append(p.Outcomes, segment{class, number(n) + " " + label, part(float64(n), float64(r.Spawns.Total))})
+			p.Outcomes = append(p.Outcomes, segment{class, words.Number(n) + " " + label, part(float64(n), float64(r.Spawns.Total))})
 		}
 	}
 	addSegment("down", "moved down", r.Spawns.Down)
@@ -90,7 +91,7 @@ func tiles(r *report.Report) []tile {
 	}
 	estimate := tile{"Estimated saving", "None yet", "no moved spawn has priced usage", neutral}
 	if saved := r.Estimated.Saved; saved != nil {
-		note := "over " + counted(r.Estimated.Spawns, "moved spawn") + ", at list prices"
+		note := "over " + words.Counted(r.Estimated.Spawns, "moved spawn") + ", at list prices"
 		estimate = tile{estimate.Label, console.USD(*saved), note, toneOf(*saved)}
 	}
 	measure := tile{"Measured saving", "Not enough data", "to compare with the control group", neutral}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -42,25 +43,7 @@ func markdownTable(t table) string {
 	rule := "|---|" + strings.Repeat("--:|", len(t.Columns)) + when(t.NoteHeading != "", "---|")
 	lines := []string{"### " + t.Title, "", line(t.Heading, t.Columns, t.NoteHeading), rule}
 	for _, r := range t.Rows {
-		lines = append(lines, line(code(r.Name), r.Cells, r.Note))
+		lines = append(lines, line(words.Code(r.Name), r.Cells, r.Note))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// code keeps a name from being markup, a link or a mention. No escape works both in a code span and in a table, so
-// an odd name is written as character references.
-func code(name string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -"
-	if strings.Trim(name, plain+"._:/@+") == "" {
-		return "`" + name + "`"
-	}
-	var escaped strings.Builder
-	for _, r := range name {
-		if strings.ContainsRune(plain, r) {
-			escaped.WriteRune(r)
-		} else {
-			fmt.Fprintf(&escaped, "&#%d;", r)
-		}
-	}
-	return "<code>" + escaped.String() + "</code>"
 }

@@ -9,6 +9,7 @@ import (
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/measure"
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -146,7 +147,7 @@ func TestUnits(t *testing.T) {
 		{console.USD(1234567.891), "$1,234,567.89"}, {console.USD(-0.00031), "-$0.00031"},
 		{console.USD(-1e-12), "$0.00"}, {console.USD(0.0999), "$0.10"},
 		{size(999), "999 B"}, {size(999_960), "1.0 MB"}, {size(-1500), "-1.5 kB"},
-		{percent(0.999), "99%"}, {percent(0.004), "0.4%"}, {percent(-1.5), "-150%"},
+		{words.Percent(0.999), "99%"}, {words.Percent(0.004), "0.4%"}, {words.Percent(-1.5), "-150%"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])

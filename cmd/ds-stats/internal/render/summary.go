@@ -9,6 +9,7 @@ import (
 
 	"downshift/cmd/ds-stats/internal/export"
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -36,7 +37,7 @@ type fact struct {
 func summarise(r *report.Report) summary {
 	s := summary{Period: r.From + " to " + r.To + " (UTC)", Verdict: verdictOf(r), Warnings: warnings(r)}
 	if r.Sources > 1 {
-		s.Period += ", " + counted(r.Sources, "export")
+		s.Period += ", " + words.Counted(r.Sources, "export")
 	}
 	s.Held = heldTable(r.Spawns)
 	s.Models = modelTable(r.Models)
@@ -73,7 +74,7 @@ func list(separator string, parts ...string) string {
 }
 
 // some describes a count, and is empty for none.
-func some(n int64, what string) string { return when(n > 0, number(n)+" "+what) }
+func some(n int64, what string) string { return when(n > 0, words.Number(n)+" "+what) }
 
 // when returns text if yes is true, and otherwise "", which list leaves out.
 func when(yes bool, text string) string {
@@ -92,22 +93,22 @@ func gain(amount float64) string {
 
 func estimated(r *report.Report) []string {
 	e := r.Estimated
-	unpriced := when(r.Estimate.Unpriced > 0, "leaves out "+counted(r.Estimate.Unpriced, "unpriced move"))
+	unpriced := when(r.Estimate.Unpriced > 0, "leaves out "+words.Counted(r.Estimate.Unpriced, "unpriced move"))
 	if e.Saved == nil {
 		return []string{when(r.Spawns.Total > 0, list("; ", "nothing yet: no moved spawn has priced usage", unpriced))}
 	}
 	var shares string
 	if e.ShareOfSubagents != nil {
-		shares = percent(*e.ShareOfSubagents) + " off subagent cost"
+		shares = words.Percent(*e.ShareOfSubagents) + " off subagent cost"
 	}
 	if e.ShareOfSessions != nil {
-		shares = list(", ", shares, percent(*e.ShareOfSessions)+" off the whole cost of "+counted(r.Sessions.Priced, "session"))
+		shares = list(", ", shares, words.Percent(*e.ShareOfSessions)+" off the whole cost of "+words.Counted(r.Sessions.Priced, "session"))
 	}
 	up := r.Estimate.Up
 	return []string{
 		gain(*e.Saved) + ": the same tokens at the original model's price",
 		shares,
-		list("; ", when(up.Spawns > 0, "net of "+console.USD(-up.Saved())+" spent on "+counted(up.Spawns, "move")+" up"), unpriced),
+		list("; ", when(up.Spawns > 0, "net of "+console.USD(-up.Saved())+" spent on "+words.Counted(up.Spawns, "move")+" up"), unpriced),
 	}
 }
 
@@ -125,18 +126,19 @@ func measured(r *report.Report) []string {
 	}
 	return []string{
 		fmt.Sprintf("%s (95%% interval %s to %s)", claim, console.USD(m.PerSpawn.Low), console.USD(m.PerSpawn.High)),
-		fmt.Sprintf("mean cost %s for %s moved spawns, %s for %s control", console.USD(m.Moved.Mean), number(m.Moved.Spawns),
-			console.USD(m.Control.Mean), number(m.Control.Spawns)),
+		fmt.Sprintf("mean cost %s for %s moved spawns, %s for %s control", console.USD(m.Moved.Mean), words.Number(m.Moved.Spawns),
+			console.USD(m.Control.Mean), words.Number(m.Control.Spawns)),
 	}
 }
 
 func spawns(s export.Spawns) []string {
-	undecided := when(s.Undecided > 0, counted(s.Undecided, "subagent")+" without a decision, in cost only")
+	undecided := when(s.Undecided > 0, words.Counted(s.Undecided, "subagent")+" without a decision, in cost only")
 	if s.Total == 0 {
 		return []string{undecided}
 	}
-	parts := list(", ", number(s.Down)+" moved down", some(s.Up, "moved up"), number(s.Held)+" held", number(s.Control)+" control")
-	return []string{number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
+	parts := list(", ", words.Number(s.Down)+" moved down", some(s.Up, "moved up"),
+		words.Number(s.Held)+" held", words.Number(s.Control)+" control")
+	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
 }
 
 func held(reasons table) []string {
@@ -149,7 +151,7 @@ func held(reasons table) []string {
 
 func honoured(r *report.Report) []string {
 	w, moves := r.Rewrites, r.Spawns.Down+r.Spawns.Up
-	return []string{when(moves > 0, list(", ", number(w.Honoured)+" of "+counted(moves, "move"),
+	return []string{when(moves > 0, list(", ", words.Number(w.Honoured)+" of "+words.Counted(moves, "move"),
 		some(w.NotHonoured, "not honoured"), some(w.Unknown, "unknown")))}
 }
 
@@ -165,22 +167,22 @@ const textMethod = "The money for compaction and stash is a low estimate. Saved 
 
 // textWorth describes a tool's saved bytes in money. It says nothing of an export that is too old to have the figure.
 func textWorth(e report.TextEstimate, sessions export.TextSaving) []string {
-	leftOut := list(" and ", when(sessions.NoUsage > 0, counted(sessions.NoUsage, "session")+" without usage"),
-		when(sessions.Unpriced > 0, counted(sessions.Unpriced, "unpriced session")))
+	leftOut := list(" and ", when(sessions.NoUsage > 0, words.Counted(sessions.NoUsage, "session")+" without usage"),
+		when(sessions.Unpriced > 0, words.Counted(sessions.Unpriced, "unpriced session")))
 	if e.Saved == nil {
 		return []string{when(leftOut != "", "no estimate in money for "+leftOut)}
 	}
 	worth := "estimated " + gain(*e.Saved) + when(*e.Saved >= 0, " in cache writes and reads")
 	if e.ShareOfSessions != nil {
-		worth += ", " + percent(math.Abs(*e.ShareOfSessions)) + " of all cost"
+		worth += ", " + words.Percent(math.Abs(*e.ShareOfSessions)) + " of all cost"
 	}
 	return []string{worth, when(leftOut != "", "leaves out "+leftOut)}
 }
 
 func compaction(r *report.Report) []string {
 	runs := func(r export.Runs) string {
-		return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+counted(r.Runs-r.Unmeasured, "run")),
-			when(r.Unmeasured > 0, counted(r.Unmeasured, "run")+" unmeasured"))
+		return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+words.Counted(r.Runs-r.Unmeasured, "run")),
+			when(r.Unmeasured > 0, words.Counted(r.Unmeasured, "run")+" unmeasured"))
 	}
 	people := export.Total(r.Compaction.People)
 	return slices.Concat(
@@ -190,7 +192,8 @@ func compaction(r *report.Report) []string {
 }
 
 func redaction(r export.Redaction) []string {
-	hidden := list(", ", counted(r.Secrets, "secret"), when(r.Emails > 0, counted(r.Emails, "email")), when(r.IPs > 0, counted(r.IPs, "IP")))
+	hidden := list(", ", words.Counted(r.Secrets, "secret"),
+		when(r.Emails > 0, words.Counted(r.Emails, "email")), when(r.IPs > 0, words.Counted(r.IPs, "IP")))
 	return []string{when(r.Events > 0, list("; ", hidden+" hidden, counting repeats",
 		list(", ", some(r.Restored, "restored"), some(r.Refused, "refused"), some(r.Withheld, "withheld"))))}
 }
@@ -200,28 +203,30 @@ func stash(r *report.Report) []string {
 	if s.Events == 0 {
 		return nil
 	}
-	actions := list(", ", number(s.Stored)+" stored", some(s.Retrieved, "read back"), some(s.Passed, "failed"))
+	actions := list(", ", words.Number(s.Stored)+" stored", some(s.Retrieved, "read back"), some(s.Passed, "failed"))
 	bytes := "agents read " + size(s.After) + " in place of " + size(s.Before) + "; " + actions
 	return append([]string{bytes}, textWorth(r.EstimatedText.Stash, r.TextSavings.Stash)...)
 }
 
 func guard(g export.Guard) []string {
-	judge := fmt.Sprintf("%s%s, %.1f s, %s", counted(g.JudgeCalls, "judge call"),
-		when(g.JudgeFailed > 0, " ("+number(g.JudgeFailed)+" failed)"), float64(g.JudgeMillis)/1000, console.USD(g.JudgeCost))
-	return []string{when(g.Events > 0, number(g.Denied)+" denied, "+number(g.Asked)+" asked; "+judge)}
+	judge := fmt.Sprintf("%s%s, %.1f s, %s", words.Counted(g.JudgeCalls, "judge call"),
+		when(g.JudgeFailed > 0, " ("+words.Number(g.JudgeFailed)+" failed)"), float64(g.JudgeMillis)/1000, console.USD(g.JudgeCost))
+	return []string{when(g.Events > 0, words.Number(g.Denied)+" denied, "+words.Number(g.Asked)+" asked; "+judge)}
 }
 
 func warnings(r *report.Report) []string {
 	unpriced := export.Total(r.Models.Subagents).Unpriced + export.Total(r.Models.Main).Unpriced
 	skipped := list(", ", some(r.Lines.Damaged, "damaged"), some(r.Lines.Unknown, "of an unknown kind or version"))
 	return slices.DeleteFunc([]string{
-		when(r.Identical > 0, "Counted twice: "+counted(r.Identical, "export")+" identical to another. Merge again without copies."),
-		when(r.UsageLost > 0, "Usage is missing for "+counted(r.UsageLost, "agent")+" (not read in time): ds-stats bill reads it."),
-		when(r.Faults > 0, counted(r.Faults, "call")+" passed untouched because settings were unreadable: run ds-doctor."),
-		when(r.Rewrites.NotHonoured > 0, counted(r.Rewrites.NotHonoured, "move")+" did not run on the model that was sent: run ds-doctor."),
-		when(r.Rewrites.Rechecked > 0, counted(r.Rewrites.Rechecked, "move")+" cost the parent an extra request, which is not priced here."),
+		when(r.Identical > 0, "Counted twice: "+words.Counted(r.Identical, "export")+" identical to another. Merge again without copies."),
+		when(r.UsageLost > 0, "Usage is missing for "+words.Counted(r.UsageLost, "agent")+" (not read in time): ds-stats bill reads it."),
+		when(r.Faults > 0, words.Counted(r.Faults, "call")+" passed untouched because settings were unreadable: run ds-doctor."),
+		when(r.Rewrites.NotHonoured > 0,
+			words.Counted(r.Rewrites.NotHonoured, "move")+" did not run on the model that was sent: run ds-doctor."),
+		when(r.Rewrites.Rechecked > 0,
+			words.Counted(r.Rewrites.Rechecked, "move")+" cost the parent an extra request, which is not priced here."),
 		when(unpriced > 0 || r.Estimate.Unpriced > 0, `Unpriced models are left out of all costs: add a price in config.json.`),
-		when(skipped != "", "Skipped "+counted(r.Lines.Damaged+r.Lines.Unknown, "line")+" of the log: "+skipped+"."),
+		when(skipped != "", "Skipped "+words.Counted(r.Lines.Damaged+r.Lines.Unknown, "line")+" of the log: "+skipped+"."),
 	}, isEmpty)
 }
 

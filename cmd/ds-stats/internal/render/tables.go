@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/export"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/eventlog"
 )
@@ -67,7 +68,7 @@ func heldTable(s export.Spawns) table {
 		}
 	}
 	return fill(table{Title: "Held spawns", Heading: "Reason", Columns: []string{"Spawns"}}, inWords,
-		func(n int64) float64 { return float64(n) }, func(n int64) []string { return []string{number(n)} })
+		func(n int64) float64 { return float64(n) }, func(n int64) []string { return []string{words.Number(n)} })
 }
 
 func modelTable(models export.Models) table {
@@ -82,7 +83,7 @@ func modelTable(models export.Models) table {
 	t := table{Title: "Cost by model", Heading: "Model", Columns: []string{"Subagents", "Main", "Requests", "Tokens"}}
 	return fill(t, byName, func(u uses) float64 { return u.Subagents.Cost + u.Main.Cost }, func(u uses) []string {
 		both := export.Plus(u.Subagents, u.Main)
-		return []string{cost(u.Subagents), cost(u.Main), number(both.Requests), tokens(both.Tokens())}
+		return []string{cost(u.Subagents), cost(u.Main), words.Number(both.Requests), tokens(both.Tokens())}
 	})
 }
 
@@ -104,8 +105,8 @@ func familyTable(title string, families map[string]export.Runs) table {
 			saved = size(r.Saved())
 		}
 		if r.Before > 0 {
-			share = percent(float64(r.Saved()) / float64(r.Before))
+			share = words.Percent(float64(r.Saved()) / float64(r.Before))
 		}
-		return []string{number(r.Runs), saved, share, number(r.Unmeasured)}
+		return []string{words.Number(r.Runs), saved, share, words.Number(r.Unmeasured)}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
 	"downshift/pkg/cmdline/console"
 )
 
@@ -19,7 +20,7 @@ const (
 func text(w io.Writer, r *report.Report, style console.Style) error {
 	s := summarise(r)
 	paint := map[tone]func(string) string{good: style.Green, bad: style.Red, neutral: style.Yellow}[s.Verdict.Tone]
-	headline := strings.Join(wrap(s.Verdict.Answer+" "+s.Verdict.Reason, screenWidth), "\n")
+	headline := strings.Join(words.Wrap(s.Verdict.Answer+" "+s.Verdict.Reason, screenWidth), "\n")
 	blocks := []string{style.Bold(paint(s.Verdict.Answer)) + strings.TrimPrefix(headline, s.Verdict.Answer)}
 
 	var facts []string
@@ -32,7 +33,7 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 	for _, f := range s.Facts {
 		var lines []string
 		for _, line := range f.Lines {
-			lines = append(lines, wrap(line, screenWidth-labelWidth, ", ", "; ", ": ")...)
+			lines = append(lines, words.Wrap(line, screenWidth-labelWidth, ", ", "; ", ": ")...)
 		}
 		labelled(f.Label, lines)
 	}
@@ -47,9 +48,9 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 
 	var notes []string
 	for _, warning := range s.Warnings {
-		notes = append(notes, style.Yellow(strings.Join(wrap(warning, screenWidth), "\n")))
+		notes = append(notes, style.Yellow(strings.Join(words.Wrap(warning, screenWidth), "\n")))
 	}
-	blocks = append(blocks, list("\n", append(notes, wrap(s.Footer, screenWidth)...)...))
+	blocks = append(blocks, list("\n", append(notes, words.Wrap(s.Footer, screenWidth)...)...))
 	screen := "ds-stats, " + s.Period + "\n" + list("\n\n", blocks...) + "\n"
 	// The empty lines give way if that makes the report fit.
 	if tight := strings.ReplaceAll(screen, "\n\n", "\n"); !fits(screen) && fits(tight) {
@@ -63,27 +64,6 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 }
 
 func fits(screen string) bool { return strings.Count(screen, "\n") <= screenHeight }
-
-// wrap breaks ASCII text into lines at spaces. It prefers a space that ends a separator in the second half of a line.
-func wrap(text string, width int, separators ...string) []string {
-	var lines []string
-	for len(text) > width {
-		head := text[:width+1]
-		end := 0
-		for _, separator := range separators {
-			end = max(end, strings.LastIndex(head, separator)+len(separator)-1)
-		}
-		if end < width/2 {
-			end = strings.LastIndex(head, " ")
-		}
-		if end <= 0 {
-			break
-		}
-		lines = append(lines, text[:end])
-		text = text[end+1:]
-	}
-	return append(lines, text)
-}
 
 // columns lays out a table's names and first two columns in lines of one length.
 func columns(t table) []string {
