@@ -32,7 +32,7 @@ type Replay struct {
 	// Runs counts the commands with output, and CostUSD is what that output cost while it was carried.
 	Runs    int     `json:"runs"`
 	CostUSD float64 `json:"cost_usd"`
-	// Already counts the runs that one of our tools had shortened. They are not judged again.
+	// Already counts the runs that ds-compact had shortened. They are not judged again.
 	Already int `json:"already_shortened"`
 	// Previews counts the tests and builds of which a transcript has only the start. They cannot be judged.
 	Previews int `json:"only_preview"`
@@ -90,11 +90,12 @@ func needsBody(t history.Text) bool {
 func (r *Replay) add(s *history.Session, agent *history.Agent, t history.Text, cost float64, on bool) {
 	r.Runs++
 	r.CostUSD += cost
-	if _, wrapped := line.Unwrap(t.Of); wrapped != nil || wrapper.HasFooter(t.Body) || strings.HasPrefix(t.Body, "[ds-stash] ") {
+	if _, wrapped := line.Unwrap(t.Of); wrapped != nil || wrapper.HasFooter(t.Body) {
 		r.Already++
 		return
 	}
-	if on && t.Body != "" {
+	isSummary := strings.HasPrefix(t.Body, "[ds-stash] ")
+	if on && t.Body != "" && !isSummary {
 		if saved := r.savedBytes(recorded.Event(s, agent, t)); saved > 0 {
 			r.Shortened++
 			r.SavedBytes += saved

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"downshift/cmd/ds-stash/internal/present"
 	"downshift/cmd/ds-stash/internal/stash"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
@@ -27,6 +28,8 @@ const (
 	// hookContextLimit is the longest attachment that is searched for our guidance. The client moves a hook's longer
 	// context to a file.
 	hookContextLimit = 10 << 10
+	// longestSummary leaves room for the line numbers that the client adds to a file's summary.
+	longestSummary = present.Limit + 1<<10
 )
 
 // Replay is what ds-stash would have done to past results. Its JSON form is that of "replay --json".
@@ -36,6 +39,9 @@ type Replay struct {
 	// Results counts the results of all tools, and Stored those that would have been replaced by a summary.
 	Results int `json:"results"`
 	Stored  int `json:"stored"`
+	// Already counts the results that ds-stash had stored, and Guided the sessions that had its guidance.
+	Already int `json:"already_stored"`
+	Guided  int `json:"already_guided"`
 	// Previews counts those of the stored that the client had cut to a preview. A summary is longer, so they are a loss.
 	Previews   int `json:"stored_previews"`
 	SavedBytes int `json:"saved_bytes"`
@@ -62,7 +68,7 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 		if !settings.Enabled {
 			return
 		}
-		r.GuidanceUSD += guidanceCost(s.Main, q.Prices)
+		r.addGuidance(s.Main, q.Prices)
 		for _, agent := range s.Agents() {
 			r.addResults(s, agent, q.Prices, settings)
 		}
@@ -73,11 +79,17 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 	return r, err
 }
 
-// needsBody picks the results that may be stored, as far as their calls tell, and the attachments that may be our guidance.
+// needsBody picks the attachments that may be our guidance, and the results that may be our summaries or get one.
 func needsBody(t history.Text, settings config.Stash) bool {
 	if t.Kind == history.Attached {
 		return t.Size <= hookContextLimit
 	}
+	mayBeSummary := t.Tool != "" && t.Size <= longestSummary
+	return mayBeSummary || mayBeStored(t, settings)
+}
+
+// mayBeStored reports whether a result may be stored, as far as its size and its call tell.
+func mayBeStored(t history.Text, settings config.Stash) bool {
 	if isBigSuccess := t.Size > settings.Threshold && !t.Failed; !isBigSuccess && !t.Preview {
 		return false
 	}
@@ -92,7 +104,11 @@ func (r *Replay) addResults(s *history.Session, agent *history.Agent, prices *re
 			continue
 		}
 		r.Results++
-		if t.Body == "" {
+		if isSummary(t) {
+			r.Already++
+			continue
+		}
+		if t.Body == "" || !mayBeStored(t, settings) {
 			continue
 		}
 		e := recorded.Event(s, agent, t)
@@ -113,14 +129,22 @@ func (r *Replay) addResults(s *history.Session, agent *history.Agent, prices *re
 	}
 }
 
-// guidanceCost returns what the guidance would have cost a main agent, which gets it at its start and after each
+func isSummary(t history.Text) bool {
+	t.Body, _, _ = strings.Cut(t.Body, "\n")
+	return strings.HasPrefix(recorded.Plain(t), present.Marker)
+}
+
+// addGuidance adds what the guidance would have cost a main agent, which gets it at its start and after each
 // compaction. A session that ran with ds-stash has paid for it already.
-func guidanceCost(main *history.Agent, prices *replay.Prices) (usd float64) {
+func (r *Replay) addGuidance(main *history.Agent, prices *replay.Prices) {
 	isGuidance := func(t history.Text) bool {
 		return t.Kind == history.Attached && strings.Contains(t.Body, stash.GuidanceOpening)
 	}
 	if slices.ContainsFunc(main.Texts, isGuidance) {
-		return 0
+		if slices.ContainsFunc(main.Texts, main.Counts) {
+			r.Guided++
+		}
+		return
 	}
 	guided := history.Agent{Requests: main.Requests}
 	for i, step := range carry.Steps(main, prices) {
@@ -129,9 +153,8 @@ func guidanceCost(main *history.Agent, prices *replay.Prices) (usd float64) {
 		}
 	}
 	for _, cost := range carry.Costs(&guided, prices) {
-		usd += cost
+		r.GuidanceUSD += cost
 	}
-	return usd
 }
 
 // Print writes the report for a person.
@@ -154,6 +177,9 @@ func (r Replay) printSaving(w io.Writer) {
 		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
 	}
 	row("Past results", "%d, in %d transcripts", r.Results, r.Transcripts)
+	if r.Already > 0 {
+		row("Already stored", "%d, left out here; ds-stats reports on them", r.Already)
+	}
 	if r.SavedBytes < 0 {
 		row("Would store", "%d, and show %s bytes more", r.Stored, console.Grouped(strconv.Itoa(-r.SavedBytes)))
 	} else {
