@@ -108,7 +108,8 @@ func readBill(q replay.Query, by string, tools *advice.Running) (*billview.Repor
 		report.Empty = whyEmpty(source, q)
 	} else if tools != nil && b.CostUSD > 0 {
 		// The tools read the same files, so their time limit grows with the time that this reading took.
-		report.Plan = advice.Rank(b, settings, tools.Wait(30*time.Second+10*time.Since(started)))
+		replays := tools.Wait(30*time.Second + 10*time.Since(started))
+		report.Plan = advice.Rank(b, settings, replays, advice.ReadConfigured())
 		report.Advised = true
 	}
 	return report, nil

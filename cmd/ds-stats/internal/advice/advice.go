@@ -3,14 +3,15 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/bill"
 )
 
-// worthwhileShare is the share of the bill from which a change is advised. A replay takes it that the agent would have
+// WorthwhileShare is the share of the bill from which a change is advised. A replay takes it that the agent would have
 // done the same, and a few more turns undo a smaller saving.
-const worthwhileShare = 0.01
+const WorthwhileShare = 0.01
 
 // Advice is one change, and what it would have saved.
 type Advice struct {
@@ -23,11 +24,13 @@ type Advice struct {
 	// Effect says what it does, and Quality what it may cost in other ways than money.
 	Effect  string `json:"effect"`
 	Quality string `json:"quality"`
-	// Worthwhile is unset for a tool that saves too little. Worth then says what else it is good for, if anything.
+	// Worthwhile is unset for what is not advised. Worth says what else a tool that saves too little is good for, if anything.
 	Worthwhile bool   `json:"worthwhile"`
 	Worth      string `json:"worth,omitempty"`
-	// AtWork is set for a tool that has run in this history, and for a setting that the latest session had.
+	// AtWork is set for a tool or a setting that the user already has. It is never advised.
 	AtWork bool `json:"already_at_work,omitempty"`
+	// WhyNot is a sentence on why it is not advised, where that is not the size of its saving.
+	WhyNot string `json:"why_not,omitempty"`
 	// Forecast is what it would save on today's client. It is in no total.
 	Forecast *Forecast `json:"forecast,omitempty"`
 }
@@ -55,15 +58,16 @@ type candidate struct {
 }
 
 // Rank returns the advice on a bill. It takes the piece that saves most, then the one that adds most to that, and so on.
-func Rank(b *bill.Bill, settings *Settings, replays []Replay) Plan {
+// What the user already has is taken before all else, so that no advice claims a part of its saving.
+func Rank(b *bill.Bill, settings *Settings, replays []Replay, configured Configured) Plan {
 	plan := Plan{Advice: []Advice{}, NotReplayed: []Failure{}}
-	least := worthwhileShare * b.CostUSD
-	left := settings.candidates(b.CostUSD)
+	least := WorthwhileShare * b.CostUSD
+	left := settings.candidates(b.CostUSD, configured.change)
 	for i, r := range replays {
 		if r.Failure != nil {
 			plan.NotReplayed = append(plan.NotReplayed, *r.Failure)
 		} else {
-			left = append(left, candidate{Advice: r.advice(), tool: &replays[i]})
+			left = append(left, candidate{Advice: r.advice(slices.Contains(configured.tools, r.tool)), tool: &replays[i]})
 		}
 	}
 	var taken []candidate
@@ -72,25 +76,34 @@ func Rank(b *bill.Bill, settings *Settings, replays []Replay) Plan {
 		best := 0
 		for i := range left {
 			left[i].SavingUSD = together(append(slices.Clip(taken), left[i]), settings, b.InputUSD) - before
-			if left[i].SavingUSD > left[best].SavingUSD {
+			if left[i].comesBefore(left[best]) {
 				best = i
 			}
 		}
 		next := left[best]
 		left = slices.Delete(left, best, best+1)
 		paid := next.AloneUSD >= least && next.SavingUSD > 0
-		paysToday := next.Forecast != nil && next.Forecast.Share >= worthwhileShare
-		next.Worthwhile = paid || paysToday
+		paysToday := next.Forecast != nil && next.Forecast.Share >= WorthwhileShare
+		pays := paid || paysToday
+		next.Worthwhile = pays && !next.AtWork
 		if next.Worthwhile {
-			next.Worth = ""
+			next.Worth, next.WhyNot = "", ""
 			plan.SavingUSD += next.SavingUSD
 		}
-		if next.Worthwhile || next.tool != nil {
+		if pays || next.tool != nil {
 			taken = append(taken, next)
 			plan.Advice = append(plan.Advice, next.Advice)
 		}
 	}
+	slices.SortStableFunc(plan.Advice, func(x, y Advice) int { return cmp.Compare(y.SavingUSD, x.SavingUSD) })
 	return plan
+}
+
+func (c candidate) comesBefore(other candidate) bool {
+	if c.AtWork != other.AtWork {
+		return c.AtWork
+	}
+	return c.SavingUSD > other.SavingUSD
 }
 
 // together returns what some advice saves when all of it is taken. inputUSD is what the prompts cost without any.

@@ -57,7 +57,7 @@ func TestALifetimeIsAdvisedOnlyAgainstWhatRan(t *testing.T) {
 		{time.Minute, short, "", 0},
 	} {
 		b, settings := replayed(conversation(10, c.pause, c.ran))
-		plan := Rank(b, settings, nil)
+		plan := Rank(b, settings, nil, Configured{})
 		if math.Abs(plan.SavingUSD-c.usd) > 1e-9 || c.want != "" && !strings.Contains(plan.Advice[0].Command, c.want) {
 			t.Errorf("pauses of %v on %v: %+v", c.pause, c.ran, plan)
 		}
@@ -72,14 +72,14 @@ func TestAWindowPaysForItsSummaryAndANewCache(t *testing.T) {
 	if got := settings.saving(change{window: 200_000}); math.Abs(got-want) > 1e-9 || settings.compactions[200_000] != 1 {
 		t.Errorf("it saves %v with %v, want %v with one compaction", got, settings.compactions, want)
 	}
-	if found := settings.candidates(1); len(found) != 0 {
+	if found := settings.candidates(1, change{}); len(found) != 0 {
 		t.Errorf("a loss is advised: %+v", found)
 	}
 }
 
 func TestTwoSettingsSaveWhatBothWouldTogether(t *testing.T) {
 	b, settings := replayed(conversation(90, 10*time.Minute, 5*time.Minute))
-	plan := Rank(b, settings, nil)
+	plan := Rank(b, settings, nil, Configured{})
 	if len(plan.Advice) != 2 || plan.Advice[1].Name != "compaction window" {
 		t.Fatalf("%+v", plan)
 	}
@@ -89,6 +89,46 @@ func TestTwoSettingsSaveWhatBothWouldTogether(t *testing.T) {
 	}
 	if both := settings.saving(change{time.Hour, 200_000}); math.Abs(plan.SavingUSD-both) > 1e-9 || both > b.CostUSD {
 		t.Errorf("the advice saves %v of %v, and both settings %v", plan.SavingUSD, b.CostUSD, both)
+	}
+}
+
+func TestASettingThatTheUserHasIsNotAdvised(t *testing.T) {
+	b, settings := replayed(conversation(90, 10*time.Minute, 5*time.Minute))
+	both := settings.saving(change{time.Hour, 200_000})
+	for has, want := range map[change]float64{
+		{window: 150_000}:     both - settings.saving(change{window: 200_000}),
+		{lifetime: time.Hour}: both - settings.saving(change{lifetime: time.Hour}),
+		{time.Hour, 200_000}:  0,
+		{window: 300_000}:     both,
+	} {
+		if plan := Rank(b, settings, nil, Configured{change: has}); math.Abs(plan.SavingUSD-want) > 1e-9 || len(plan.Advice) != 2 {
+			t.Errorf("with %+v: got %+v, want a saving of %v", has, plan, want)
+		}
+	}
+}
+
+func TestALifetimeThatTheLatestSessionHadIsNotAdvised(t *testing.T) {
+	b, settings := replayed(conversation(10, 10*time.Minute, 5*time.Minute))
+	settings.Add(carry.Steps(conversation(12, 10*time.Minute, time.Hour), settings.prices))
+	if plan := Rank(b, settings, nil, Configured{}); plan.SavingUSD != 0 || !strings.Contains(plan.Advice[0].WhyNot, "latest session") {
+		t.Errorf("%+v", plan)
+	}
+	if plan := Rank(b, settings, nil, Configured{change: change{lifetime: 5 * time.Minute}}); plan.SavingUSD == 0 {
+		t.Errorf("the settings have gone back to five minutes since: %+v", plan)
+	}
+}
+
+func TestAForecastIsAgainstTheWindowThatIsSet(t *testing.T) {
+	b, settings := replayed(conversation(90, time.Minute, 5*time.Minute))
+	best := change{window: 200_000}
+	for configured, against := range map[int64]int64{0: todaysWindow, 350_000: 300_000} {
+		got := settings.windowAdvice(best, configured, b.CostUSD).Forecast
+		if want := settings.saving(best) - settings.saving(change{window: against}); got == nil || got.SavingUSD != want {
+			t.Errorf("with %d: got %+v, want %v", configured, got, want)
+		}
+	}
+	if got := settings.windowAdvice(best, 1_000_000, b.CostUSD).Forecast; got != nil {
+		t.Errorf("the client's own window does not apply, but the forecast is %+v", got)
 	}
 }
 
@@ -109,7 +149,7 @@ func TestToolsAreRankedByWhatTheyAdd(t *testing.T) {
 		"ds-compact 0.75 false ds-stash 0.25 false = 0.00":  {tool(1, 0.75, 0, 0), tool(2, 0.5, 0, 0.25)},
 		"ds-compact 0.50 false = 0.00":                      {tool(1, 0.5, 0, 0)},
 	} {
-		plan := Rank(&bill.Bill{CostUSD: 100, InputUSD: 80}, NewSettings(nil), replays)
+		plan := Rank(&bill.Bill{CostUSD: 100, InputUSD: 80}, NewSettings(nil), replays, Configured{})
 		got := ""
 		for _, a := range plan.Advice {
 			got += fmt.Sprintf("%s %.2f %v ", a.Name, a.SavingUSD, a.Worthwhile)

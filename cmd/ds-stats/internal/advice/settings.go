@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"downshift/pkg/history"
@@ -101,8 +102,8 @@ func costOf(steps []carry.Step) (usd float64) {
 func (s *Settings) saving(c change) float64 { return s.cost[change{}] - s.cost[c] }
 
 // candidates returns the better lifetime and the best window. A smaller window must beat a larger one by a margin.
-func (s *Settings) candidates(billUSD float64) []candidate {
-	margin := worthwhileShare * billUSD
+func (s *Settings) candidates(billUSD float64, configured change) []candidate {
+	margin := WorthwhileShare * billUSD
 	var lifetime, window change
 	for _, l := range lifetimes {
 		if c := (change{lifetime: l}); s.saving(c) > s.saving(lifetime) {
@@ -116,30 +117,36 @@ func (s *Settings) candidates(billUSD float64) []candidate {
 	}
 	var found []candidate
 	if lifetime != (change{}) {
-		found = append(found, candidate{Advice: s.lifetimeAdvice(lifetime), change: lifetime})
+		found = append(found, candidate{Advice: s.lifetimeAdvice(lifetime, configured.lifetime), change: lifetime})
 	}
 	if window != (change{}) {
-		found = append(found, candidate{Advice: s.windowAdvice(window, billUSD), change: window})
+		found = append(found, candidate{Advice: s.windowAdvice(window, configured.window, billUSD), change: window})
 	}
 	return found
 }
 
-func (s *Settings) lifetimeAdvice(c change) Advice {
-	a := Advice{Name: "cache lifetime", AloneUSD: s.saving(c), Quality: "No effect on quality.", AtWork: s.latest.Lifetime == c.lifetime}
+func (s *Settings) lifetimeAdvice(c change, configured time.Duration) Advice {
+	value, effect := `"5m"`, "Cache writes get cheaper."
 	if c.lifetime == time.Hour {
-		a.Command = setting("promptCacheTtl", `"1h"`)
-		a.Effect = "The cache outlasts breaks."
-	} else {
-		a.Command = setting("promptCacheTtl", `"5m"`)
-		a.Effect = "Cache writes get cheaper."
+		value, effect = `"1h"`, "The cache outlasts breaks."
 	}
-	if a.AtWork {
-		a.Effect = "Your latest session had it; others did not."
+	a := Advice{
+		Name:     "cache lifetime",
+		AloneUSD: s.saving(c),
+		Command:  setting("promptCacheTtl", value),
+		Effect:   effect,
+		Quality:  "No effect on quality.",
+		AtWork:   cmp.Or(configured, s.latest.Lifetime) == c.lifetime,
+	}
+	if configured == c.lifetime {
+		a.WhyNot = "Your promptCacheTtl is already " + value + "."
+	} else if a.AtWork {
+		a.WhyNot = "Your latest session already had the cache of promptCacheTtl " + value + "."
 	}
 	return a
 }
 
-func (s *Settings) windowAdvice(c change, billUSD float64) Advice {
+func (s *Settings) windowAdvice(c change, configured int64, billUSD float64) Advice {
 	a := Advice{
 		Name:     "compaction window",
 		AloneUSD: s.saving(c),
@@ -147,11 +154,25 @@ func (s *Settings) windowAdvice(c change, billUSD float64) Advice {
 		Effect:   fmt.Sprintf("Extra compactions: %d.", s.compactions[c.window]),
 		Quality:  "Re-reading and lost detail are not counted.",
 	}
-	if byDefault := s.saving(change{window: todaysWindow}); byDefault > 0 {
-		beyond := a.AloneUSD - byDefault
-		a.Forecast = &Forecast{beyond, beyond / (billUSD - byDefault)}
+	today := cmp.Or(configured, todaysWindow)
+	if configured != 0 && configured <= c.window {
+		a.AtWork = true
+		a.WhyNot = fmt.Sprintf("Your autoCompactWindow is already %d.", configured)
+	} else if anyway := s.savingOfWindow(today); anyway > 0 {
+		beyond := a.AloneUSD - anyway
+		a.Forecast = &Forecast{beyond, beyond / (billUSD - anyway)}
 	}
 	return a
+}
+
+// savingOfWindow returns what the next window that was replayed saves, going down from the given one. A window above
+// all of those saves nothing.
+func (s *Settings) savingOfWindow(window int64) float64 {
+	next := slices.IndexFunc(windows[:], func(w int64) bool { return w != 0 && w <= window })
+	if next < 0 || window > todaysWindow {
+		return 0
+	}
+	return s.saving(change{window: windows[next]})
 }
 
 func setting(key, value string) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -48,10 +49,18 @@ type Replay struct {
 	Figures
 	// ControlShare of the work would stay as it is, so that the saving can be measured.
 	ControlShare float64 `json:"control_share"`
-	// Routed counts the spawns on which the tool has already acted, and Shortened the results.
-	Shortened int      `json:"already_shortened"`
-	Routed    int      `json:"already_routed"`
-	Forecast  *Figures `json:"forecast"`
+	// These count the spawns, results and sessions on which the tool has already acted.
+	Routed    int `json:"already_routed"`
+	Shortened int `json:"already_shortened"`
+	Stored    int `json:"already_stored"`
+	Guided    int `json:"already_guided"`
+	// NoUsage counts those of the Spawns whose usage is in no transcript.
+	Spawns  int `json:"spawns"`
+	NoUsage int `json:"without_usage"`
+	// A tool that is turned off says so in one of these two.
+	Enabled  *bool    `json:"enabled"`
+	OffBy    []string `json:"off_by"`
+	Forecast *Figures `json:"forecast"`
 	// OverlapUSD is the part of the saving on results that another tool might shorten too.
 	OverlapUSD float64 `json:"overlap_usd"`
 }
@@ -70,10 +79,25 @@ type Failure struct {
 
 func (r *Replay) saving() float64 { return r.SavingUSD * (1 - r.ControlShare) }
 
-func (r *Replay) advice() Advice {
+func (r *Replay) advice(isSetUp bool) Advice {
 	a := Advice{
 		Name: r.tool.Binary(), AloneUSD: r.saving(), Command: "ds-setup --with " + string(r.tool),
-		Effect: r.effect, Quality: r.quality, Worth: r.worth, AtWork: r.Routed+r.Shortened > 0,
+		Effect: r.effect, Quality: r.quality, Worth: r.worth,
+	}
+	hasActed := r.Routed+r.Shortened+r.Stored+r.Guided > 0
+	a.AtWork = hasActed || isSetUp
+	isOff := r.Enabled != nil && !*r.Enabled
+	switch {
+	case isOff:
+		a.WhyNot = a.Name + " is turned off in your settings."
+	case hasActed:
+		a.WhyNot = a.Name + " is already at work, and ds-stats shows what it saved."
+	case isSetUp:
+		a.WhyNot = a.Name + " is already set up."
+	case len(r.OffBy) > 0:
+		a.WhyNot = fmt.Sprintf("%s cannot be judged where it is turned off: see %[1]s replay.", a.Name)
+	case r.NoUsage > r.Spawns/2:
+		a.WhyNot = fmt.Sprintf("%s cannot be judged: no transcript has the usage of most subagents.", a.Name)
 	}
 	if f := r.Forecast; f != nil && f.Share != nil {
 		a.Forecast = &Forecast{f.SavingUSD * (1 - r.ControlShare), *f.Share * (1 - r.ControlShare)}

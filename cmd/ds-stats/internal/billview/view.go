@@ -48,7 +48,7 @@ type view struct {
 	// By is the heading of the Rows.
 	By   string
 	Rows []line
-	// Verdict sums up the advice, and is "" when that was skipped. Steps are worth taking, and Rejected tools are not.
+	// Verdict sums up the advice, and is "" when that was skipped. Steps are worth taking, and what is Rejected is not.
 	Verdict  string
 	Steps    []step
 	Rejected []string
@@ -128,7 +128,7 @@ func rowLines(b *bill.Bill, rows []bill.Row) (lines []line) {
 func (v *view) addAdvice(r *Report) {
 	for _, a := range r.Advice {
 		if !a.Worthwhile {
-			v.Rejected = append(v.Rejected, rejection(a, words.Percent(r.Share(a.AloneUSD))))
+			v.Rejected = append(v.Rejected, rejection(a, r.Share(a.AloneUSD)))
 			continue
 		}
 		s := step{Name: a.Name, Saving: console.USD(a.SavingUSD), Share: words.Percent(r.Share(a.SavingUSD)), Command: a.Command}
@@ -140,16 +140,23 @@ func (v *view) addAdvice(r *Report) {
 		v.Steps = append(v.Steps, s)
 	}
 	v.Verdict = "nothing that was replayed saves 1% of this bill"
+	if slices.ContainsFunc(r.Advice, func(a advice.Advice) bool { return a.AtWork }) {
+		v.Verdict = "nothing new that was replayed saves 1% of this bill"
+	}
 	if len(v.Steps) > 0 {
 		v.Verdict = fmt.Sprintf("an estimated %s (%s) together", console.USD(r.SavingUSD), words.Percent(r.Share(r.SavingUSD)))
 	}
 }
 
-func rejection(a advice.Advice, share string) string {
-	if a.AtWork {
-		return fmt.Sprintf("%s is already at work, and ds-stats shows what it saved.", a.Name)
+// rejection says why something is not advised. share is the part of the bill that it would have saved alone.
+func rejection(a advice.Advice, share float64) string {
+	if a.AtWork && share >= advice.WorthwhileShare && a.SavingUSD > 0 {
+		return fmt.Sprintf("%s Used throughout, it would have saved %s more.", a.WhyNot, console.USD(a.SavingUSD))
 	}
-	text := fmt.Sprintf("%s is not worth it for the money (%s)", a.Name, share)
+	if a.WhyNot != "" {
+		return a.WhyNot
+	}
+	text := fmt.Sprintf("%s is not worth it for the money (%s)", a.Name, words.Percent(share))
 	if a.Worth != "" {
 		text += ", but " + a.Worth
 	}
@@ -168,11 +175,7 @@ func notes(r *Report) (notes []string) {
 		ifAny(r.Missing.Spawns, "subagent", " without usage"),
 		ifAny(r.Missing.Partial, "subagent", " without output"),
 		ifAny(r.Missing.Compactions, "compaction", ""))
-	var unpriced []string
-	for _, model := range slices.Sorted(maps.Keys(r.UnpricedModels)) {
-		unpriced = append(unpriced, words.Counted(r.UnpricedModels[model], "request")+" to "+shorten(cmp.Or(model, "an unnamed model"), 40))
-	}
-	note("No price, so left out (try --as opus)", unpriced...)
+	note("No price, so left out (try --as opus)", unpriced(r.UnpricedModels)...)
 	note("Second-hand prices", slices.Clone(r.SecondHand)...)
 	note("Skipped", skipped(r.Skipped)...)
 	var failures []string
@@ -181,6 +184,22 @@ func notes(r *Report) (notes []string) {
 	}
 	note("Not replayed", failures...)
 	return notes
+}
+
+// unpriced names the models with the most requests, and counts the others, so that the note stays short.
+func unpriced(requests map[string]int) (items []string) {
+	const named = 3
+	mostFirst := func(x, y string) int { return cmp.Or(requests[y]-requests[x], strings.Compare(x, y)) }
+	models := slices.SortedFunc(maps.Keys(requests), mostFirst)
+	rest := 0
+	for i, model := range models {
+		if i < named {
+			items = append(items, words.Counted(requests[model], "request")+" to "+shorten(cmp.Or(model, "an unnamed model"), 40))
+		} else {
+			rest += requests[model]
+		}
+	}
+	return append(items, ifAny(rest, "request", " to "+words.Counted(len(models)-named, "other model")))
 }
 
 func skipped(s history.Skipped) []string {
