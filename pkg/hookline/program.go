@@ -23,7 +23,9 @@ func installed(program string) bool {
 }
 
 // computed reports whether the path of a program comes from a command, as in "$(go env GOPATH)/bin/ds-route".
-func computed(program string) bool { return strings.Contains(program, "$(") || strings.Contains(program, "`") }
+func computed(program string) bool {
+	return strings.Contains(program, "$(") || strings.Contains(program, "`")
+}
 
 // runnable looks for a program as a shell would. os/exec could, but ds-route must not link a way to start one.
 func runnable(program string) bool {
