@@ -39,10 +39,11 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// Plain replaces control characters, so that someone else's text cannot command the terminal or break a line.
+// Plain replaces control characters, so that someone else's text cannot command the terminal, break a line or reverse
+// what follows it.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r

@@ -60,3 +60,9 @@ func TestUSD(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainLeavesNoWayToCommandATerminal(t *testing.T) {
+	if got := Plain("a\x1b\n\u009b\u202e\u2028é"); got != "a     é" {
+		t.Errorf("got %q", got)
+	}
+}

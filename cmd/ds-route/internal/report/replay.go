@@ -24,7 +24,9 @@ import (
 // Replay is what ds-route would have done with past spawns. Its JSON form is that of "replay --json".
 type Replay struct {
 	replay.Summary
-	Spawns int `json:"spawns"`
+	// Enabled is false when routing is turned off. The figures are then what it would do otherwise.
+	Enabled bool `json:"enabled"`
+	Spawns  int  `json:"spawns"`
 	// Routed counts the spawns that the log has a decision for. They are in no other figure.
 	Routed int `json:"already_routed"`
 	// Outcome compares with the models on which the subagents really ran.
@@ -69,7 +71,7 @@ type Task struct {
 func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Replay, err error) {
 	r.Outcome = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
 	r.Forecast = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
-	r.ControlShare = settings.ControlShare
+	r.Enabled, r.ControlShare = settings.Enabled, settings.ControlShare
 	// Run from inside an agent, this would otherwise stand for the project of every past spawn.
 	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
 	routed := loggedSpawns()
@@ -199,6 +201,9 @@ func (r Replay) Print(w io.Writer) {
 		row("Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
 	} else if r.Spawns == 0 {
 		fmt.Fprintln(w, "There is nothing to judge yet. To try a task of your own: ds-route explain \"TASK\"")
+	}
+	if !r.Enabled {
+		fmt.Fprintln(w, "Routing is turned off. These figures are what it would do otherwise.")
 	}
 	for _, note := range r.Notes() {
 		fmt.Fprintln(w, note)

@@ -37,7 +37,7 @@ type chartBar struct {
 }
 
 func html(w io.Writer, r *Report, _ console.Style) error {
-	functions := template.FuncMap{"plain": plain, "capital": capital}
+	functions := template.FuncMap{"plain": console.Plain, "capital": capital}
 	t, err := template.New("page").Funcs(functions).Parse(pageTemplate)
 	if err != nil {
 		return err

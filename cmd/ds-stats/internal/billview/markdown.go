@@ -45,9 +45,9 @@ func markdown(w io.Writer, r *Report, _ console.Style) error {
 		paragraph("### By " + v.By)
 		paragraph("| " + capital(v.By) + " | Cost | Share | Subagents | Requests |\n|---|--:|--:|--:|--:|")
 		for _, l := range v.Rows {
-			name := words.Code(plain(l.Name))
+			name := words.Code(console.Plain(l.Name))
 			if l.Detail != "" {
-				name += " in " + words.Code(plain(l.Detail))
+				name += " in " + words.Code(console.Plain(l.Detail))
 			}
 			row(name, escape(l.Cost), escape(l.Share), escape(l.Subagents), l.Requests)
 		}
@@ -62,7 +62,7 @@ func markdown(w io.Writer, r *Report, _ console.Style) error {
 // escape keeps a sentence text. A word that holds more than a sentence of ours would, as a name from a transcript may,
 // becomes code. A dollar sign is escaped, because GitHub reads the text between two as a formula.
 func escape(sentence string) string {
-	parts := strings.Fields(plain(sentence))
+	parts := strings.Fields(console.Plain(sentence))
 	for i, word := range parts {
 		inner := strings.Trim(word, "().,:;")
 		isFigure := strings.Trim(inner, "0123456789$%<.,-") == ""

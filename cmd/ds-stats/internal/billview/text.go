@@ -22,7 +22,7 @@ const (
 func text(w io.Writer, r *Report, style console.Style) error {
 	v := viewOf(r)
 	var blocks [][]string
-	head := []string{v.Title, style.Bold(v.Total) + plain(" "+v.Basis+": "+v.Split)}
+	head := []string{v.Title, style.Bold(v.Total) + console.Plain(" "+v.Basis+": "+v.Split)}
 	switch {
 	case v.Empty != "":
 		blocks = append(blocks, strings.Split(v.Empty, "\n"))
@@ -33,7 +33,7 @@ func text(w io.Writer, r *Report, style console.Style) error {
 	}
 	var notes []string
 	if len(v.Notes) > 0 {
-		for _, line := range words.Wrap(plain(strings.Join(v.Notes, " ")), screenWidth) {
+		for _, line := range words.Wrap(console.Plain(strings.Join(v.Notes, " ")), screenWidth) {
 			notes = append(notes, style.Yellow(line))
 		}
 	}
@@ -113,7 +113,7 @@ func textRows(b *bill.Bill, style console.Style) []string {
 		if b.By != bill.BySession { // a session's id and project need the room
 			figures += fmt.Sprintf("%9s %9s  ", l.Subagents, l.Requests)
 		}
-		return figures + shorten(strings.TrimSpace(plain(l.Name+"  "+l.Detail)), screenWidth-len(figures))
+		return figures + shorten(strings.TrimSpace(console.Plain(l.Name+"  "+l.Detail)), screenWidth-len(figures))
 	}
 	heading := line{Name: capital(b.By), Cost: "Cost", Share: "Share", Subagents: "Subagents", Requests: "Requests"}
 	lines := []string{style.Bold(format(heading))}

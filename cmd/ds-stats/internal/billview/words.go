@@ -3,10 +3,8 @@ package billview
 import (
 	"math"
 	"strings"
-	"unicode"
 
 	"downshift/cmd/ds-stats/internal/words"
-	"downshift/pkg/cmdline/console"
 )
 
 // ifAny is a number with its noun and some more words, or "" for none.
@@ -23,16 +21,6 @@ func bar(value, largest float64) float64 {
 		return 0
 	}
 	return math.Round(1000*value/largest) / 10
-}
-
-// plain replaces the characters with which a name could command a terminal, break a line or reverse the text after it.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return ' '
-		}
-		return r
-	}, console.Plain(text))
 }
 
 // shorten leaves out a part of a text that has more than so many characters. It keeps a session's id, which comes
