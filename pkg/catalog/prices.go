@@ -93,7 +93,7 @@ func (c Catalog) Price(model string) (Price, bool) {
 }
 
 func listedPrice(id string, now time.Time) (priceRow, bool) {
-	for _, row := range priceRows() {
+	for _, row := range priceRows(id) {
 		named := row.model == id || row.alias == id && id != none
 		if named && (row.until == none || now.UTC().Format(time.DateOnly) <= row.until) {
 			return row, true

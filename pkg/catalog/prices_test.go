@@ -16,13 +16,13 @@ func TestTablesAreWellFormed(t *testing.T) {
 		tiersText:  `^(-|[a-z]+) \S+ (small|mid|frontier)$`,
 		pricesText: `^\S+ \S+ (` + number + ` ){5}` + step + ` (-|` + number + `) (client|others) (-|\d{4}-\d\d-\d\d)$`,
 	} {
-		for _, row := range parseTable(text, func(cells []string) string { return strings.Join(cells, " ") }) {
+		for _, row := range parseTable(text, "", func(cells []string) string { return strings.Join(cells, " ") }) {
 			if !regexp.MustCompile(form).MatchString(row) {
 				t.Errorf("malformed row: %s", row)
 			}
 		}
 	}
-	for _, row := range priceRows() {
+	for _, row := range priceRows("") {
 		if plainID(row.model) != row.model || row.price.SecondHand == strings.HasPrefix(row.model, "claude-") {
 			t.Errorf("%s cannot be looked up, or has the wrong source", row.model)
 		}

@@ -13,19 +13,18 @@ var tiersText string
 //go:embed prices.txt
 var pricesText string
 
-// The tables are parsed on first use, because most hook calls need neither.
-var (
-	tierRows  = sync.OnceValue(func() []tierRow { return parseTable(tiersText, parseTierRow) })
-	priceRows = sync.OnceValue(func() []priceRow { return parseTable(pricesText, parsePriceRow) })
-)
+// The tiers are parsed on first use, because most hook calls need none.
+var tierRows = sync.OnceValue(func() []tierRow { return parseTable(tiersText, "", parseTierRow) })
+
+// priceRows parses only the rows that have a text in them, because a hook needs two prices of many.
+func priceRows(having string) []priceRow { return parseTable(pricesText, having, parsePriceRow) }
 
 // none fills a cell that has no value.
 const none = "-"
 
-func parseTable[Row any](text string, parse func(cells []string) Row) []Row {
-	rows := make([]Row, 0, strings.Count(text, "\n"))
+func parseTable[Row any](text, having string, parse func(cells []string) Row) (rows []Row) {
 	for line := range strings.Lines(text) {
-		if line[0] != '#' && line[0] != '\n' {
+		if line[0] != '#' && line[0] != '\n' && strings.Contains(line, having) {
 			rows = append(rows, parse(strings.Fields(line)))
 		}
 	}

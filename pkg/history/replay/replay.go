@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -74,18 +75,21 @@ func Read(source history.Source, q Query, visit func(*history.Session)) (Summary
 	paths, skipped := source.Find(dir, q.Since.AddDate(0, -1, 0))
 	summary.Skipped = skipped
 
-	// Half of the cores read ahead. The others are left for the replays, which a bill runs side by side.
-	ahead := make(chan chan *history.Session, max(0, runtime.NumCPU()/2-1))
-	go func() {
-		for _, path := range paths {
-			read := make(chan *history.Session, 1)
-			ahead <- read
-			go func() { read <- source.Read(path) }()
-		}
-	}()
+	// Little stays in memory, so Go would otherwise collect garbage very often.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
+	// Half of the cores read ahead. The others are left for visit, and for the replays that a bill runs side by side.
+	readers := make([]chan *history.Session, max(1, runtime.NumCPU()/2))
+	for first := range readers {
+		readers[first] = make(chan *history.Session, 2)
+		go func() {
+			for i := first; i < len(paths); i += len(readers) {
+				readers[first] <- source.Read(paths[i])
+			}
+		}()
+	}
 	ledger := history.Ledger{Since: q.Since, Until: q.Until}
 	for i := range paths {
-		s := <-<-ahead
+		s := <-readers[i%len(readers)]
 		ledger.Admit(s)
 		summary.add(s, q.Prices)
 		visit(s)
