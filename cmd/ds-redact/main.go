@@ -14,8 +14,8 @@ import (
 	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/config"
-	"downshift/pkg/history/replay"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
 )
@@ -57,30 +57,5 @@ func filter(c *cli.Context) error {
 }
 
 func replayCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "replay",
-		Usage:       "count the secrets that reached the model in your past Claude Code sessions",
-		ArgsUsage:   "[DIR]",
-		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
-		Flags:       replay.Flags(),
-		Action: func(c *cli.Context) error {
-			settings, err := config.Load()
-			if err != nil {
-				return err
-			}
-			prices, err := settings.Catalog()
-			if err != nil {
-				return err
-			}
-			query, err := replay.QueryOf(c, prices)
-			if err != nil {
-				return err
-			}
-			r, err := report.ReplayHistory(query)
-			if err != nil {
-				return err
-			}
-			return console.Report(c, r)
-		},
-	}
+	return replaycmd.New("count the secrets that reached the model in your past Claude Code sessions", report.ReplayHistory)
 }

@@ -12,8 +12,7 @@ import (
 	"downshift/cmd/ds-stash/internal/stash"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
-	"downshift/pkg/config"
-	"downshift/pkg/history/replay"
+	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/hook"
 )
 
@@ -32,30 +31,5 @@ func main() {
 }
 
 func replayCommand() *cli.Command {
-	return &cli.Command{
-		Name:        "replay",
-		Usage:       "estimate what it would have saved on your past Claude Code sessions",
-		ArgsUsage:   "[DIR]",
-		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
-		Flags:       replay.Flags(),
-		Action: func(c *cli.Context) error {
-			settings, err := config.Load()
-			if err != nil {
-				return err
-			}
-			prices, err := settings.Catalog()
-			if err != nil {
-				return err
-			}
-			query, err := replay.QueryOf(c, prices)
-			if err != nil {
-				return err
-			}
-			r, err := report.ReplayHistory(query)
-			if err != nil {
-				return err
-			}
-			return console.Report(c, r)
-		},
-	}
+	return replaycmd.New("estimate what it would have saved on your past Claude Code sessions", report.ReplayHistory)
 }
