@@ -53,7 +53,7 @@ test: build
 	go test -tags $(TAGS) work
 
 test-arm64:
-	sh scripts/arm64.sh -tags $(TAGS) -timeout 30m -run '$(RUN)' ./pkg/... $(HOOKS:%=./cmd/%/...)
+	sh scripts/arm64.sh -tags $(TAGS) -timeout 5m -run '$(RUN)' ./pkg/... $(HOOKS:%=./cmd/%/...)
 
 lint: js-lint $(LINT) $(ACTIONLINT)
 	@unformatted=$$(gofmt -l $(MODULES)); [ -z "$$unformatted" ] || { echo "run gofmt -w on:" $$unformatted; exit 1; }

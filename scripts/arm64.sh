@@ -23,11 +23,22 @@ if [ "${1:-}" != --inside ]; then
 fi
 shift
 
+# With GLib before 2.76, qemu can hang after a fork unless G_SLICE is set. The tests clear their environment, so a script sets it.
+emulator=$PWD/.cache/qemu-aarch64
+mkdir -p .cache
+cat >"$emulator" <<SCRIPT
+#!/bin/sh
+program=\$1 name=\$2
+shift 2
+G_SLICE=always-malloc exec "$(command -v qemu-aarch64)" -U G_SLICE -0 "\$name" "\$program" "\$@"
+SCRIPT
+chmod +x "$emulator"
+
 # These match the header of a 64-bit little-endian ELF program for AArch64. The flag P keeps a program's own argv[0].
 magic='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
 mask='\xff\xff\xff\xff\xff\xff\xff\x00\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff'
 mount -t binfmt_misc binfmt_misc $handlers
-printf ':arm64:M::%s:%s:%s:P' "$magic" "$mask" "$(command -v qemu-aarch64)" >$handlers/register
+printf ':arm64:M::%s:%s:%s:P' "$magic" "$mask" "$emulator" >$handlers/register
 
 # This test starts 64 hooks before it closes the input of any. Under qemu that takes longer than a hook waits for its input.
 too_slow='^TestParallelHooksLoseAndTearNoLine$'

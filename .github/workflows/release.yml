@@ -16,7 +16,7 @@ jobs:
         with:
           go-version: "1.26"
       # .ci/run would install these itself, but only as root.
-      - run: sudo apt-get update -q && sudo apt-get install -qy --no-install-recommends zsh fish qemu-user
+      - run: sudo apt-get update -q && sudo apt-get install -qy --no-install-recommends zsh fish
       - run: .ci/run
 
   release:
