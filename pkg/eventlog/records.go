@@ -1,6 +1,9 @@
 package eventlog
 
-import "downshift/pkg/eventlog/logfile"
+import (
+	"downshift/pkg/catalog"
+	"downshift/pkg/eventlog/logfile"
+)
 
 // kinds lists every type of record. A record is a struct that embeds Header. Each of its other fields has a json tag
 // with omitempty, and is a string, a bool, an int64 that is never negative, or a list of strings or of such structs.
@@ -9,6 +12,8 @@ var kinds = append(logfile.Kinds{
 	{Name: "redaction", Record: &Redaction{}},
 	{Name: "stash", Record: &Stash{}},
 	{Name: "guard", Record: &Guard{}},
+	{Name: "ping", Record: &Ping{}},
+	{Name: "pause", Record: &Pause{}},
 }, logfile.RouteKinds...)
 
 // The ways in which ds-compact gets at a command's output.
@@ -72,4 +77,35 @@ type Guard struct {
 	Cached bool   `json:"cached,omitempty"` // the judge's verdict was remembered, so no call was made
 	Millis int64  `json:"millis,omitempty"` // the time that the judge took
 	Micros int64  `json:"micros,omitempty"` // the judge's cost by its own report, in millionths of a USD
+}
+
+// The outcomes of a Ping and of a Pause.
+const (
+	Hit    = "hit"    // the request read what was cached
+	Missed = "missed" // it read under 90% of that
+	Failed = "failed" // the ping got no answer
+	Early  = "early"  // the pause ended while the cache would have been alive anyway
+	Lapsed = "lapsed" // the pause outlasted the pings
+	// Changed is a miss that a change of the conversation explains, such as a compaction or another model.
+	Changed = "changed"
+)
+
+// Ping is one request that ds-cache had the client send.
+type Ping struct {
+	Header
+	Outcome  string `json:"outcome,omitempty"`  // Hit, Missed or Failed
+	Expected int64  `json:"expected,omitempty"` // the tokens that it should have read
+	// Models has its usage. One that timed out may have been charged, so it has the usage that was expected.
+	Models []catalog.Usage `json:"models,omitempty"`
+}
+
+// Pause is the end of a pause in which ds-cache pinged.
+type Pause struct {
+	Header
+	Outcome string `json:"outcome,omitempty"` // Hit, Missed, Changed, Early or Lapsed
+	Seconds int64  `json:"seconds,omitempty"`
+	Pings   int64  `json:"pings,omitempty"`
+	// Avoided has the tokens that the next request read only thanks to the pings, as the cache write that they would
+	// have been. The saving is the price of that write, less that of reading as many tokens.
+	Avoided []catalog.Usage `json:"avoided,omitempty"`
 }
