@@ -14,9 +14,10 @@ import (
 
 func main() {
 	app := &cli.App{
-		Name:      "ds-setup",
-		Usage:     "register the Downshift hooks with your agent clients",
-		UsageText: "ds-setup [--dry-run] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES] [--scope user|project]",
+		Name:  "ds-setup",
+		Usage: "register the Downshift hooks with your agent clients",
+		UsageText: "ds-setup [--dry-run] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES] [--scope user|project]\n" +
+			"ds-setup [--dry-run] --cache-ttl 1h|5m [--scope user|project]",
 		Description: "It looks for the ds binaries beside itself and on PATH, and sets up ds-route and ds-compact.\n" +
 			"The others need --with. Later runs remember --with and --without. Every run saves a backup.",
 		HideHelpCommand: true,
@@ -28,6 +29,7 @@ func main() {
 			&cli.StringSliceFlag{Name: "without", Usage: "leave out or remove these `TOOLS`"},
 			&cli.StringSliceFlag{Name: "harness", Usage: "set up only the clients with these `NAMES`", DefaultText: "all that are installed"},
 			&cli.StringFlag{Name: "scope", Usage: "`WHERE` to register: user, or project for the current directory", DefaultText: "user"},
+			&cli.StringFlag{Name: "cache-ttl", Usage: "set Claude Code's own prompt cache `LIFETIME`, 1h or 5m; alone, it sets up no tool"},
 		},
 		Action: run,
 	}
@@ -41,7 +43,8 @@ func main() {
 	}
 	os.Exit(console.Run(app, os.Args,
 		console.Choices{Flag: "with", Values: names}, console.Choices{Flag: "without", Values: names},
-		console.Choices{Flag: "scope", Values: []string{"user", "project"}}, console.Choices{Flag: "harness", Values: clients}))
+		console.Choices{Flag: "scope", Values: []string{"user", "project"}}, console.Choices{Flag: "harness", Values: clients},
+		console.Choices{Flag: "cache-ttl", Values: setup.CacheTTLs()}))
 }
 
 func run(c *cli.Context) error {
@@ -50,7 +53,7 @@ func run(c *cli.Context) error {
 	}
 	for _, clash := range [][2]string{
 		{"undo", "uninstall"}, {"undo", "with"}, {"undo", "without"}, {"undo", "harness"}, {"undo", "scope"},
-		{"uninstall", "with"}, {"uninstall", "without"},
+		{"uninstall", "with"}, {"uninstall", "without"}, {"undo", "cache-ttl"}, {"uninstall", "cache-ttl"},
 	} {
 		if c.IsSet(clash[0]) && c.IsSet(clash[1]) {
 			return console.Usage(c, "--%s cannot be combined with --%s", clash[0], clash[1])
@@ -61,10 +64,16 @@ func run(c *cli.Context) error {
 		return err
 	}
 	makePlan := setup.Install
-	if c.Bool("undo") {
+	switch {
+	case c.Bool("undo"):
 		makePlan = setup.Undo
-	} else if c.Bool("uninstall") {
+	case c.Bool("uninstall"):
 		makePlan = setup.Uninstall
+	case c.IsSet("cache-ttl"):
+		makePlan = setup.SetCacheTTL
+		if request, err = request.WithCacheTTL(c.String("cache-ttl")); err != nil {
+			return err
+		}
 	}
 	plan, err := makePlan(request)
 	if err != nil {

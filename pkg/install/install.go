@@ -31,6 +31,14 @@ type Adviser interface {
 	Advice(tools.Programs) []string
 }
 
+// CacheSetter is a Harness that has a setting for the lifetime of its prompt cache.
+type CacheSetter interface {
+	// CacheTTL returns the setting for a lifetime, "5m" or "1h", and the one of Files that takes it.
+	CacheTTL(project, ttl string) (hookfile.File, hookfile.Setting, error)
+	// CacheTTLWarnings says what would keep a client that starts in dir from using the lifetime in the file at path.
+	CacheTTLWarnings(dir, path, ttl string) []string
+}
+
 // FormatNamed returns the format with a name from the journal, or nil.
 func FormatNamed(name string) hookfile.Format {
 	formats := []hookfile.Format{hookfile.Whole{}}

@@ -21,6 +21,11 @@ func readFile(path string) ([]byte, error) {
 	return text, err
 }
 
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
+
 // checkWritable refuses a read-only file, which a rename would replace all the same.
 func checkWritable(path string) error {
 	target := atomicfile.Resolve(path)

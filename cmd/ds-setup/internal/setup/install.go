@@ -16,10 +16,7 @@ import (
 
 // Install plans the registration of the chosen tools with the chosen clients.
 func Install(r Request) (*Plan, error) {
-	harnesses := r.harnesses
-	if harnesses == nil {
-		harnesses = slices.DeleteFunc(install.Harnesses(), func(h install.Harness) bool { return !h.Present() })
-	}
+	harnesses := r.clients()
 	if len(harnesses) == 0 {
 		return nil, errors.New("found no agent client; install one, or name it: ds-setup --harness claude-code")
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"downshift/pkg/atomicfile"
+	"downshift/pkg/install/hookfile"
 )
 
 // The journal is backups/TIME-NUMBER/ in the state directory: for each run its record, and the files as they were.
@@ -39,6 +40,8 @@ type journalFile struct {
 	Backup  string      `json:"backup,omitempty"` // empty when there was no file
 	Mode    fs.FileMode `json:"mode,omitempty"`
 	After   string      `json:"sha256_after,omitempty"` // empty when the run removed the file
+	// Setting is a setting of the user's that the run wrote.
+	Setting *hookfile.Setting `json:"setting,omitempty"`
 }
 
 func sum(text []byte) string {
@@ -101,7 +104,7 @@ func (p *Plan) record() (run, error) {
 		return r, err
 	}
 	for i, c := range p.changes {
-		f := journalFile{Path: c.path, Format: c.format.Name(), Harness: c.harness, After: sum(c.after)}
+		f := journalFile{Path: c.path, Format: c.format.Name(), Harness: c.harness, After: sum(c.after), Setting: c.setting}
 		if info, err := os.Stat(c.path); err == nil && c.before != nil {
 			f.Backup, f.Mode = fmt.Sprintf("%d-%s", i+1, filepath.Base(c.path)), info.Mode().Perm()
 			if err := atomicfile.Write(filepath.Join(r.dir, f.Backup), c.before, 0o600); err != nil {

@@ -17,6 +17,7 @@ const (
 	actionInstall   = "install"
 	actionUninstall = "uninstall"
 	actionUndo      = "undo"
+	actionSetting   = "setting" // a run that wrote a setting of the user's, and nothing of ours
 )
 
 // Plan is a set of changes that have been worked out and not yet made.
@@ -37,22 +38,27 @@ type change struct {
 	format        hookfile.Format
 	harness       string
 	before, after []byte
-	mode          fs.FileMode // for a file that is brought back; 0 otherwise
+	mode          fs.FileMode       // for a file that is brought back; 0 otherwise
+	setting       *hookfile.Setting // a setting of the user's that the change writes
 }
 
 func sameText(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
 func (p *Plan) add(c change) {
 	// A settings file that we created may since have been moved and linked to. Removing it would break the link.
-	if _, err := os.Readlink(c.path); err == nil && c.after == nil && c.before != nil {
+	if isLink(c.path) && c.after == nil && c.before != nil {
 		c.after, _ = c.format.Merge(c.path, c.before, nil)
 	}
-	// Two scopes can lead to one file, as in the home directory or through a link.
-	target := atomicfile.Resolve(c.path)
-	planned := slices.ContainsFunc(p.changes, func(o change) bool { return atomicfile.Resolve(o.path) == target })
-	if !planned && !sameText(c.before, c.after) {
+	if p.changeOf(c.path) < 0 && !sameText(c.before, c.after) {
 		p.changes = append(p.changes, c)
 	}
+}
+
+// changeOf returns the index of a file's change, or -1. Two scopes can lead to one file, as in the home directory or
+// through a link.
+func (p *Plan) changeOf(path string) int {
+	target := atomicfile.Resolve(path)
+	return slices.IndexFunc(p.changes, func(c change) bool { return atomicfile.Resolve(c.path) == target })
 }
 
 func (p *Plan) warn(text string) {

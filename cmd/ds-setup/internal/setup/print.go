@@ -44,7 +44,7 @@ func (p *Plan) PrintDiff(out, messages io.Writer) {
 
 // PrintSummary says what Apply did.
 func (p *Plan) PrintSummary(out, messages io.Writer, backup string) {
-	if p.action == actionInstall && len(p.changes) == 0 {
+	if len(p.changes) == 0 && (p.action == actionInstall || p.action == actionSetting) {
 		fmt.Fprintln(out, "Nothing to change.")
 	}
 	for _, result := range p.results {

@@ -1,6 +1,7 @@
 // Package setup plans and makes ds-setup's changes.
 //
-// [Install], [Undo] and [Uninstall] only read, and return a [Plan]. [Plan.Apply] is the one place that writes.
+// [Install], [SetCacheTTL], [Undo] and [Uninstall] only read, and return a [Plan]. [Plan.Apply] is the one place that
+// writes.
 package setup
 
 import (
@@ -22,6 +23,7 @@ type Request struct {
 	scoped        bool              // a scope was named
 	project       string            // empty for the user's own settings
 	stateDir      string
+	cacheTTL      string
 }
 
 // NewRequest checks the names given on the command line.
@@ -56,6 +58,24 @@ func NewRequest(with, without, harnesses []string, scope string) (r Request, err
 	}
 	r.stateDir, err = filepath.Abs(r.stateDir)
 	return r, err
+}
+
+// clients returns the clients that were named, or else those that are installed.
+func (r Request) clients() []install.Harness {
+	if r.harnesses != nil {
+		return slices.Clone(r.harnesses)
+	}
+	return slices.DeleteFunc(install.Harnesses(), func(h install.Harness) bool { return !h.Present() })
+}
+
+// clientsWhere returns the names of all clients that pass a test, whether or not they are installed.
+func clientsWhere(test func(install.Harness) bool) (names []string) {
+	for _, h := range install.Harnesses() {
+		if test(h) {
+			names = append(names, h.Name())
+		}
+	}
+	return names
 }
 
 func pick[T comparable](flag string, names []string, known []T, nameOf func(T) string) ([]T, error) {

@@ -38,20 +38,40 @@ func Undo(r Request) (*Plan, error) {
 			return nil, err
 		}
 		restored := old
-		if sum(now) != f.After && sum(now) != sum(old) {
-			part, err := format.Part(f.Path, old)
-			if err != nil {
+		edited := sum(now) != f.After && sum(now) != sum(old)
+		staysForLink := old == nil && now != nil && isLink(f.Path) // removing the file would break the link
+		if edited || staysForLink {
+			if restored, err = last.putBack(f, format, old, now); err != nil {
 				return nil, err
 			}
-			if restored, err = format.Merge(f.Path, now, part); err != nil {
-				return nil, err
-			}
+		}
+		if edited {
 			p.warn(f.Path + " has changed since that run, so only our part of it is put back.")
 		}
-		p.add(change{f.Path, format, f.Harness, now, restored, f.Mode})
+		if edited && f.Setting != nil && !f.Setting.In(now) {
+			p.warn(fmt.Sprintf("You have changed %q since that run, so it stays as it is.", f.Setting.Key))
+		}
+		p.add(change{path: f.Path, format: format, harness: f.Harness, before: now, after: restored, mode: f.Mode})
 	}
 	p.results = []string{"Undid the run of " + last.Time.Local().Format("2006-01-02 15:04:05") + "."}
 	return p, nil
+}
+
+// putBack returns a file's present text with only that taken back which the run wrote.
+func (r run) putBack(f journalFile, format hookfile.Format, old, now []byte) ([]byte, error) {
+	if r.Action != actionSetting {
+		part, err := format.Part(f.Path, old)
+		if err != nil {
+			return nil, err
+		}
+		if now, err = format.Merge(f.Path, now, part); err != nil {
+			return nil, err
+		}
+	}
+	if f.Setting == nil {
+		return now, nil
+	}
+	return f.Setting.Revert(f.Path, now, old)
 }
 
 // Uninstall plans the removal of all that is ours: from the user's settings and from every project that was set
@@ -72,6 +92,7 @@ func Uninstall(r Request) (*Plan, error) {
 			return nil, err
 		}
 		p.advise(h, nil)
+		p.mentionSettings(runs, h.Name())
 		if !r.scoped {
 			files = append(files, journalFiles(runs, h.Name(), files)...)
 		}
@@ -130,13 +151,16 @@ func (p *Plan) strip(f hookfile.File, harness string, runs []run) error {
 		if i < 0 {
 			continue
 		}
+		if run.Files[i].Setting != nil {
+			break // the older bytes lack a setting that the user asked for
+		}
 		old, err := run.backup(run.Files[i])
 		if err != nil || run.Files[i].After != sum(text) {
 			break
 		}
 		text = old
 		if part, err := f.Format.Part(f.Path, text); err == nil && part == nil {
-			if _, err := os.Readlink(f.Path); text != nil || err != nil {
+			if text != nil || !isLink(f.Path) {
 				c.after = text
 			}
 			break
