@@ -45,6 +45,12 @@ func (e *Export) check() error {
 	if !spawnsAddUp || !movesAddUp {
 		return errors.New("its counts of spawns do not add up")
 	}
+	c := e.Cache
+	pingsFit := max(c.MissedPings+c.FailedPings, c.UnpricedPings) <= c.Pings
+	pausesFit := max(c.KeptPauses+c.MissedPauses, c.UnpricedPauses) <= c.Pauses
+	if !pingsFit || !pausesFit {
+		return errors.New("its counts of pings or pauses do not add up")
+	}
 	for _, h := range []measure.Histogram{e.Groups.Moved, e.Groups.Control} {
 		for k, b := range h {
 			negativeVariance := b.Squares+1e-12 < b.Sum*b.Mean()*0.999 // by more than rounding explains

@@ -57,6 +57,7 @@ type Export struct {
 	Redaction  Redaction  `json:"redaction"`
 	Stash      Stash      `json:"stash"`
 	Guard      Guard      `json:"guard"`
+	Cache      Cache      `json:"cache"`
 
 	TextSavings TextSavings `json:"text_savings"`
 
@@ -89,11 +90,13 @@ type LastSeen struct {
 	Redact  string `json:"redact,omitempty"`
 	Stash   string `json:"stash,omitempty"`
 	Guard   string `json:"guard,omitempty"`
+	Cache   string `json:"cache,omitempty"`
 }
 
 // Days returns the days that are not empty.
 func (l LastSeen) Days() []string {
-	return slices.DeleteFunc([]string{l.Route, l.Compact, l.Redact, l.Stash, l.Guard}, func(day string) bool { return day == "" })
+	days := []string{l.Route, l.Compact, l.Redact, l.Stash, l.Guard, l.Cache}
+	return slices.DeleteFunc(days, func(day string) bool { return day == "" })
 }
 
 // Spawns counts ds-route's decisions. Down, Up, Control and Held add up to Total, and HeldBy to Held.
@@ -225,6 +228,26 @@ type Guard struct {
 	JudgeCost   float64 `json:"judge_cost_usd"`
 }
 
+// Cache sums up ds-cache's records. The amounts leave out the unpriced pings and pauses.
+type Cache struct {
+	Pings         int64 `json:"pings"`
+	MissedPings   int64 `json:"missed_pings"`
+	FailedPings   int64 `json:"failed_pings"`
+	UnpricedPings int64 `json:"unpriced_pings"`
+	// Pauses counts those with pings that a request ended. It found the cache thanks to them after the KeptPauses, and
+	// should have after the MissedPauses.
+	Pauses         int64 `json:"pauses"`
+	KeptPauses     int64 `json:"kept_pauses"`
+	MissedPauses   int64 `json:"missed_pauses"`
+	UnpricedPauses int64 `json:"unpriced_pauses"`
+
+	PingCost float64 `json:"ping_cost_usd"`
+	// Avoided is the writes that pings made needless, less the reads in their place. A user's prices can make it negative.
+	Avoided float64 `json:"avoided_usd" signed:"true"`
+	// SessionsSaved is the part of the net saving that falls in the priced Sessions.
+	SessionsSaved float64 `json:"sessions_saved_usd" signed:"true"`
+}
+
 // BytesPerToken turns bytes into tokens for TextSavings. Real tool output has fewer, so the savings come out low.
 const BytesPerToken = 4
 
@@ -248,4 +271,5 @@ type Day struct {
 	Moved      int64   `json:"moved"`
 	Saved      float64 `json:"saved_usd" signed:"true"`
 	BytesSaved int64   `json:"bytes_saved" signed:"true"`
+	CacheSaved float64 `json:"cache_saved_usd,omitempty" signed:"true"`
 }

@@ -20,6 +20,12 @@ func exportTable(exports []report.Row) table {
 	if len(exports) < 2 {
 		return t
 	}
+	hasCache := slices.ContainsFunc(exports, func(e report.Row) bool { return e.CacheSaved != nil })
+	const cacheColumn = 2
+	if hasCache {
+		t.Title = "Exports, with their savings (estimated, except the cache's)"
+		t.Columns = slices.Insert(t.Columns, cacheColumn, "Cache (measured)")
+	}
 	places := map[string]int{}
 	for i, e := range exports {
 		places[e.Name] = i + 1
@@ -28,6 +34,9 @@ func exportTable(exports []report.Row) table {
 			last = *e.LastRecord
 		}
 		cells := []string{optionalUSD(e.RoutingSaved), optionalUSD(e.TextSaved), words.Number(e.Spawns), last}
+		if hasCache {
+			cells = slices.Insert(cells, cacheColumn, optionalUSD(e.CacheSaved))
+		}
 		t.Rows = append(t.Rows, row{Name: e.Name, Cells: cells, Note: trouble(e, places[e.SameAs])})
 	}
 	return t

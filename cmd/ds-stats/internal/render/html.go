@@ -104,7 +104,12 @@ func tiles(r *report.Report) []tile {
 	if saved := r.EstimatedText.Saved(); saved != nil {
 		output = tile{"Shorter results", console.USD(*saved), "estimated, for compaction and stash", toneOf(*saved)}
 	}
-	return []tile{estimate, measure, output}
+	all := []tile{estimate, measure, output}
+	if saving := r.Cache.Saving; saving != nil {
+		note := "measured, net of " + words.Counted(r.Cache.Pings, "ping")
+		all = append(all, tile{"Cache kept warm", console.USD(*saving), note, toneOf(*saving)})
+	}
+	return all
 }
 
 func intervalOf(m report.Measured) *interval {

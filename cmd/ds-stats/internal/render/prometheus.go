@@ -76,6 +76,7 @@ func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 	m.compaction(r.Compaction)
 	m.textSavings(r)
 	m.optionalTools(r)
+	m.cache(r.Cache)
 	_, err := io.WriteString(w, m.String())
 	return err
 }
@@ -188,6 +189,10 @@ func (m *metrics) exports(rows []report.Row) {
 	for _, row := range rows {
 		m.optional(row.RoutingSaved, "export", row.Name, "by", "routing").optional(row.TextSaved, "export", row.Name, "by", "text")
 	}
+	m.gauge("export_measured_cache_saving_usd", "Each export's measured saving by ds-cache, net.")
+	for _, row := range rows {
+		m.optional(row.CacheSaved, "export", row.Name)
+	}
 }
 
 func (m *metrics) optionalTools(r *report.Report) {
@@ -205,4 +210,23 @@ func (m *metrics) optionalTools(r *report.Report) {
 		m.gauge("guard_judge_seconds", "Time that the judge took.").amount(float64(g.JudgeMillis) / 1000)
 		m.gauge("guard_judge_cost_usd", "Cost of the judge, by its own report.").amount(g.JudgeCost)
 	}
+}
+
+func (m *metrics) cache(c report.Cache) {
+	if c.Pings+c.Pauses == 0 {
+		return
+	}
+	m.gauge("cache_pings", "Requests that ds-cache had the client send.").count(c.Pings-c.MissedPings-c.FailedPings, "outcome", "hit").
+		count(c.MissedPings, "outcome", "missed").count(c.FailedPings, "outcome", "failed")
+	m.gauge("cache_pauses", "Pauses with pings, by what the next request found.").count(c.KeptPauses, "outcome", "kept").
+		count(c.MissedPauses, "outcome", "missed").count(c.Pauses-c.KeptPauses-c.MissedPauses, "outcome", "other")
+	m.gauge("cache_unpriced_records", "Pings and pauses that the amounts leave out.").
+		count(c.UnpricedPings, "kind", "ping").count(c.UnpricedPauses, "kind", "pause")
+	if c.Saving == nil {
+		return
+	}
+	m.gauge("cache_ping_cost_usd", "Cost of the pings. Do not add it to the main agent's cost, which has it.").amount(c.PingCost)
+	m.gauge("measured_cache_saving_usd", "Cache writes that pings avoided, less the reads in their place and every ping.").amount(*c.Saving)
+	m.gauge("measured_cache_saving_ratio", "That saving as a share of the cost of all priced sessions without ds-cache.").
+		optional(c.ShareOfSessions)
 }

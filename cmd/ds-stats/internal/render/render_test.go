@@ -39,9 +39,10 @@ func withOddNames(e *export.Export) *export.Export {
 		e.Compaction.Agents[name] = export.Runs{Runs: 1, Before: 1e9}
 		e.Spawns.HeldBy[name] = 1
 	}
+	e.Cache = export.Cache{Pings: 2, MissedPings: 1, Pauses: 1, PingCost: 1}
 	e.Tidy()
 	for name := range e.Models.Subagents {
-		e.Parts = append(e.Parts, export.Part{Name: name, SameAs: name, Export: &export.Export{To: e.From, Faults: 1}})
+		e.Parts = append(e.Parts, export.Part{Name: name, SameAs: name, Export: &export.Export{To: e.From, Faults: 1, Cache: e.Cache}})
 	}
 	return e
 }
@@ -125,6 +126,21 @@ func TestTextInMoneyIsCalledAnEstimateInEveryFormat(t *testing.T) {
 			if !strings.Contains(out, want) {
 				t.Errorf("%s lacks %q", format, want)
 			}
+		}
+	}
+}
+
+func TestTheVerdictWeighsTheCache(t *testing.T) {
+	for want, change := range map[string]func(*export.Export){
+		"$0.38 less. Pings have a measured $1.00 lost.":                 func(*export.Export) {},
+		"Mixed. Routing saves money, but ds-cache may lose as much.":    func(e *export.Export) { e.Cache.PingCost = 100 },
+		"A measured $1.00 lost. Routing has an estimated $19.18 saved.": func(e *export.Export) { e.Groups.Control = nil },
+	} {
+		e := sample(t)
+		e.Cache = export.Cache{Pings: 9, PingCost: 3, Avoided: 2}
+		change(e)
+		if v := verdictOf(report.Of(e)); !strings.Contains(v.Answer+" "+v.Reason, want) {
+			t.Errorf("got %+v, want %q", v, want)
 		}
 	}
 }

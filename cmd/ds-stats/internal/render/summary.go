@@ -24,7 +24,7 @@ type summary struct {
 	Held, Models, Families, People, Exports table
 	Warnings                                []string
 	Footer                                  string
-	// Method says how bytes became money, for the formats that have room.
+	// Method says how bytes and pings became money, for the formats that have room.
 	Method string
 }
 
@@ -44,7 +44,7 @@ func summarise(r *report.Report) summary {
 	s.Families = familyTable("Output saved for agents", r.Compaction.Agents)
 	s.People = familyTable("Output saved for people and CI", r.Compaction.People)
 	s.Exports = exportTable(r.Exports)
-	s.Method = when(r.EstimatedText.Saved() != nil, textMethod)
+	s.Method = list(" ", when(r.EstimatedText.Saved() != nil, textMethod), when(r.Cache.Saving != nil, cacheMethod))
 	s.Charts = charts(r)
 	s.Footer = footer(r)
 	for _, f := range []fact{
@@ -54,6 +54,7 @@ func summarise(r *report.Report) summary {
 		{"Held", held(s.Held)},
 		{"Honoured", honoured(r)},
 		{"Compaction", compaction(r)},
+		{"Cache", cache(r.Cache)},
 		{"Redaction", redaction(r.Redaction)},
 		{"Stash", stash(r)},
 		{"Guard", guard(r.Guard)},
@@ -216,6 +217,7 @@ func guard(g export.Guard) []string {
 
 func warnings(r *report.Report) []string {
 	unpriced := export.Total(r.Models.Subagents).Unpriced + export.Total(r.Models.Main).Unpriced
+	unpriced += r.Estimate.Unpriced + r.Cache.UnpricedPings + r.Cache.UnpricedPauses
 	skipped := list(", ", some(r.Lines.Damaged, "damaged"), some(r.Lines.Unknown, "of an unknown kind or version"))
 	return slices.DeleteFunc([]string{
 		when(r.Identical > 0, "Counted twice: "+words.Counted(r.Identical, "export")+" identical to another. Merge again without copies."),
@@ -225,14 +227,15 @@ func warnings(r *report.Report) []string {
 			words.Counted(r.Rewrites.NotHonoured, "move")+" did not run on the model that was sent: run ds-doctor."),
 		when(r.Rewrites.Rechecked > 0,
 			words.Counted(r.Rewrites.Rechecked, "move")+" cost the parent an extra request, which is not priced here."),
-		when(unpriced > 0 || r.Estimate.Unpriced > 0, `Unpriced models are left out of all costs: add a price in config.json.`),
+		when(unpriced > 0, `Unpriced models are left out of all costs: add a price in config.json.`),
 		when(skipped != "", "Skipped "+words.Counted(r.Lines.Damaged+r.Lines.Unknown, "line")+" of the log: "+skipped+"."),
 	}, isEmpty)
 }
 
 func footer(r *report.Report) string {
 	var prices string
-	if dates := r.PricesAsOf; len(dates) > 0 && len(r.Models.Subagents)+len(r.Models.Main) > 0 {
+	usesPrices := len(r.Models.Subagents)+len(r.Models.Main) > 0 || r.Cache.Saving != nil
+	if dates := r.PricesAsOf; len(dates) > 0 && usesPrices {
 		prices = "List prices of " + slices.Min(dates) + when(len(dates) > 1, " to "+slices.Max(dates)) +
 			when(r.OwnPrices > 0, " and config.json") + ", not your bill."
 	}

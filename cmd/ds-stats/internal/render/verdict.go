@@ -32,7 +32,13 @@ func verdictOf(r *report.Report) verdict {
 		return verdict{neutral, "Nothing logged in this period yet.", "Run ds-setup, then let your agent start a subagent or " +
 			"run some tests, and look again. If you have done that, ds-doctor finds what is wrong. " + tryBill}
 	case r.Measured.PerSpawn != nil:
-		return measuredVerdict(r)
+		v := measuredVerdict(r)
+		if r.Cache.Saving != nil {
+			v.Reason += " Pings have a measured " + gain(*r.Cache.Saving) + "."
+		}
+		return v
+	case r.Cache.Saving != nil:
+		return cacheVerdict(r)
 	case r.Estimated.Saved != nil:
 		return verdict{neutral, "Too early to measure.", "Routing has an estimated " + gain(*r.Estimated.Saved) + "."}
 	case worth != nil && *worth > 0:
@@ -49,15 +55,34 @@ func verdictOf(r *report.Report) verdict {
 	return verdict{neutral, "Too early to tell.", "Routing and compaction have no saving to show yet. " + tryBill}
 }
 
+// cacheVerdict leads with ds-cache, for a report in which no other saving is measured.
+func cacheVerdict(r *report.Report) verdict {
+	saving := *r.Cache.Saving
+	v := verdict{good, "Pings pay.", "A measured " + gain(saving) + "."}
+	if saving <= 0 {
+		v.Tone, v.Answer = bad, "Pings have not paid so far."
+	}
+	if routing := r.Estimated.Saved; routing != nil {
+		v.Reason += " Routing has an estimated " + gain(*routing) + "."
+	}
+	if text := r.EstimatedText.Saved(); text != nil {
+		v.Reason += " Shorter results have an estimated " + gain(*text) + "."
+	}
+	return v
+}
+
 func measuredVerdict(r *report.Report) verdict {
 	m := r.Measured
+	leastSaved := m.PerSpawn.Low*float64(m.Moved.Spawns) + r.Estimate.Up.Saved()
 	switch {
 	case m.Finding == report.NoEffect:
 		return verdict{neutral, "Not proven.", "Moved and control spawns do not differ measurably in cost."}
 	case m.Finding == report.Costs:
 		return verdict{bad, "Routing does not pay.", "A moved spawn costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
-	case m.PerSpawn.Low*float64(m.Moved.Spawns)+r.Estimate.Up.Saved() <= 0:
+	case leastSaved <= 0:
 		return verdict{neutral, "Mixed.", "Moves down save money, but the moves up may cost as much."}
+	case r.Cache.Saving != nil && leastSaved+*r.Cache.Saving <= 0:
+		return verdict{neutral, "Mixed.", "Routing saves money, but ds-cache may lose as much."}
 	}
 	return verdict{good, "Worth having.", "A spawn that is moved down costs a measured " + console.USD(m.PerSpawn.Value) + " less."}
 }

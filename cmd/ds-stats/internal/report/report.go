@@ -17,8 +17,19 @@ type Report struct {
 	// BytesSaved is what ds-compact kept from agents, net.
 	BytesSaved    int64         `json:"bytes_saved"`
 	EstimatedText EstimatedText `json:"estimated_text"`
+	// Cache takes the place of the export's, and has all of its keys.
+	Cache Cache `json:"cache"`
 	// Exports has a row for each export that was merged.
 	Exports []Row `json:"exports,omitempty"`
+}
+
+// Cache is what ds-cache did, and its measured saving.
+type Cache struct {
+	export.Cache
+	// Saving is net of every ping. It is nil when nothing has a price.
+	Saving *float64 `json:"saving_usd"`
+	// ShareOfSessions is nil when no session with pings has priced usage.
+	ShareOfSessions *float64 `json:"share_of_sessions"`
 }
 
 // EstimatedText is the money that shorter results saved.
@@ -92,6 +103,7 @@ func Of(e *export.Export) *Report {
 		Estimated:     estimate(e),
 		EstimatedText: estimateText(e),
 		Measured:      compare(e.Groups),
+		Cache:         measureCache(e),
 		BytesSaved:    export.Total(e.Compaction.Agents).Saved(),
 	}
 	for _, part := range e.Parts {
@@ -122,6 +134,17 @@ func estimateText(e *export.Export) EstimatedText {
 		return TextEstimate{Saved: &tool.Saved, ShareOfSessions: share(tool.Saved, e.Sessions.Cost)}
 	}
 	return EstimatedText{Compaction: of(e.TextSavings.Compaction), Stash: of(e.TextSavings.Stash)}
+}
+
+func measureCache(e *export.Export) Cache {
+	c := Cache{Cache: e.Cache}
+	if c.Pings > c.UnpricedPings || c.Avoided != 0 {
+		c.Saving = new(c.Avoided - c.PingCost)
+	}
+	if c.SessionsSaved != 0 {
+		c.ShareOfSessions = share(c.SessionsSaved, e.Sessions.Cost)
+	}
+	return c
 }
 
 func share(saved, cost float64) *float64 {

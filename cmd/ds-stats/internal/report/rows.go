@@ -22,6 +22,7 @@ type Row struct {
 
 	RoutingSaved *float64 `json:"routing_saved_usd"`
 	TextSaved    *float64 `json:"text_saved_usd"`
+	CacheSaved   *float64 `json:"cache_saved_usd"`
 
 	// LastRecord is a day. It is nil without records, and when an older export does not show it.
 	LastRecord *string `json:"last_record"`
@@ -39,6 +40,7 @@ func rowOf(part export.Part, newest string) Row {
 		Records: e.Lines.Records, Spawns: e.Spawns.Total, Faults: e.Faults,
 		RoutingSaved: estimate(e).Saved,
 		TextSaved:    estimateText(e).Saved(),
+		CacheSaved:   measureCache(e).Saving,
 		Stale:        longBefore(e.To, newest),
 		QuietTools:   map[string]string{},
 	}
@@ -49,7 +51,7 @@ func rowOf(part export.Part, newest string) Row {
 	last := slices.Max(seen.Days())
 	row.LastRecord = &last
 	row.Quiet = longBefore(last, e.To)
-	// ds-redact and ds-guard log only when they find something, so their silence means nothing.
+	// ds-redact, ds-guard and ds-cache log only when they have something to do, so their silence means nothing.
 	for tool, day := range map[string]string{"ds-route": seen.Route, "ds-compact": seen.Compact, "ds-stash": seen.Stash} {
 		if day != "" && longBefore(day, last) {
 			row.QuietTools[tool] = day

@@ -149,4 +149,5 @@ func (t *tally) chargeSession(s *session) {
 	t.out.Sessions.Priced++
 	t.out.Sessions.Cost += s.cost
 	t.out.Sessions.Saved += s.saved
+	t.out.Cache.SessionsSaved += s.cacheSaved
 }

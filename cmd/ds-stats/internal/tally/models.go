@@ -89,6 +89,20 @@ func (m *model) charge(total *export.Model, u catalog.Usage) float64 {
 	return cost
 }
 
+// sum adds up an amount for each usage, and charges no model. It gives no sum if a price is missing.
+func (m *models) sum(usages []catalog.Usage, amount func(catalog.Price, catalog.Usage) float64) (usd float64, priced bool) {
+	for _, u := range usages {
+		id := m.id(u.Model)
+		used := &m.list[id]
+		if !used.priced {
+			return 0, false
+		}
+		m.usedSecondHand = m.usedSecondHand || used.price.SecondHand
+		usd += amount(used.price, u)
+	}
+	return usd, true
+}
+
 func (m *models) totals(into export.Models) {
 	for _, each := range m.list {
 		used := each.subagents.Cost+each.main.Cost > 0

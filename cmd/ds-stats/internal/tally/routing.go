@@ -39,6 +39,7 @@ type child struct {
 
 type session struct {
 	cost, saved       float64
+	cacheSaved        float64 // by ds-cache, net
 	compaction, stash savedText
 	// childRates spans what a byte was worth in each of its subagents.
 	childRates rates

@@ -80,6 +80,12 @@ func (t *tally) add(record eventlog.Record) {
 	case *eventlog.Guard:
 		t.guard(r)
 		keepLater(&t.latest.Guard, r.Time)
+	case *eventlog.Ping:
+		t.ping(r)
+		keepLater(&t.latest.Cache, r.Time)
+	case *eventlog.Pause:
+		t.pause(r)
+		keepLater(&t.latest.Cache, r.Time)
 	case *eventlog.Fault:
 		t.fault(r)
 	}
@@ -111,6 +117,7 @@ func (t *tally) finish() *export.Export {
 		Redact:  t.dateOf(t.latest.Redact),
 		Stash:   t.dateOf(t.latest.Stash),
 		Guard:   t.dateOf(t.latest.Guard),
+		Cache:   t.dateOf(t.latest.Cache),
 	}
 	t.out.Tidy()
 	return t.out

@@ -1,0 +1,31 @@
+package render
+
+import (
+	"math"
+
+	"downshift/cmd/ds-stats/internal/report"
+	"downshift/cmd/ds-stats/internal/words"
+	"downshift/pkg/cmdline/console"
+)
+
+const cacheMethod = "The cache's saving is what requests read after a pause longer than its lifetime, at the price of a write " +
+	"less that of a read, less every ping. Another session in the same project may have kept a part of that warm anyway."
+
+func cache(c report.Cache) []string {
+	if c.Pings+c.Pauses == 0 {
+		return nil
+	}
+	leftOut := list(" and ", when(c.UnpricedPings > 0, words.Counted(c.UnpricedPings, "unpriced ping")),
+		when(c.UnpricedPauses > 0, words.Counted(c.UnpricedPauses, "unpriced pause")))
+	pings := list(", ", words.Counted(c.Pings, "ping"), words.Number(c.MissedPings)+" missed", some(c.FailedPings, "failed"))
+	pauses := list(", ", words.Counted(c.Pauses, "pause"), words.Number(c.KeptPauses)+" kept warm", some(c.MissedPauses, "missed anyway"))
+	counts := pings + "; " + pauses
+	if c.Saving == nil {
+		return []string{"no figure in money for " + leftOut, counts}
+	}
+	worth := "measured " + gain(*c.Saving) + ", net of " + console.USD(c.PingCost) + " for pings"
+	if c.ShareOfSessions != nil {
+		worth += ", " + words.Percent(math.Abs(*c.ShareOfSessions)) + " of all cost"
+	}
+	return []string{worth, counts, when(leftOut != "", "leaves out "+leftOut)}
+}
