@@ -6,8 +6,10 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"testing"
 
 	"downshift/scripts/e2e/world"
 )
@@ -17,6 +19,8 @@ const (
 	mainLane    = "main"
 	recheckLane = "recheck" // a reviewed mode asks the model to repeat a call that a hook rewrote
 	judgeLane   = "judge"   // ds-guard's judge
+	pingLane    = "ping"    // a request for one token, which keeps the prompt cache alive
+	summaryLane = "summary" // the client asks for the summary of a compaction
 	sideLane    = "side"    // the client's own requests, which have no tools
 )
 
@@ -58,6 +62,7 @@ func (c content) text() string {
 // A Request is one that the client sent to the API.
 type Request struct {
 	Model        string
+	MaxTokens    int `json:"max_tokens"`
 	Stream       bool
 	Safeguards   json.RawMessage
 	Tools        []struct{ Name string }
@@ -68,6 +73,7 @@ type Request struct {
 	}
 
 	lane, raw string
+	usage     usage // what the response reported
 	// A turn can set these to answer with an HTTP error, or not at all.
 	status int
 	hang   bool
@@ -99,12 +105,23 @@ func (r *Request) results() []Block {
 
 // messagesAPI is a scripted stand-in for Anthropic's Messages API.
 type messagesAPI struct {
-	script Script
+	script  Script
+	cache   *promptCache      // Without one, the usage of a response is made up.
+	headers map[string]string // Every response has these.
 
 	mu       sync.Mutex
 	requests []*Request
 	served   map[string]int
 	ids      int
+}
+
+func newAPI(s Script) *messagesAPI { return &messagesAPI{script: s, served: map[string]int{}} }
+
+// session returns the requests so far.
+func (a *messagesAPI) session(t *testing.T) Session {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return Session{t: t, requests: slices.Clone(a.requests)}
 }
 
 var recheckCall = regexp.MustCompile(`one (\S+) call.*\n(\{.*\})\n`)
@@ -119,6 +136,9 @@ func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request
 	a.mu.Lock()
 	a.requests = append(a.requests, r)
 	m := a.message(r, a.answer(r, httpRequest.Header.Get("X-Claude-Code-Agent-Id") != ""))
+	for name, value := range a.headers {
+		w.Header().Set(name, value)
+	}
 	a.mu.Unlock()
 	if r.hang {
 		<-httpRequest.Context().Done()
@@ -141,6 +161,10 @@ func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request
 func (a *messagesAPI) answer(r *Request, fromChild bool) []Block {
 	said := r.said()
 	switch {
+	case r.MaxTokens == 1 && len(r.Tools) > 0:
+		r.lane = pingLane
+	case strings.Contains(said, "create a detailed summary"):
+		r.lane = summaryLane
 	case r.Safeguards != nil && !r.Stream:
 		r.lane = recheckLane
 		if call := recheckCall.FindStringSubmatch(said); call != nil {

@@ -28,8 +28,10 @@ func New(t *testing.T) *World {
 	return &World{World: world.New(t)}
 }
 
+const apiKey = "made-up-key"
+
 var clientEnv = []string{
-	"ANTHROPIC_API_KEY=made-up-key", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+	"ANTHROPIC_API_KEY=" + apiKey, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 	"DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
 }
 
@@ -41,7 +43,7 @@ func (w *World) Run(s Script, args ...string) Session {
 
 func (w *World) runWithPrompt(prompt string, s Script, args ...string) Session {
 	w.T.Helper()
-	api := &messagesAPI{script: s, served: map[string]int{}}
+	api := newAPI(s)
 	server := httptest.NewServer(api)
 	defer server.Close()
 	env := append([]string{"ANTHROPIC_BASE_URL=" + server.URL}, clientEnv...)
@@ -49,7 +51,7 @@ func (w *World) runWithPrompt(prompt string, s Script, args ...string) Session {
 	if code != w.wantExit {
 		w.T.Fatalf("claude exited %d:\n%s%s", code, stdout, stderr)
 	}
-	api.mu.Lock()
-	defer api.mu.Unlock()
-	return Session{w.T, stdout, api.requests}
+	session := api.session(w.T)
+	session.stdout = stdout
+	return session
 }

@@ -20,9 +20,12 @@ func (w *World) command(args ...string) string {
 	return stdout
 }
 
-// trustProject does what a user's "yes" to the trust dialog does.
+// trustProject does what a user's answers to the first dialogs do: the theme, the API key and trust in the project.
 func (w *World) trustProject() {
-	w.Write("~/.claude.json", `{"projects":{`+world.JSON(w.Project)+`:{"hasTrustDialogAccepted":true}}}`)
+	w.Write("~/.claude.json", fmt.Sprintf(`{
+		"hasCompletedOnboarding": true, "theme": "dark", "customApiKeyResponses": {"approved": [%q]},
+		"projects": {%s: {"hasTrustDialogAccepted": true}}
+	}`, apiKey, world.JSON(w.Project)))
 }
 
 // removeMods leaves only the command hooks, as in a client that is too old for mods.
@@ -32,6 +35,10 @@ func (w *World) removeMods() {
 		w.T.Fatal(err)
 	}
 }
+
+func text(words string) Block { return Block{Type: "text", Text: words} }
+
+func says(words string) Turn { return calls(text(words)) }
 
 var modes = []string{"manual", "auto", "plan"}
 

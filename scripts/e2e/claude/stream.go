@@ -16,7 +16,8 @@ type usage struct {
 	CacheRead  int `json:"cache_read_input_tokens"`
 	Output     int `json:"output_tokens"`
 	Writes     struct {
-		Hour int `json:"ephemeral_1h_input_tokens"`
+		Minutes int `json:"ephemeral_5m_input_tokens"`
+		Hour    int `json:"ephemeral_1h_input_tokens"`
 	} `json:"cache_creation"`
 }
 
@@ -46,10 +47,15 @@ func (a *messagesAPI) message(r *Request, blocks []Block) message {
 		ID: newID("msg"), Type: "message", Role: "assistant", Model: r.Model, StopReason: new("end_turn"),
 		Usage: usage{Input: 100 + a.ids, CacheWrite: 2000, CacheRead: 30000, Output: 70},
 	}
+	m.Usage.Writes.Minutes = 1500
 	m.Usage.Writes.Hour = 500
 	if a.ids%3 == 0 {
 		m.Usage.CacheRead = 120_000 // a long prompt, for which some models charge more
 	}
+	if a.cache != nil {
+		m.Usage = a.cache.serve(r)
+	}
+	r.usage = m.Usage
 	verdicts := map[string]verdict{}
 	for _, b := range blocks {
 		if b.Type == "tool_use" {

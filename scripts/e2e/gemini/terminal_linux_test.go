@@ -3,85 +3,18 @@
 package gemini
 
 import (
-	"fmt"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"regexp"
-	"slices"
-	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"downshift/scripts/e2e/world"
-
-	"golang.org/x/sys/unix"
 )
 
-// A terminal is the client's interface, on a pseudo-terminal.
-type terminal struct {
-	t      *testing.T
-	pty    *os.File
-	screen []byte
-}
-
-func (w *World) runInTerminal(api *modelAPI, args ...string) *terminal {
+func (w *World) runInTerminal(api *modelAPI, args ...string) *world.Terminal {
 	w.T.Helper()
-	check := func(err error) {
-		w.T.Helper()
-		if err != nil {
-			w.T.Fatal(err)
-		}
-	}
-	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	check(err)
-	check(unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
-	check(unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 60, Col: 200}))
-	number, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
-	check(err)
-	tty, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	check(err)
-	defer tty.Close()
-
 	server := httptest.NewServer(api)
+	w.T.Cleanup(server.Close)
 	argv, env := w.commandLine(server.URL, args...)
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir = w.Project
-	cmd.Env = slices.Concat(w.Env, env, []string{"TERM=xterm-256color"})
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	check(cmd.Start())
-	term := &terminal{t: w.T, pty: os.NewFile(uintptr(fd), "pty")}
-	w.T.Cleanup(func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // the group that it leads
-		_ = cmd.Wait()
-		term.pty.Close()
-		server.Close()
-	})
-	return term
-}
-
-// await reads until the screen has shown a text. Meanwhile it presses the keys every second.
-func (term *terminal) await(text, keys string) {
-	term.t.Helper()
-	escapes := regexp.MustCompile(`\x1b\[[0-9;?>]*[a-zA-Z]`)
-	chunk := make([]byte, 1<<16)
-	shown := ""
-	for start, pressed := time.Now(), time.Now(); !strings.Contains(shown, text); {
-		if time.Since(pressed) > time.Second {
-			_, _ = term.pty.WriteString(keys)
-			pressed = time.Now()
-		}
-		_ = term.pty.SetReadDeadline(time.Now().Add(time.Second))
-		n, err := term.pty.Read(chunk)
-		broken := err != nil && !os.IsTimeout(err)
-		if broken || time.Since(start) > 2*time.Minute {
-			term.t.Fatalf("no %q (%v) in:\n%s", text, err, shown[max(0, len(shown)-6000):])
-		}
-		term.screen = append(term.screen, chunk[:n]...)
-		shown = escapes.ReplaceAllString(string(term.screen), "")
-	}
+	return w.StartInTerminal(env, argv[0], argv[1:]...)
 }
 
 func TestGeminiInATerminal(t *testing.T) {
@@ -96,9 +29,9 @@ func TestGeminiInATerminal(t *testing.T) {
 	api := &modelAPI{script: script{"": {shell("cat app.log"), getStored, shell("cargo publish"), shell("npm publish")}}}
 	term := w.runInTerminal(api, "-i", "go")
 	// No key is pressed before this, so the calls up to it have asked nothing.
-	term.await("Allow once", "")
-	term.await("ds-guard asks first", "")
-	term.await("all done", "\r")
+	term.Await("Allow once")
+	term.Await("ds-guard asks first")
+	term.PressUntil(world.Enter, "the last answer", func() bool { return term.Shows("all done") })
 
 	api.mu.Lock()
 	defer api.mu.Unlock()

@@ -22,6 +22,8 @@ type World struct {
 	Home, Project string
 	// Env is the whole environment of the programs that run here.
 	Env []string
+
+	launcher []string // the start of every command line, once the world has its own /etc
 }
 
 // New makes a world, which is removed when the test ends. Its home has an empty .claude, so ds-setup finds a client.
@@ -54,16 +56,41 @@ func New(t *testing.T) *World {
 // Setenv adds variables, each as NAME=VALUE, to the world's environment.
 func (w *World) Setenv(variables ...string) { w.Env = append(w.Env, variables...) }
 
-// Exec runs a program in the project. The program gets the world's environment and env, and no other variable.
-func (w *World) Exec(stdin string, env []string, program string, args ...string) (stdout, stderr string, code int) {
-	w.T.Helper()
-	ctx, cancel := context.WithTimeout(w.T.Context(), 2*time.Minute)
-	defer cancel()
-	var out, errs bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
+// patience is how long a test waits for anything. Only a test that fails waits so long.
+const patience = 2 * time.Minute
+
+// Eventually waits for a condition, and reports whether it came about. It gives up early when stop is closed.
+func Eventually(done func() bool, stop <-chan struct{}) bool {
+	timeout := time.After(patience)
+	for !done() {
+		select {
+		case <-stop:
+			return done()
+		case <-timeout:
+			return false
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return true
+}
+
+// Command prepares a program to run in the project. It gets the world's environment and env, and no other variable.
+func (w *World) Command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
+	argv := slices.Concat(w.launcher, []string{program}, args)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = w.Project
 	cmd.Env = slices.Concat(w.Env, env)
 	cmd.WaitDelay = 5 * time.Second
+	return cmd
+}
+
+// Exec runs a program as Command prepares it, and waits for its end.
+func (w *World) Exec(stdin string, env []string, program string, args ...string) (stdout, stderr string, code int) {
+	w.T.Helper()
+	ctx, cancel := context.WithTimeout(w.T.Context(), patience)
+	defer cancel()
+	var out, errs bytes.Buffer
+	cmd := w.Command(ctx, env, program, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &out, &errs
 	err := cmd.Run()
 	if cmd.ProcessState == nil || ctx.Err() != nil {
