@@ -66,7 +66,21 @@ for ours, theirs in {"input": "input", "output": "output", "cache_read": "read",
 if abs(main["cost_usd"] / reference["cost_usd"] - 1) > 0.005:
     sys.exit("The costs differ by more than 0.5%")
 PYTHON
-for tool in ds-route ds-compact ds-stash; do
+for tool in ds-route ds-compact ds-stash ds-cache; do
 	echo "$tool"
 	on_sample $tool replay | grep 'of the whole bill'
 done
+on_sample ds-cache replay --json >"$home/cache.json"
+python3 - "$home/cache.json" "$home/reference.json" <<'PYTHON'
+import json, sys
+
+replay, reference = (json.load(open(path)) for path in sys.argv[1:])
+ours = {f"{p['ttl']}, {p['pings']} pings": p["cost_usd"] for p in replay["policies"]}
+worst = max(abs(ours[name] / cost - 1) for name, cost in reference["policies"].items())
+plain, added = replay["plain_usd"], replay["pings_add_usd"]
+print(f"Its {len(reference['policies'])} cache policies differ from the corpus's own reader by at most {worst:.2%}")
+print(f"Of the main conversations on the five-minute cache, its decisions save {added['5m'] / plain['5m']:.1%}",
+      f"and the one-hour cache alone {1 - plain['1h'] / plain['5m']:.1%}. On that one they add {added['1h'] / plain['1h']:.1%}")
+if worst > 0.03 or added["5m"] / plain["5m"] < 0.14:
+    sys.exit("The policies must agree within 3%, and the decisions must save 14%")
+PYTHON

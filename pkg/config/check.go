@@ -19,6 +19,7 @@ func sections() []section {
 		{new(Redact).settings(), new(Redact).policySettings()},
 		{new(Stash).settings(), nil},
 		{new(Guard).settings(), new(Guard).policySettings()},
+		{new(Cache).settings(), nil},
 		{execSettings(new(bool)), execSettings(new(bool))},
 	}
 }

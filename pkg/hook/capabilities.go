@@ -16,6 +16,8 @@ type Capabilities struct {
 	Block      bool // stop a command
 	BlockEdits bool // stop a file change
 	Ask        bool // put a call to the user
+
+	Ping bool // have the client repeat its last request, which keeps the prompt cache alive
 }
 
 // Enforce returns an objection as the harness can carry it out. One that cannot ask would run the call, so there a

@@ -19,6 +19,8 @@ type Command struct {
 	Flags []string
 	// Customised is set when the user has put variables or shell syntax around it. ds-setup leaves such a line alone.
 	Customised bool
+	// Redirected is set when its line sends the reply somewhere else than to the client.
+	Redirected bool
 }
 
 // Tool returns the tool that the command starts.

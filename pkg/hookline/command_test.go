@@ -77,7 +77,7 @@ func TestRedirected(t *testing.T) {
 		"ds-route hook 2>/dev/null >>log":   true,
 		"cd /p >/dev/null && ds-route hook": false,
 	} {
-		if Redirected(line) != want {
+		if c, _ := Parse(line); c.Redirected != want {
 			t.Errorf("%s: want %v", line, want)
 		}
 	}

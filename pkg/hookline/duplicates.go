@@ -143,7 +143,7 @@ func (s Self) givesWay(own, other candidate) bool {
 // works reports whether the hook starts its program in a way that gives the client a reply.
 func (c candidate) works() bool {
 	harness, understood := c.harness()
-	if c.doubtful || c.redirected || !understood || !slices.Contains(c.Harnesses, harness) {
+	if c.doubtful || c.Redirected || !understood || !slices.Contains(c.Harnesses, harness) {
 		return false
 	}
 	chain := tools.Chain()

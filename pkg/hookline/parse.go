@@ -15,19 +15,12 @@ func Parse(line string) (Command, bool) {
 	return found.Command, ok
 }
 
-// Redirected reports whether a line sends the reply of our hook somewhere else than to the client.
-func Redirected(line string) bool {
-	found, _ := parse(line, "")
-	return found.redirected
-}
-
 // A parsedLine is a Command with what the rest of its line does to it.
 type parsedLine struct {
 	Command
 	// doubtful is set when the line may not run the hook, or may not pass its reply on. The hook is then behind a
 	// condition, in a pipe, or among the arguments of a program such as echo.
-	doubtful   bool
-	redirected bool
+	doubtful bool
 }
 
 // parse finds the first hook in a line that starts one of our tools, or the binary with the given name.
@@ -40,7 +33,7 @@ func parse(line, binary string) (parsedLine, bool) {
 		}
 		conditional := n > 0 && commands[n-1].end != ";"
 		found.doubtful = found.doubtful || conditional || command.end == "|" || command.end == "&"
-		found.redirected = found.redirected || command.stdoutMoved
+		found.Redirected = found.Redirected || command.stdoutMoved
 		found.Customised = found.Customised || n > 0 || command.end != "" || command.hasRedirect
 		return found, true
 	}

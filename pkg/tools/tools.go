@@ -20,6 +20,7 @@ const (
 	Redact  Tool = "redact"
 	Stash   Tool = "stash"
 	Guard   Tool = "guard"
+	Cache   Tool = "cache"
 )
 
 // Facts is a tool's row in the table.
@@ -31,7 +32,7 @@ type Facts struct {
 	Protector bool
 	// Works reports whether the tool can do anything in a client.
 	Works func(hook.Capabilities) bool
-	// Events are those for which the tool has a hook of its own.
+	// Events are those for which the tool has a hook of its own. A tool that has none works through a mod alone.
 	Events []Event
 	// Slow is set for a tool that may wait for a model, and so needs a longer timeout.
 	Slow bool
@@ -74,15 +75,13 @@ var table = []Facts{{
 	Works:     func(can hook.Capabilities) bool { return can.Block },
 	Events:    []Event{BeforeChange},
 	Slow:      true,
+}, {
+	Tool:  Cache,
+	Works: func(can hook.Capabilities) bool { return can.Ping },
 }}
 
 // All lists every tool.
 func All() []Tool { return where(func(Facts) bool { return true }) }
-
-// For lists the tools that work in a client.
-func For(can hook.Capabilities) []Tool {
-	return where(func(f Facts) bool { return f.Works(can) })
-}
 
 // Chain lists the tools that change a result, in the order in which they do.
 func Chain() []Tool {

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"testing"
-
-	"downshift/pkg/hook"
 )
 
 func TestRedactionComesFirstInTheChainAndStoringLast(t *testing.T) {
@@ -30,8 +28,8 @@ func TestEveryRowIsComplete(t *testing.T) {
 		if f.Tool.InChain() != (f.Results >= CommandResults) {
 			t.Errorf("%s needs both a ChainPlace and Results, or neither", f.Tool)
 		}
-		if !f.Tool.InChain() && len(f.Events) == 0 {
-			t.Errorf("%s has no hook", f.Tool)
+		if hasHook := f.Tool.InChain() || len(f.Events) > 0; hasHook == (f.Tool == Cache) {
+			t.Errorf("%s must have a hook, unless it works through a mod alone", f.Tool)
 		}
 		if slices.ContainsFunc(f.Events, func(e Event) bool { return e >= CommandResults }) {
 			t.Errorf("%s has a hook of its own for results, which would race with the chain", f.Tool)
@@ -44,7 +42,7 @@ func TestTheRowsAreTheHookBinaries(t *testing.T) {
 	if len(mains) == 0 {
 		t.Skip("the module is not in its repository")
 	}
-	hookLiteral := regexp.MustCompile(`\b(cmdline|hookcmd)\.Hook\{`)
+	hookLiteral := regexp.MustCompile(`\b(cmdline|hookcmd)\.Hook\{|Name: "hook"`)
 	fallback := regexp.MustCompile(`\bFallback:`)
 	var found []Tool
 	for _, path := range mains {
@@ -66,23 +64,6 @@ func TestTheRowsAreTheHookBinaries(t *testing.T) {
 	for _, tool := range All() {
 		if !slices.Contains(found, tool) {
 			t.Errorf("%s has a row, but no hook under cmd", tool)
-		}
-	}
-}
-
-func TestFor(t *testing.T) {
-	for _, c := range []struct {
-		can  hook.Capabilities
-		want []Tool
-	}{
-		{hook.Capabilities{}, nil},
-		{hook.Capabilities{Route: true, Block: true}, []Tool{Route, Guard}},
-		{hook.Capabilities{Wrap: true}, []Tool{Compact}},
-		{hook.Capabilities{Replace: true}, []Tool{Compact, Stash}},
-		{hook.Capabilities{HideResults: true}, []Tool{Redact}},
-	} {
-		if got := For(c.can); !slices.Equal(got, c.want) {
-			t.Errorf("%+v: got %v, want %v", c.can, got, c.want)
 		}
 	}
 }

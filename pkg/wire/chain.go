@@ -4,16 +4,12 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-// chainedKey marks an event that one of our hooks has passed on. It did not come from the client.
-const chainedKey = "downshift_link"
+// ChainedKey marks an event that one of our hooks has passed on to the next binary of a chain. That one must not stand
+// back for a duplicate, because the event did not come from the client.
+const ChainedKey = "downshift_link"
 
-// MarkChained returns a payload for the next binary of a chain, which must not stand back for a duplicate.
-func MarkChained(payload rawjson.Object) rawjson.Object {
-	return payload.With(chainedKey, rawjson.Value("true"))
-}
-
-// Chained reports whether a payload has been through [MarkChained].
-func Chained(payload rawjson.Object) bool { return payload.Get(chainedKey) != nil }
+// Chained reports whether a payload has the [ChainedKey].
+func Chained(payload rawjson.Object) bool { return payload.Get(ChainedKey) != nil }
 
 // SpecificKey is the key under which several clients take the part of a reply that depends on the event.
 const SpecificKey = "hookSpecificOutput"

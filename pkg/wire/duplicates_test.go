@@ -43,7 +43,7 @@ func TestWithoutDuplicates(t *testing.T) {
 		"an unknown client":            {harness: "first", payload: `{}`, format: "{}"},
 		"a line that names its client": {harness: "importer", payload: `{}`, format: "importer", acts: true},
 		"a duplicate":                  {payload: `{"duplicator":1}`, format: "duplicator"},
-		"a link of a chain":            {payload: string(MarkChained(object(`{"duplicator":1}`)).Value()), format: "duplicator", acts: true},
+		"a link of a chain":            {payload: `{"duplicator":1,"` + ChainedKey + `":true}`, format: "duplicator", acts: true},
 		"imported":                     {harness: "First", payload: imported, format: "importer", acts: true},
 		"not imported":                 {harness: "duplicator", payload: imported, user: own, format: "duplicator", acts: true},
 		"the importer's own":           {harness: "importer", payload: imported, user: own, format: "importer", acts: true},

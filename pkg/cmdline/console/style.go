@@ -61,6 +61,11 @@ func Rows(w io.Writer, label string, lines ...string) {
 	}
 }
 
+// Figure writes one line of a replay beside its label.
+func Figure(w io.Writer, label, format string, args ...any) {
+	fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
+}
+
 // Report prints a command's result for a person, or as JSON if the command was given --json.
 func Report(c *cli.Context, report interface{ Print(io.Writer) }) error {
 	if c.Bool("json") {

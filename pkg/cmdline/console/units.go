@@ -32,3 +32,11 @@ func USD(amount float64) string {
 	}
 	return text
 }
+
+// Counted returns a number that is not negative, with its noun.
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Grouped(strconv.Itoa(n)) + " " + noun
+}

@@ -47,7 +47,7 @@ func (Client) Name() string { return "claude-code" }
 // Capabilities implements [hook.Wire].
 func (Client) Capabilities() hook.Capabilities {
 	return hook.Capabilities{
-		Route: true, Effort: true, Usage: true, Wrap: true, Replace: true,
+		Route: true, Effort: true, Usage: true, Wrap: true, Replace: true, Ping: true,
 		HideResults: true, HidePrompts: true, Restore: true, Block: true, BlockEdits: true, Ask: true,
 	}
 }

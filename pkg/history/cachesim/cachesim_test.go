@@ -35,17 +35,17 @@ func TestRun(t *testing.T) {
 		usd      float64
 		pings    int
 	}{
-		{"as it ran", expired, Policy{short, 0}, true, 40, 0},
-		{"an hour bridges the pause", expired, Policy{long, 0}, true, 31, 0},
-		{"too few pings", expired, Policy{short, 1}, false, 41, 1},
-		{"enough pings", expired, Policy{short, 4}, false, 23, 2},
-		{"wasted pings at the end", expired, Policy{short, 4}, true, 27, 6},
-		{"five minutes lose a hit", []history.Request{at(0, write1h), at(12, read)}, Policy{short, 0}, true, 40, 0},
-		{"a copied row is no request", []history.Request{at(0, write5m), {}, at(12, write5m), {}}, Policy{short, 2}, true, 25, 4},
-		{"a rewrite without a pause stays", []history.Request{at(0, write5m), at(1, write5m)}, Policy{long, 0}, true, 60, 0},
-		{"a compaction starts anew", compacted, Policy{long, 2}, false, 60, 0},
-		{"a parent's request is free", forked, Policy{long, 0}, true, 1, 0},
-		{"nothing", nil, Policy{long, 2}, true, 0, 0},
+		{"as it ran", expired, Policy{Lifetime: short, Pings: 0}, true, 40, 0},
+		{"an hour bridges the pause", expired, Policy{Lifetime: long, Pings: 0}, true, 31, 0},
+		{"too few pings", expired, Policy{Lifetime: short, Pings: 1}, false, 41, 1},
+		{"enough pings", expired, Policy{Lifetime: short, Pings: 4}, false, 23, 2},
+		{"wasted pings at the end", expired, Policy{Lifetime: short, Pings: 4}, true, 27, 6},
+		{"five minutes lose a hit", []history.Request{at(0, write1h), at(12, read)}, Policy{Lifetime: short, Pings: 0}, true, 40, 0},
+		{"a copied row is no request", []history.Request{at(0, write5m), {}, at(12, write5m), {}}, Policy{Lifetime: short, Pings: 2}, true, 25, 4},
+		{"a rewrite without a pause stays", []history.Request{at(0, write5m), at(1, write5m)}, Policy{Lifetime: long, Pings: 0}, true, 60, 0},
+		{"a compaction starts anew", compacted, Policy{Lifetime: long, Pings: 2}, false, 60, 0},
+		{"a parent's request is free", forked, Policy{Lifetime: long, Pings: 0}, true, 1, 0},
+		{"nothing", nil, Policy{Lifetime: long, Pings: 2}, true, 0, 0},
 	} {
 		got := Run(carry.Steps(&history.Agent{Requests: c.requests}, prices), c.policy, c.ends)
 		if math.Abs(got.CostUSD-c.usd) > 1e-9 || got.Pings != c.pings || math.Abs(got.PingsUSD-float64(c.pings)) > 1e-9 {

@@ -2,7 +2,9 @@ package hookfile
 
 import (
 	"path/filepath"
+	"slices"
 
+	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
 	"downshift/pkg/tools"
 )
@@ -64,4 +66,9 @@ func (t Triggers) at(event tools.Event, command string, timeoutFactor int) (entr
 		entries = append(entries, Entry{trigger.Event, trigger.Matcher, command, timeoutFactor * trigger.Timeout})
 	}
 	return entries
+}
+
+// ToolsFor lists the tools that work in a client.
+func ToolsFor(can hook.Capabilities) []tools.Tool {
+	return slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return !tool.Facts().Works(can) })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"downshift/pkg/hook"
 	"downshift/pkg/tools"
 )
 
@@ -43,6 +44,24 @@ func TestEntries(t *testing.T) {
 	} {
 		if got := c.triggers.Entries(c.programs, LineFor("acme")); !slices.Equal(got, c.want) {
 			t.Errorf("%s:\ngot  %v\nwant %v", name, got, c.want)
+		}
+	}
+}
+
+func TestToolsFor(t *testing.T) {
+	for _, c := range []struct {
+		can  hook.Capabilities
+		want []tools.Tool
+	}{
+		{hook.Capabilities{}, nil},
+		{hook.Capabilities{Route: true, Block: true}, []tools.Tool{tools.Route, tools.Guard}},
+		{hook.Capabilities{Ping: true}, []tools.Tool{tools.Cache}},
+		{hook.Capabilities{Wrap: true}, []tools.Tool{tools.Compact}},
+		{hook.Capabilities{Replace: true}, []tools.Tool{tools.Compact, tools.Stash}},
+		{hook.Capabilities{HideResults: true}, []tools.Tool{tools.Redact}},
+	} {
+		if got := ToolsFor(c.can); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: got %v, want %v", c.can, got, c.want)
 		}
 	}
 }

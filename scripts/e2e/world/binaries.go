@@ -78,7 +78,9 @@ func Binaries() (names []string) {
 // HookBinaries returns the names of the binaries that a client runs as hooks.
 func HookBinaries() (names []string) {
 	for _, tool := range tools.All() {
-		names = append(names, tool.Binary())
+		if len(tool.Facts().Events) > 0 {
+			names = append(names, tool.Binary())
+		}
 	}
 	return names
 }

@@ -137,7 +137,8 @@ func (r *Replay) savedBytes(e hook.Event) int {
 // Print writes the report for a person.
 func (r Replay) Print(w io.Writer) {
 	if r.Runs == 0 {
-		fmt.Fprintf(w, "No command output in %d transcripts for this period. Try more --days, or name a folder.\n", r.Transcripts)
+		fmt.Fprintf(w, "No command output in %s for this period. Try more --days, or name a folder.\n",
+			console.Counted(r.Transcripts, "transcript"))
 	} else {
 		r.printSaving(w)
 		r.printNotShortened(w)
@@ -151,22 +152,20 @@ func (r Replay) Print(w io.Writer) {
 }
 
 func (r Replay) printSaving(w io.Writer) {
-	row := func(label, format string, args ...any) {
-		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
-	}
-	row("Past commands", "%d, in %d transcripts; their output cost %s", r.Runs, r.Transcripts, console.USD(r.CostUSD))
+	console.Figure(w, "Past commands", "%d, in %s; their output cost %s",
+		r.Runs, console.Counted(r.Transcripts, "transcript"), console.USD(r.CostUSD))
 	if r.Already > 0 {
-		row("Already shortened", "%d, left out here; ds-stats reports on them", r.Already)
+		console.Figure(w, "Already shortened", "%d, left out here; ds-stats reports on them", r.Already)
 	}
-	row("Would shorten", "%d, by %s bytes", r.Shortened, grouped(r.SavedBytes))
+	console.Figure(w, "Would shorten", "%d, by %s bytes", r.Shortened, grouped(r.SavedBytes))
 	if r.BillUSD == 0 {
-		row("Estimated saving", "unknown: no request has a price")
+		console.Figure(w, "Estimated saving", "unknown: no request has a price")
 	} else {
-		row("Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
+		console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
 	}
-	row("Method", "The dropped text on every request that carried it, at list prices of %s.", r.PricesAsOf)
+	console.Figure(w, "Method", "The dropped text on every request that carried it, at list prices of %s.", r.PricesAsOf)
 	if r.Previews > 0 {
-		row("Not in that", "runs that the client cut to a preview, where the model may get more text: %d", r.Previews)
+		console.Figure(w, "Not in that", "runs that the client cut to a preview, where the model may get more text: %d", r.Previews)
 	}
 }
 

@@ -177,28 +177,25 @@ func (r Replay) Print(w io.Writer) {
 	for _, t := range r.Tasks {
 		fmt.Fprintln(w, console.Plain(fmt.Sprintf("%s  %-26s %-26s %s", t.Time.Format(time.DateOnly), t.Ran, t.Verdict, t.Description)))
 	}
-	row := func(label, format string, args ...any) {
-		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
-	}
-	row("Past spawns", "%d, in %d transcripts", r.Spawns, r.Transcripts)
+	console.Figure(w, "Past spawns", "%d, in %s", r.Spawns, console.Counted(r.Transcripts, "transcript"))
 	if r.Routed > 0 {
-		row("Already routed", "%d, left out here; ds-stats reports on them", r.Routed)
+		console.Figure(w, "Already routed", "%d, left out here; ds-stats reports on them", r.Routed)
 	}
 	if judged := r.Spawns - r.Routed; judged > 0 {
-		row("Would move", "%d (%.0f%%)", r.Moved, 100*float64(r.Moved)/float64(judged))
+		console.Figure(w, "Would move", "%d (%.0f%%)", r.Moved, 100*float64(r.Moved)/float64(judged))
 		for _, model := range slices.Sorted(maps.Keys(r.MovedTo)) {
-			row("", "%5d  to %s", r.MovedTo[model], model)
+			console.Figure(w, "", "%5d  to %s", r.MovedTo[model], model)
 		}
-		row("Would stay", "%d", judged-r.Moved)
+		console.Figure(w, "Would stay", "%d", judged-r.Moved)
 		for _, code := range slices.Sorted(maps.Keys(r.Held)) {
-			row("", "%5d  %s", r.Held[code], heldName(code))
+			console.Figure(w, "", "%5d  %s", r.Held[code], heldName(code))
 		}
-		row("Estimated saving", "%s", r.saving())
-		row("On today's client", "%s", r.Forecast.saving())
-		row("", "There most subagents inherit their parent's model; %d would move.", r.Forecast.Moved)
-		row("Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
-		row("", "A cheaper model may need more, and the control group stays put.")
-		row("Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
+		console.Figure(w, "Estimated saving", "%s", r.saving())
+		console.Figure(w, "On today's client", "%s", r.Forecast.saving())
+		console.Figure(w, "", "There most subagents inherit their parent's model; %d would move.", r.Forecast.Moved)
+		console.Figure(w, "Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
+		console.Figure(w, "", "A cheaper model may need more, and the control group stays put.")
+		console.Figure(w, "Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
 	} else if r.Spawns == 0 {
 		fmt.Fprintln(w, "There is nothing to judge yet. To try a task of your own: ds-route explain \"TASK\"")
 	}

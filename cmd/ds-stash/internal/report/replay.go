@@ -163,7 +163,8 @@ func (r Replay) Print(w io.Writer) {
 	case !r.Enabled:
 		fmt.Fprintln(w, `ds-stash would save nothing, because "enabled" is false under "stash" in config.json.`)
 	case r.Results == 0:
-		fmt.Fprintf(w, "No tool results in %d transcripts for this period. Try more --days, or name a folder.\n", r.Transcripts)
+		fmt.Fprintf(w, "No tool results in %s for this period. Try more --days, or name a folder.\n",
+			console.Counted(r.Transcripts, "transcript"))
 	default:
 		r.printSaving(w)
 	}
@@ -173,27 +174,24 @@ func (r Replay) Print(w io.Writer) {
 }
 
 func (r Replay) printSaving(w io.Writer) {
-	row := func(label, format string, args ...any) {
-		fmt.Fprintf(w, "%-17s %s\n", label, fmt.Sprintf(format, args...))
-	}
-	row("Past results", "%d, in %d transcripts", r.Results, r.Transcripts)
+	console.Figure(w, "Past results", "%d, in %s", r.Results, console.Counted(r.Transcripts, "transcript"))
 	if r.Already > 0 {
-		row("Already stored", "%d, left out here; ds-stats reports on them", r.Already)
+		console.Figure(w, "Already stored", "%d, left out here; ds-stats reports on them", r.Already)
 	}
 	if r.SavedBytes < 0 {
-		row("Would store", "%d, and show %s bytes more", r.Stored, console.Grouped(strconv.Itoa(-r.SavedBytes)))
+		console.Figure(w, "Would store", "%d, and show %s bytes more", r.Stored, console.Grouped(strconv.Itoa(-r.SavedBytes)))
 	} else {
-		row("Would store", "%d, and show %s bytes less", r.Stored, console.Grouped(strconv.Itoa(r.SavedBytes)))
+		console.Figure(w, "Would store", "%d, and show %s bytes less", r.Stored, console.Grouped(strconv.Itoa(r.SavedBytes)))
 	}
 	if r.Previews > 0 {
-		row("", "Of those, the client had cut %d to a preview, which is shorter than a summary.", r.Previews)
+		console.Figure(w, "", "Of those, the client had cut %d to a preview, which is shorter than a summary.", r.Previews)
 	}
 	if r.BillUSD == 0 {
-		row("Estimated saving", "unknown: no request has a price")
+		console.Figure(w, "Estimated saving", "unknown: no request has a price")
 		return
 	}
-	row("Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
-	row("", "That is after %s for the guidance that it adds to each session.", console.USD(r.GuidanceUSD))
-	row("Method", "The text left out on every request that carried it, at list prices of %s.", r.PricesAsOf)
-	row("Not in that", "Nothing is counted for what the agent would read back, so the real saving is less.")
+	console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
+	console.Figure(w, "", "That is after %s for the guidance that it adds to each session.", console.USD(r.GuidanceUSD))
+	console.Figure(w, "Method", "The text left out on every request that carried it, at list prices of %s.", r.PricesAsOf)
+	console.Figure(w, "Not in that", "Nothing is counted for what the agent would read back, so the real saving is less.")
 }

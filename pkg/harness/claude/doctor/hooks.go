@@ -85,7 +85,7 @@ func (c *checker) registrations() {
 			c.Fail("Run: "+cmp.Or(c.ours[i].layer.setup, "ds-setup"), "%s has no %s hook%s", tool.Binary(), want.Event, forTool)
 			continue
 		}
-		if hookline.Redirected(found[0].Command) {
+		if found[0].command.Redirected {
 			c.Fail(found[0].fix(), "the reply of %q is redirected, so the client never gets it", found[0].Command)
 		}
 		for _, r := range found[1:] {

@@ -10,7 +10,7 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-//go:embed plugin/route.js plugin/compact.js plugin/redact.js
+//go:embed plugin/route.js plugin/compact.js plugin/redact.js plugin/cache.js
 var scripts embed.FS
 
 //go:embed plugin/claims.js

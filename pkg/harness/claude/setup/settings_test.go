@@ -108,7 +108,8 @@ func settings(t *rapid.T) string {
 func TestMergeIsRepeatableAndReversible(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, programs := settings(t), tools.Programs{}
-		for _, tool := range rapid.SliceOfN(rapid.SampledFrom(tools.All()), 1, 5).Draw(t, "tools") {
+		withHooks := slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return tool == tools.Cache })
+		for _, tool := range rapid.SliceOfN(rapid.SampledFrom(withHooks), 1, 5).Draw(t, "tools") {
 			programs[tool] = "/my tools/" + tool.Binary()
 		}
 		after := merge(t, before, programs)

@@ -41,7 +41,7 @@ type Client struct{}
 func (Client) Name() string { return claude.Client{}.Name() }
 
 // Tools lists the tools that can work in the client.
-func (Client) Tools() []tools.Tool { return tools.For(claude.Client{}.Capabilities()) }
+func (Client) Tools() []tools.Tool { return hookfile.ToolsFor(claude.Client{}.Capabilities()) }
 
 // Formats lists the formats of the client's files.
 func (Client) Formats() []hookfile.Format { return []hookfile.Format{Settings{}} }

@@ -15,8 +15,8 @@ func TestPluginsVersionChangesWithItsFiles(t *testing.T) {
 	modules, _ := filepath.Glob("plugin/*.js")
 	sum := sha256.New()
 	for _, file := range append(hooks, modules...) {
-		if filepath.Base(file) == "redact.js" {
-			continue // The plugin does not load it.
+		if name := filepath.Base(file); name == "redact.js" || name == "cache.js" {
+			continue // The plugin does not load the mods that are opt-in.
 		}
 		text, err := os.ReadFile(file)
 		if err != nil {

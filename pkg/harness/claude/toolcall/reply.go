@@ -51,7 +51,7 @@ func changeOf(e hook.Event, r hook.Reply) (key string, value rawjson.Value) {
 
 // Apply implements [hook.Chainer].
 func (Client) Apply(payload, reply rawjson.Object) rawjson.Object {
-	payload = wire.MarkChained(payload)
+	payload = payload.With(wire.ChainedKey, rawjson.Value("true"))
 	if response := jsonfile.At(reply, wire.SpecificKey, "updatedToolOutput"); response != nil {
 		return payload.With("tool_response", response)
 	}

@@ -44,7 +44,7 @@ func (Client) Tools() []tools.Tool {
 	if runtime.GOOS == "windows" { // the wrapper's prefix is for a POSIX shell, and the client uses PowerShell
 		can.Wrap = false
 	}
-	return tools.For(can)
+	return hookfile.ToolsFor(can)
 }
 
 // Formats lists the formats of the client's files.

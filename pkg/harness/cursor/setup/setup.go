@@ -26,7 +26,7 @@ type Client struct{}
 func (Client) Name() string { return cursor.Client{}.Name() }
 
 // Tools lists the tools that can work in the client.
-func (Client) Tools() []tools.Tool { return tools.For(cursor.Client{}.Capabilities()) }
+func (Client) Tools() []tools.Tool { return hookfile.ToolsFor(cursor.Client{}.Capabilities()) }
 
 // Formats lists the formats of the client's files.
 func (Client) Formats() []hookfile.Format { return []hookfile.Format{hooks{layout}} }

@@ -43,7 +43,7 @@ type Client struct{}
 func (Client) Name() string { return gemini.Client{}.Name() }
 
 // Tools lists the tools that can work in the client.
-func (Client) Tools() []tools.Tool { return tools.For(gemini.Client{}.Capabilities()) }
+func (Client) Tools() []tools.Tool { return hookfile.ToolsFor(gemini.Client{}.Capabilities()) }
 
 // Formats lists the formats of the client's files.
 func (Client) Formats() []hookfile.Format { return []hookfile.Format{NewSettings()} }

@@ -32,7 +32,7 @@ func standInOf(reply rawjson.Object) string {
 
 // Apply implements [hook.Chainer].
 func (Client) Apply(payload, reply rawjson.Object) rawjson.Object {
-	payload = wire.MarkChained(payload)
+	payload = payload.With(wire.ChainedKey, rawjson.Value("true"))
 	respond := func(text string) rawjson.Object {
 		return payload.With("tool_response", rawjson.Object{}.With("llmContent", rawjson.String(text)).Value())
 	}

@@ -25,7 +25,7 @@ type Client struct{}
 func (Client) Name() string { return grok.Client{}.Name() }
 
 // Tools lists the tools that can work in the client.
-func (Client) Tools() []tools.Tool { return tools.For(grok.Client{}.Capabilities()) }
+func (Client) Tools() []tools.Tool { return hookfile.ToolsFor(grok.Client{}.Capabilities()) }
 
 // Formats lists the formats of the client's files.
 func (Client) Formats() []hookfile.Format { return []hookfile.Format{hooksFormat{}, configFormat{}} }

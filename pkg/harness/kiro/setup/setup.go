@@ -30,7 +30,7 @@ type Client struct{}
 func (Client) Name() string { return kiro.Client{}.Name() }
 
 // Tools lists the tools that can work in the client.
-func (Client) Tools() []tools.Tool { return tools.For(kiro.Client{}.Capabilities()) }
+func (Client) Tools() []tools.Tool { return hookfile.ToolsFor(kiro.Client{}.Capabilities()) }
 
 // Formats lists the formats of the client's files.
 func (Client) Formats() []hookfile.Format { return []hookfile.Format{configFormat{layout}} }
