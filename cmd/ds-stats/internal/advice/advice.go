@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/bill"
+	"downshift/pkg/tools"
 )
 
 // WorthwhileShare is the share of the bill from which a change is advised. A replay takes it that the agent would have
@@ -50,11 +51,13 @@ type Plan struct {
 	NotReplayed []Failure `json:"not_replayed"`
 }
 
-// A candidate is advice that has no rank yet. It is a change of settings, or else a tool.
+// A candidate is advice that has no rank yet. It is a change of settings, a tool, or both.
 type candidate struct {
 	Advice
 	change change
 	tool   *Replay
+	// ruledOut is set for what is not advised whatever it saves. It is ranked last, so it takes nothing from other advice.
+	ruledOut bool
 }
 
 // Rank returns the advice on a bill. It takes the piece that saves most, then the one that adds most to that, and so on.
@@ -66,9 +69,13 @@ func Rank(b *bill.Bill, settings *Settings, replays []Replay, configured Configu
 	for i, r := range replays {
 		if r.Failure != nil {
 			plan.NotReplayed = append(plan.NotReplayed, *r.Failure)
-		} else {
-			left = append(left, candidate{Advice: r.advice(slices.Contains(configured.tools, r.tool)), tool: &replays[i]})
+			continue
 		}
+		c := candidate{Advice: r.advice(slices.Contains(configured.tools, r.tool)), tool: &replays[i]}
+		if r.tool == tools.Cache {
+			c = settings.pingCandidate(c, least)
+		}
+		left = append(left, c)
 	}
 	var taken []candidate
 	for len(left) > 0 {
@@ -85,7 +92,7 @@ func Rank(b *bill.Bill, settings *Settings, replays []Replay, configured Configu
 		paid := next.AloneUSD >= least && next.SavingUSD > 0
 		paysToday := next.Forecast != nil && next.Forecast.Share >= WorthwhileShare
 		pays := paid || paysToday
-		next.Worthwhile = pays && !next.AtWork
+		next.Worthwhile = pays && !next.AtWork && !next.ruledOut
 		if next.Worthwhile {
 			next.Worth, next.WhyNot = "", ""
 			plan.SavingUSD += next.SavingUSD
@@ -103,6 +110,9 @@ func (c candidate) comesBefore(other candidate) bool {
 	if c.AtWork != other.AtWork {
 		return c.AtWork
 	}
+	if c.ruledOut != other.ruledOut {
+		return other.ruledOut
+	}
 	return c.SavingUSD > other.SavingUSD
 }
 
@@ -111,10 +121,15 @@ func together(taken []candidate, settings *Settings, inputUSD float64) float64 {
 	var changed change
 	var cheaper float64
 	var shorteners []*Replay
+	var pings *Replay
 	for _, c := range taken {
+		changed = changed.with(c.change)
+		if c.tool == nil {
+			continue
+		}
 		switch {
-		case c.tool == nil:
-			changed = changed.with(c.change)
+		case c.tool.tool == tools.Cache:
+			pings = c.tool
 		case c.tool.shortens:
 			shorteners = append(shorteners, c.tool)
 		default:
@@ -122,6 +137,9 @@ func together(taken []candidate, settings *Settings, inputUSD float64) float64 {
 		}
 	}
 	cheaper += settings.saving(changed)
+	if pings != nil {
+		cheaper += settings.pingSaving(pings, changed)
+	}
 	shorter := shortened(shorteners)
 	// A text that is left out saves only what the other changes have left of its cost.
 	if inputUSD > 0 {

@@ -51,8 +51,8 @@ func TestALifetimeIsAdvisedOnlyAgainstWhatRan(t *testing.T) {
 		usd        float64
 	}{
 		// Ten requests write 100,000 new tokens, and carry 450,000 old ones.
-		{10 * time.Minute, short, `"1h"`, 0.55*5 - 0.1*8 - 0.45*0.2},
-		{time.Minute, long, `"5m"`, 0.1 * (8 - 5)},
+		{10 * time.Minute, short, "--cache-ttl 1h", 0.55*5 - 0.1*8 - 0.45*0.2},
+		{time.Minute, long, "--cache-ttl 5m", 0.1 * (8 - 5)},
 		{10 * time.Minute, long, "", 0},
 		{time.Minute, short, "", 0},
 	} {

@@ -1,6 +1,8 @@
 package advice
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +25,7 @@ type Configured struct {
 // ReadConfigured reads the settings that apply in every project.
 func ReadConfigured() Configured {
 	var c Configured
+	cacheModIsOn := true
 	layers, _ := claude.ReadSettings("")
 	for _, layer := range layers {
 		if window := layer.Get("autoCompactWindow").Int(); window >= smallestWindow {
@@ -32,6 +35,14 @@ func ReadConfigured() Configured {
 			c.lifetime = lifetime
 		}
 		c.tools = slices.Concat(c.tools, hookedTools(layer.Object), pluginTools(layer.Object))
+		if on := layer.Get("enabledPlugins").Object().Get("ds-cache@skills-dir"); on != nil {
+			cacheModIsOn = on.True()
+		}
+	}
+	// ds-cache has no command hook. The client loads its mod from this folder, with no entry in the settings.
+	_, err := os.Stat(filepath.Join(claude.Dir(), "skills", tools.Cache.Binary(), "hooks", "register.js"))
+	if err == nil && cacheModIsOn {
+		c.tools = append(c.tools, tools.Cache)
 	}
 	return c
 }

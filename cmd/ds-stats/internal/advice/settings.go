@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"downshift/pkg/history"
@@ -24,6 +25,8 @@ func (c change) with(other change) change {
 
 var (
 	lifetimes = [...]time.Duration{0, 5 * time.Minute, time.Hour}
+	// lifetimeNames has the spelling of the client, of ds-setup and of ds-cache.
+	lifetimeNames = map[time.Duration]string{5 * time.Minute: "5m", time.Hour: "1h"}
 	// windows has none under 200,000 tokens, which is the client's own for a model without a long context. A smaller one
 	// looks better in a replay, which cannot see what the agent would read again.
 	windows = [...]int64{0, todaysWindow, 300_000, 200_000}
@@ -36,6 +39,8 @@ const todaysWindow = 400_000
 type Settings struct {
 	prices *replay.Prices
 	cost   map[change]float64
+	// waiting has the sum of waitingUSD, which is what pings have to work on.
+	waiting map[change]float64
 	// compactions counts those that each window adds.
 	compactions map[int64]int
 	// latest is the last request that wrote to the cache.
@@ -44,20 +49,22 @@ type Settings struct {
 
 // NewSettings returns a replay that has no conversation yet.
 func NewSettings(prices *replay.Prices) *Settings {
-	return &Settings{prices: prices, cost: map[change]float64{}, compactions: map[int64]int{}}
+	return &Settings{prices: prices, cost: map[change]float64{}, waiting: map[change]float64{}, compactions: map[int64]int{}}
 }
 
 // Add replays the steps of one main conversation.
 func (s *Settings) Add(ran []carry.Step) {
 	asRan := costByLifetime(ran, ran)
 	for _, window := range windows {
-		costs := asRan
+		steps, costs := ran, asRan
 		if requests, added := compactAt(ran, window); requests != nil {
-			costs = costByLifetime(carry.Steps(&history.Agent{Requests: requests}, s.prices), ran)
+			steps = carry.Steps(&history.Agent{Requests: requests}, s.prices)
+			costs = costByLifetime(steps, ran)
 			s.compactions[window] += added
 		}
 		for i, lifetime := range lifetimes {
 			s.cost[change{lifetime, window}] += costs[i]
+			s.waiting[change{lifetime, window}] += waitingUSD(steps, lifetime)
 		}
 	}
 	for i := range ran {
@@ -101,15 +108,21 @@ func costOf(steps []carry.Step) (usd float64) {
 
 func (s *Settings) saving(c change) float64 { return s.cost[change{}] - s.cost[c] }
 
+// betterLifetime returns the lifetime that saves most, or no change if neither saves anything.
+func (s *Settings) betterLifetime() (best change) {
+	for _, l := range lifetimes {
+		if c := (change{lifetime: l}); s.saving(c) > s.saving(best) {
+			best = c
+		}
+	}
+	return best
+}
+
 // candidates returns the better lifetime and the best window. A smaller window must beat a larger one by a margin.
 func (s *Settings) candidates(billUSD float64, configured change) []candidate {
 	margin := WorthwhileShare * billUSD
-	var lifetime, window change
-	for _, l := range lifetimes {
-		if c := (change{lifetime: l}); s.saving(c) > s.saving(lifetime) {
-			lifetime = c
-		}
-	}
+	lifetime := s.betterLifetime()
+	var window change
 	for _, w := range windows {
 		if c := (change{window: w}); s.saving(c) > s.saving(window)+margin {
 			window = c
@@ -126,14 +139,16 @@ func (s *Settings) candidates(billUSD float64, configured change) []candidate {
 }
 
 func (s *Settings) lifetimeAdvice(c change, configured time.Duration) Advice {
-	value, effect := `"5m"`, "Cache writes get cheaper."
+	name := lifetimeNames[c.lifetime]
+	value := strconv.Quote(name)
+	effect := "Cache writes get cheaper."
 	if c.lifetime == time.Hour {
-		value, effect = `"1h"`, "The cache outlasts breaks."
+		effect = "The cache outlasts breaks."
 	}
 	a := Advice{
 		Name:     "cache lifetime",
 		AloneUSD: s.saving(c),
-		Command:  setting("promptCacheTtl", value),
+		Command:  "ds-setup --cache-ttl " + name,
 		Effect:   effect,
 		Quality:  "No effect on quality.",
 		AtWork:   cmp.Or(configured, s.latest.Lifetime) == c.lifetime,
@@ -150,7 +165,7 @@ func (s *Settings) windowAdvice(c change, configured int64, billUSD float64) Adv
 	a := Advice{
 		Name:     "compaction window",
 		AloneUSD: s.saving(c),
-		Command:  setting("autoCompactWindow", fmt.Sprint(c.window)),
+		Command:  fmt.Sprintf(`set "autoCompactWindow": %d in Claude Code's settings.json`, c.window),
 		Effect:   fmt.Sprintf("Extra compactions: %d.", s.compactions[c.window]),
 		Quality:  "Re-reading and lost detail are not counted.",
 	}
@@ -173,8 +188,4 @@ func (s *Settings) savingOfWindow(window int64) float64 {
 		return 0
 	}
 	return s.saving(change{window: windows[next]})
-}
-
-func setting(key, value string) string {
-	return fmt.Sprintf("set %q: %s in Claude Code's settings.json", key, value)
 }

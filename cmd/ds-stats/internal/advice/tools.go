@@ -40,6 +40,10 @@ var savers = []saver{{
 	quality:  "Reading them back is not counted.",
 	worth:    "it summarises big results",
 	shortens: true,
+}, {
+	tool:    tools.Cache,
+	effect:  "Pings keep the cache warm.",
+	quality: "They may use up a subscription's limits.",
 }}
 
 // Replay is the answer of a tool's "replay --json", or the reason why there is none.
@@ -63,6 +67,7 @@ type Replay struct {
 	Forecast *Figures `json:"forecast"`
 	// OverlapUSD is the part of the saving on results that another tool might shorten too.
 	OverlapUSD float64 `json:"overlap_usd"`
+	pingFigures
 }
 
 // Figures are a replay's saving. An old release gives no Share.
@@ -79,6 +84,8 @@ type Failure struct {
 
 func (r *Replay) saving() float64 { return r.SavingUSD * (1 - r.ControlShare) }
 
+func (r *Replay) isOff() bool { return r.Enabled != nil && !*r.Enabled }
+
 func (r *Replay) advice(isSetUp bool) Advice {
 	a := Advice{
 		Name: r.tool.Binary(), AloneUSD: r.saving(), Command: "ds-setup --with " + string(r.tool),
@@ -86,9 +93,8 @@ func (r *Replay) advice(isSetUp bool) Advice {
 	}
 	hasActed := r.Routed+r.Shortened+r.Stored+r.Guided > 0
 	a.AtWork = hasActed || isSetUp
-	isOff := r.Enabled != nil && !*r.Enabled
 	switch {
-	case isOff:
+	case r.isOff():
 		a.WhyNot = a.Name + " is turned off in your settings."
 	case hasActed:
 		a.WhyNot = a.Name + " is already at work, and ds-stats shows what it saved."

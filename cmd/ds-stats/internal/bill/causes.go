@@ -41,7 +41,7 @@ var causes = []struct {
 	{Attached, "Added by the client", "Reminders, skills, files that you mentioned, and summaries."},
 	{UnlistedInput, "Images, unlisted input", "Growth of the prompt that no text in the transcript explains."},
 	{AdvisorCalls, "Advisor calls", "Another model that the main agent consulted."},
-	{UnlistedRequests, "Background requests", "Those that only the client's own totals show, such as a compaction's."},
+	{UnlistedRequests, "Background requests", "Those that only the client's own totals show, such as compactions and pings."},
 }
 
 // AllCauses lists the causes.
