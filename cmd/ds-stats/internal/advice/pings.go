@@ -1,9 +1,9 @@
 package advice
 
 import (
-	"cmp"
 	"time"
 
+	"downshift/pkg/history/cachesim"
 	"downshift/pkg/history/carry"
 )
 
@@ -45,25 +45,32 @@ func (s *Settings) pingCandidate(c candidate, margin float64) candidate {
 	return c
 }
 
-// pingSaving returns what pings add to a change of settings. ds-cache's replay knows no compaction window, so its figure
-// shrinks as much as a window shrinks the conversations that wait through a pause.
+// pingSaving returns what pings add to a change of settings. ds-cache's replay knows no compaction window, so a window
+// takes the same share off its figure as it takes off that of plain pings.
 func (s *Settings) pingSaving(r *Replay, c change) float64 {
 	usd := r.saving()
 	if c.lifetime != 0 {
 		usd = r.PingsAddUSD[lifetimeNames[c.lifetime]]
 	}
-	if whole := s.waiting[change{lifetime: c.lifetime}]; whole > 0 {
-		usd *= min(1, s.waiting[c]/whole)
+	if whole := s.plainPings[change{lifetime: c.lifetime}]; whole > 0 {
+		usd *= min(1, max(0, s.plainPings[c]/whole))
 	}
 	return usd
 }
 
-// waitingUSD returns the cost of reading what steps carry through the pauses that outlast a lifetime, or else their own.
-func waitingUSD(steps []carry.Step, lifetime time.Duration) (usd float64) {
-	for i := range steps {
-		if s := &steps[i]; s.Pause > cmp.Or(lifetime, s.Lifetime) {
-			usd += s.CarriedUSD
+// plainPingSavings returns what steps save under each of the lifetimes, with ds-cache's usual number of pings in every pause.
+func plainPingSavings(steps []carry.Step) (savings [len(lifetimes)]float64) {
+	usual := func(pause cachesim.Pause) cachesim.Plan {
+		most := 4
+		if pause.Lifetime == time.Hour {
+			most = 2
 		}
+		return cachesim.Plan{Pings: min(most, pause.Due), Tokens: steps[pause.After].Cached()}
 	}
-	return usd
+	for i, lifetime := range lifetimes {
+		without := cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime}, true)
+		with := cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime, Plan: usual}, true)
+		savings[i] = without.CostUSD - with.CostUSD
+	}
+	return savings
 }

@@ -70,7 +70,7 @@ func TestAWindowLeavesPingsLessToSave(t *testing.T) {
 	const short = 5 * time.Minute
 	agent := conversation(90, 10*time.Minute, short)
 	saved := func(steps []carry.Step) float64 {
-		return costOf(steps) - cachesim.Run(steps, cachesim.Policy{Lifetime: short, Pings: 4}, false).CostUSD
+		return costOf(steps) - cachesim.Run(steps, cachesim.Policy{Lifetime: short, Pings: 4}, true).CostUSD
 	}
 	_, settings := replayed(agent)
 	ran := carry.Steps(agent, &replay.Prices{})

@@ -39,8 +39,8 @@ const todaysWindow = 400_000
 type Settings struct {
 	prices *replay.Prices
 	cost   map[change]float64
-	// waiting has the sum of waitingUSD, which is what pings have to work on.
-	waiting map[change]float64
+	// plainPings is what a fixed number of pings in every pause would save on top of each choice.
+	plainPings map[change]float64
 	// compactions counts those that each window adds.
 	compactions map[int64]int
 	// latest is the last request that wrote to the cache.
@@ -49,22 +49,22 @@ type Settings struct {
 
 // NewSettings returns a replay that has no conversation yet.
 func NewSettings(prices *replay.Prices) *Settings {
-	return &Settings{prices: prices, cost: map[change]float64{}, waiting: map[change]float64{}, compactions: map[int64]int{}}
+	return &Settings{prices: prices, cost: map[change]float64{}, plainPings: map[change]float64{}, compactions: map[int64]int{}}
 }
 
 // Add replays the steps of one main conversation.
 func (s *Settings) Add(ran []carry.Step) {
-	asRan := costByLifetime(ran, ran)
+	asRan, pingsAsRan := costByLifetime(ran, ran), plainPingSavings(ran)
 	for _, window := range windows {
-		steps, costs := ran, asRan
+		costs, pings := asRan, pingsAsRan
 		if requests, added := compactAt(ran, window); requests != nil {
-			steps = carry.Steps(&history.Agent{Requests: requests}, s.prices)
-			costs = costByLifetime(steps, ran)
+			steps := carry.Steps(&history.Agent{Requests: requests}, s.prices)
+			costs, pings = costByLifetime(steps, ran), plainPingSavings(steps)
 			s.compactions[window] += added
 		}
 		for i, lifetime := range lifetimes {
 			s.cost[change{lifetime, window}] += costs[i]
-			s.waiting[change{lifetime, window}] += waitingUSD(steps, lifetime)
+			s.plainPings[change{lifetime, window}] += pings[i]
 		}
 	}
 	for i := range ran {
@@ -79,7 +79,7 @@ func costByLifetime(steps, ran []carry.Step) (costs [len(lifetimes)]float64) {
 	unchanged := costOf(steps)
 	for i, lifetime := range lifetimes {
 		costs[i] = unchanged
-		if changesLifetime(ran, lifetime) {
+		if cachesim.Other(ran, lifetime) != 0 {
 			costs[i] = cachesim.Run(steps, cachesim.Policy{Lifetime: lifetime}, false).CostUSD
 		}
 	}
@@ -87,17 +87,6 @@ func costByLifetime(steps, ran []carry.Step) (costs [len(lifetimes)]float64) {
 }
 
 func writes(s *carry.Step) bool { return s.Price != nil && s.CacheWrite5m+s.CacheWrite1h > 0 }
-
-// changesLifetime reports whether a conversation wrote to the cache with another lifetime. If it did not, its real cost
-// is known, and no simulation may claim a saving on it.
-func changesLifetime(steps []carry.Step, lifetime time.Duration) bool {
-	for i := range steps {
-		if lifetime != 0 && writes(&steps[i]) && steps[i].Lifetime != lifetime {
-			return true
-		}
-	}
-	return false
-}
 
 func costOf(steps []carry.Step) (usd float64) {
 	for i := range steps {
