@@ -1,5 +1,7 @@
 // This is a stand-in for Claude Code's engine, for the tests of the mods. The tests in scripts/e2e run the real one.
 
+import { setImmediate } from "node:timers/promises"
+
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{exitCode: number, stdout: string, stderr: string}} Run */
 /** @typedef {(event: Fields) => Run} Binary It gets the event on its stdin, or no fields for --version. */
@@ -50,6 +52,8 @@ export class FakeClaude {
   /** @type {"works" | "refuses" | "throws"} What $.env.set does. */
   envSet = "works"
   mode = "default"
+  /** The user's Esc. */
+  interrupt = new AbortController()
   /** @type {Fields} */
   settings = {}
   /** @type {(input: Fields) => Fields} The client's verdict on a tool's input. */
@@ -62,14 +66,42 @@ export class FakeClaude {
   sent = []
   /** @type {Fields[]} The tool calls that a mod made. */
   called = []
+  /** @type {string[]} The lines that a mod showed the user. */
+  shown = []
+  /** @type {Set<() => void>} */
+  timers = new Set()
+  /** @type {Fields[]} The model requests that a mod made. */
+  completions = []
+  /** @type {() => Promise<Fields>} */
+  completion = async () => ({ isAnswered: true, usage: { cache_read_input_tokens: 7 } })
   /** @type {{name: string, matcher: Fields, handler: Handler, onError?: Handler}[]} */
   #hooks = []
 
   $ = {
-    session: { id: async () => "session", cwd: async () => "/project", root: async () => "/project" },
+    session: {
+      id: async () => "session",
+      cwd: async () => "/project",
+      root: async () => "/project",
+      model: async () => "opus",
+      info: async () => ({ state: { status: "idle" } }),
+      usage: async () => ({ rateLimits: [{ percentUsed: 12 }], promptCache: { ttl: "5m", expiresAt: 9, recacheTokens: 7 } }),
+    },
+    clock: {
+      now: async () => 1,
+      after: (/** @type {number} */ _, /** @type {() => void} */ callback) => {
+        this.timers.add(callback)
+        return { cancel: () => this.timers.delete(callback) }
+      },
+    },
+    model: {
+      complete: (/** @type {Fields} */ request) => {
+        this.completions.push(request)
+        return this.completion()
+      },
+    },
     settings: { read: async () => this.settings },
     state: { get: async () => ({ value: this.mode }) },
-    ui: { log: () => {} },
+    ui: { log: (/** @type {string} */ line) => void this.shown.push(line) },
     env: {
       get: async (/** @type {string} */ name) => this.env.get(name),
       set: async (/** @type {string} */ name, /** @type {string | undefined} */ value) => {
@@ -144,6 +176,43 @@ export class FakeClaude {
       }
     }
     return /** @type {Fields} */ (await run(event))
+  }
+
+  /**
+   * Sends one model request through the mods' handlers of turn.step, which are generators.
+   * @param {Fields} event
+   * @param {(e: Fields) => Fields | Promise<Fields>} respond It gives a response, whose "chunks" are streamed first.
+   * @returns {Promise<{chunks: unknown[], response: Fields}>}
+   */
+  async step(event, respond) {
+    /** @typedef {(e: Fields) => AsyncGenerator<unknown, Fields>} Stream */
+    /** @type {Stream} */
+    let run = async function* (e) {
+      const response = await respond(e)
+      yield* /** @type {unknown[]} */ (response.chunks ?? [])
+      return response
+    }
+    for (const hook of this.#hooks.filter((h) => h.name === "turn.step").toReversed()) {
+      const next = Object.assign(run, { called: false, signal: this.interrupt.signal })
+      run = (e) => /** @type {ReturnType<Stream>} */ (hook.handler(this.$, e, next))
+    }
+    const chunks = []
+    for (const stream = run(event); ;) {
+      const { done, value } = await stream.next()
+      if (done) return { chunks, response: value }
+      chunks.push(value)
+    }
+  }
+
+  /**
+   * Fires the timers that are set, and waits for all that follows from them.
+   * @returns {Promise<void>}
+   */
+  async tick() {
+    const due = [...this.timers]
+    this.timers.clear()
+    for (const callback of due) callback()
+    await setImmediate()
   }
 }
 

@@ -87,7 +87,7 @@ func (l *Ledger) Note(now time.Time, session string, miss Miss) {
 	}
 	if n := count[AfterPings]; n >= mostMissesAfter {
 		l.Off = fmt.Sprintf("in %d sessions up to %s, the request after its pings missed the cache anyway", n, dayOf(now))
-	} else if n += count[OfPing]; n >= mostMisses {
+	} else if n := count[AfterPings] + count[OfPing]; n >= mostMisses {
 		l.Off = fmt.Sprintf("in %d sessions up to %s, a ping or the request after it missed the cache", n, dayOf(now))
 	}
 }

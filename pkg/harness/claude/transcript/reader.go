@@ -138,7 +138,7 @@ func (r *reader) request(agent *history.Agent, line rawjson.Object) {
 	}
 	message, state := line.Get("message").Object(), r.states[agent]
 	id, counts := message.Get("id").Text(), message.Get("usage")
-	r.calls(agent, line, message)
+	defer r.calls(agent, line, message) // a watcher finds the calls' request as the agent's last
 	if !counts.IsObject() {
 		return
 	}
