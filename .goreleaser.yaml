@@ -27,6 +27,7 @@ builds:
   - { <<: *build, id: ds-redact, binary: ds-redact, dir: cmd/ds-redact }
   - { <<: *build, id: ds-stash, binary: ds-stash, dir: cmd/ds-stash }
   - { <<: *build, id: ds-guard, binary: ds-guard, dir: cmd/ds-guard }
+  - { <<: *build, id: ds-cache, binary: ds-cache, dir: cmd/ds-cache }
 
 archives:
   - &archive
@@ -48,6 +49,7 @@ archives:
   - { <<: *archive, id: ds-redact, ids: [ds-redact] }
   - { <<: *archive, id: ds-stash, ids: [ds-stash] }
   - { <<: *archive, id: ds-guard, ids: [ds-guard] }
+  - { <<: *archive, id: ds-cache, ids: [ds-cache] }
 
 checksum:
   name_template: checksums.txt
