@@ -19,13 +19,14 @@ func main() {
 		UsageText: "ds-setup [--dry-run] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES] [--scope user|project]\n" +
 			"ds-setup [--dry-run] --cache-ttl 1h|5m [--scope user|project]",
 		Description: "It looks for the ds binaries beside itself and on PATH, and sets up ds-route and ds-compact.\n" +
-			"The others need --with. Later runs remember --with and --without. Every run saves a backup.",
+			"The others need --with. Later runs remember --with and --without. Every run saves a backup.\n" +
+			"ds-cache is for Claude Code only, and causes model requests.",
 		HideHelpCommand: true,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the diff and change nothing"},
 			&cli.BoolFlag{Name: "undo", Usage: "reverse the last run"},
 			&cli.BoolFlag{Name: "uninstall", Usage: "remove everything that ds-setup registered"},
-			&cli.StringSliceFlag{Name: "with", Usage: "also set up these `TOOLS`: redact, stash, guard"},
+			&cli.StringSliceFlag{Name: "with", Usage: "also set up these `TOOLS`: redact, stash, guard, cache"},
 			&cli.StringSliceFlag{Name: "without", Usage: "leave out or remove these `TOOLS`"},
 			&cli.StringSliceFlag{Name: "harness", Usage: "set up only the clients with these `NAMES`", DefaultText: "all that are installed"},
 			&cli.StringFlag{Name: "scope", Usage: "`WHERE` to register: user, or project for the current directory", DefaultText: "user"},

@@ -1,43 +1,19 @@
 package setup
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"path/filepath"
 
+	"downshift/pkg/install/choices"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
 )
 
-// choices is setup.json: what --with and --without have said, for the user and for each project.
-type choices struct {
-	V      int                            `json:"v"`
-	Scopes map[string]map[tools.Tool]bool `json:"scopes"` // by "user" or a project's directory
-}
-
-func (r Request) choicesPath() string { return filepath.Join(r.stateDir, "setup.json") }
-func (r Request) scopeKey() string    { return cmp.Or(r.project, "user") }
-
-func (r Request) readChoices() (choices, error) {
-	c := choices{V: 1}
-	text, err := readFile(r.choicesPath())
-	if err == nil && text != nil {
-		if err = json.Unmarshal(text, &c); err != nil {
-			err = fmt.Errorf("%s is damaged (%w); delete it and give --with and --without again", r.choicesPath(), err)
-		}
-	}
-	if c.Scopes == nil {
-		c.Scopes = map[string]map[tools.Tool]bool{}
-	}
-	return c, err
-}
-
-// remember adds the request's flags, and returns all that has been said for its scope.
-func (c choices) remember(r Request) map[tools.Tool]bool {
+// remember adds the request's flags to the choices, and returns all that has been said for its scope.
+func (r Request) remember(c choices.Choices) map[tools.Tool]bool {
+	scope := choices.Scope(r.project)
 	said := map[tools.Tool]bool{}
-	maps.Copy(said, c.Scopes[r.scopeKey()])
+	maps.Copy(said, c.Scopes[scope])
 	for _, tool := range r.with {
 		said[tool] = true
 	}
@@ -45,13 +21,13 @@ func (c choices) remember(r Request) map[tools.Tool]bool {
 		said[tool] = false
 	}
 	if len(said) > 0 {
-		c.Scopes[r.scopeKey()] = said
+		c.Scopes[scope] = said
 	}
 	return said
 }
 
-func (c choices) file(r Request) hookfile.File {
-	f := hookfile.File{Path: r.choicesPath(), Format: hookfile.Whole{}}
+func (r Request) choicesFile(c choices.Choices) hookfile.File {
+	f := hookfile.File{Path: choices.Path(r.stateDir), Format: hookfile.Whole{}}
 	if len(c.Scopes) > 0 {
 		f.Part, _ = json.MarshalIndent(c, "", "  ") // cannot fail on strings and booleans
 		f.Part = append(f.Part, '\n')

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/pkg/config"
 	"downshift/pkg/install"
+	"downshift/pkg/install/choices"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/program"
 	"downshift/pkg/tools"
@@ -20,11 +22,11 @@ func Install(r Request) (*Plan, error) {
 	if len(harnesses) == 0 {
 		return nil, errors.New("found no agent client; install one, or name it: ds-setup --harness claude-code")
 	}
-	chosen, err := r.readChoices()
+	chosen, err := choices.Read(r.stateDir)
 	if err != nil {
 		return nil, err
 	}
-	said := chosen.remember(r)
+	said := r.remember(chosen)
 
 	p := &Plan{action: actionInstall, stateDir: r.stateDir}
 	for _, h := range harnesses {
@@ -55,11 +57,14 @@ func Install(r Request) (*Plan, error) {
 		if len(p.changes) > earlier {
 			p.advise(h, programs)
 		}
+		if programs[tools.Cache] != "" && (registered[tools.Cache] == "" || slices.Contains(r.with, tools.Cache)) {
+			p.warn(pingNotice())
+		}
 	}
 	if r.project != "" && len(p.changes) > 0 {
 		p.warn("Most clients load a project's hooks and plugins only after you have trusted the project.")
 	}
-	return p, p.merge(chosen.file(r), "")
+	return p, p.merge(r.choicesFile(chosen), "")
 }
 
 func (p *Plan) advise(h install.Harness, programs tools.Programs) {
@@ -70,15 +75,34 @@ func (p *Plan) advise(h install.Harness, programs tools.Programs) {
 	}
 }
 
+// pingNotice tells the user what ds-cache may spend.
+func pingNotice() string {
+	settings, err := config.LoadCache()
+	if err != nil {
+		return fmt.Sprintf("ds-cache causes model requests, but none until this is mended: %v", err)
+	}
+	const format = "ds-cache causes model requests: one-token pings in a pause, for at most $%.2f a day at list prices (cache.daily_cap_usd)."
+	return fmt.Sprintf(format, settings.DailyCapUSD)
+}
+
 func (p *Plan) dropUnsupported(h install.Harness, programs tools.Programs) {
 	for _, tool := range tools.All() {
 		if programs[tool] != "" && !slices.Contains(h.Tools(), tool) {
 			delete(programs, tool)
 			if !tool.Default() {
-				p.warn(fmt.Sprintf("%s cannot work in %s, so it is not set up there.", tool.Binary(), h.Name()))
+				p.warn(unsupported(tool, h))
 			}
 		}
 	}
+}
+
+func unsupported(tool tools.Tool, h install.Harness) string {
+	text := fmt.Sprintf("%s cannot work in %s, so it is not set up there.", tool.Binary(), h.Name())
+	supporting := clientsWhere(func(other install.Harness) bool { return slices.Contains(other.Tools(), tool) })
+	if len(supporting) == 1 {
+		text += fmt.Sprintf(" It is for %s only.", supporting[0])
+	}
+	return text
 }
 
 func registeredPrograms(h install.Harness, project string) (tools.Programs, error) {

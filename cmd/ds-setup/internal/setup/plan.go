@@ -153,7 +153,7 @@ func (p *Plan) replace(c change, from, to []byte) error {
 	if err := atomicfile.Write(c.path, to, c.mode); err != nil {
 		return err
 	}
-	if to == nil && c.harness != "" && c.format == (hookfile.Whole{}) {
+	if to == nil && c.harness != "" && c.format.Name() == (hookfile.Whole{}).Name() {
 		p.removeDirs = append(p.removeDirs, ownDirs(c.path)...)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"downshift/pkg/install"
+	"downshift/pkg/install/choices"
 	"downshift/pkg/install/hookfile"
 )
 
@@ -115,12 +116,12 @@ func Uninstall(r Request) (*Plan, error) {
 	if r.harnesses != nil {
 		return p, nil // the choices still hold for the other clients
 	}
-	chosen, _ := r.readChoices() // damaged choices are forgotten like any others
-	delete(chosen.Scopes, r.scopeKey())
+	chosen, _ := choices.Read(r.stateDir) // damaged choices are forgotten like any others
+	delete(chosen.Scopes, choices.Scope(r.project))
 	if !r.scoped {
 		clear(chosen.Scopes)
 	}
-	return p, p.merge(chosen.file(r), "")
+	return p, p.merge(r.choicesFile(chosen), "")
 }
 
 // journalFiles lists the files that runs have changed for a harness, other than the known ones.
@@ -173,7 +174,7 @@ func keptData(r Request) []string {
 	entries, _ := os.ReadDir(r.stateDir)
 	var names []string
 	for _, e := range entries {
-		if e.Name() != filepath.Base(r.choicesPath()) {
+		if e.Name() != filepath.Base(choices.Path(r.stateDir)) {
 			names = append(names, e.Name())
 		}
 	}

@@ -91,5 +91,8 @@ func ModFiles(dir string, tool tools.Tool, program string) (files []hookfile.Fil
 		}
 		files = append(files, file)
 	}
+	if files != nil && ModOnly(tool) {
+		files[0].Format = registeringScript{tool: tool}
+	}
 	return files
 }
