@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/hookline"
 	"downshift/pkg/program"
 	"downshift/pkg/tools"
@@ -65,6 +66,22 @@ func (x *Exam) Resolve(name string) (string, error) {
 
 // Run starts a program in the scratch home, with nothing of the user's environment but PATH.
 func (x *Exam) Run(stdin string, argv ...string) (stdout string, err error) {
+	return x.run(stdin, nil, argv)
+}
+
+// RunOnUserState is [Exam.Run] with the user's own state directory. It is for a command that only reads.
+func (x *Exam) RunOnUserState(argv ...string) (stdout string, err error) {
+	dir, err := configfile.StateDir()
+	if err != nil {
+		return "", err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return "", err
+	}
+	return x.run("", []string{"DOWNSHIFT_STATE_DIR=" + dir}, argv)
+}
+
+func (x *Exam) run(stdin string, moreEnv, argv []string) (stdout string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	var stderr strings.Builder
@@ -77,6 +94,7 @@ func (x *Exam) Run(stdin string, argv ...string) (stdout string, err error) {
 		"HOME=" + x.Scratch, "USERPROFILE=" + x.Scratch, "XDG_RUNTIME_DIR=" + x.Scratch,
 		"DOWNSHIFT_CONTROL_SHARE=0",
 	}
+	cmd.Env = append(cmd.Env, moreEnv...)
 	out, err := cmd.Output()
 	switch said := strings.TrimSpace(stderr.String()); {
 	case ctx.Err() != nil:

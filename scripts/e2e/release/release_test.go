@@ -194,7 +194,7 @@ func TestRelease(t *testing.T) {
 		w.FakeGo()
 		w.Write(claude.UserSettings, claude.Permissions("allow", "Bash(go test *)"))
 		w.mustInstall("--from", dist)
-		w.Sh("ds-setup --with redact,stash,guard")
+		w.Sh("ds-setup --with redact,stash,guard,cache")
 		before := w.Files("~/bin")
 		source.mustMake(source.Path("another place"), "dist", "TOOLS=compact", "VERSION=2.0.0")
 		w.mustInstall("--from", source.Path("another place/dist"))

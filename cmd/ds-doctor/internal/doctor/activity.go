@@ -33,6 +33,7 @@ const (
 	valueHidden  = "a value was hidden or restored"
 	resultStored = "a result was stored or read back"
 	callStopped  = "a call was stopped or reviewed"
+	pingSent     = "a ping was sent"
 )
 
 var traces = map[tools.Tool][]string{
@@ -41,6 +42,7 @@ var traces = map[tools.Tool][]string{
 	tools.Redact:  {valueHidden},
 	tools.Stash:   {resultStored},
 	tools.Guard:   {callStopped},
+	tools.Cache:   {pingSent},
 }
 
 // testCommands are the usual ways to start the families whose failures grow long.
@@ -58,6 +60,8 @@ type history struct {
 	// storeFault is why ds-stash could not store its latest result.
 	storeFault  string
 	judgeFailed bool // at its latest call
+	// pingOutcome is that of ds-cache's latest ping.
+	pingOutcome string
 }
 
 type move struct {
@@ -104,6 +108,9 @@ func (h *history) add(record eventlog.Record) {
 		if r.Judge != "" && !r.Cached {
 			h.judgeFailed = r.Judge == "failed"
 		}
+	case *eventlog.Ping:
+		h.last[pingSent] = r.At()
+		h.pingOutcome = r.Outcome
 	}
 }
 
@@ -141,6 +148,9 @@ func (x exam) activity() {
 		x.Warn(`Check that "claude --print hello", or your own judge, answers. The next verdict clears this`,
 			"ds-guard's judge failed at its latest call")
 	}
+	if x.Active[tools.Cache] {
+		x.latestPing(h.pingOutcome)
+	}
 	c, _ := config.Load()
 	models, _ := c.Catalog()
 	x.honoured(h.moves, models)
@@ -150,6 +160,17 @@ func (x exam) activity() {
 			x.Warn(checkup.AllowFix(cmp.Or(testCommands[family], "YOUR TEST COMMAND")),
 				"a long %s failure was cut by the client before ds-compact saw it", family)
 		}
+	}
+}
+
+func (x exam) latestPing(outcome string) {
+	switch outcome {
+	case eventlog.Failed:
+		x.Warn("Check that the client can reach its API. The next ping that hits clears this",
+			"ds-cache's latest ping got no answer")
+	case eventlog.Missed:
+		x.Warn("If ds-stats shows that pings lose money, remove them with ds-setup --without cache. The next ping that hits clears this",
+			"ds-cache's latest ping missed the cache, so it cost more than a read, and that session got no more pings")
 	}
 }
 

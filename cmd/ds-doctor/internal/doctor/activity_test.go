@@ -98,6 +98,29 @@ func TestActivitySaysWhenEachActiveToolLastWorked(t *testing.T) {
 		pass(valueHidden+": not yet"))
 }
 
+func TestActivityJudgesTheLatestPing(t *testing.T) {
+	sent := pass(pingSent + ": 0 minutes ago")
+	for name, c := range map[string]struct {
+		outcomes []string
+		want     []finding
+	}{
+		"no ping":            {nil, []finding{pass(pingSent + ": not yet")}},
+		"a hit after a miss": {[]string{eventlog.Missed, eventlog.Hit}, []finding{sent}},
+		"a miss":             {[]string{eventlog.Hit, eventlog.Missed}, []finding{sent, warn("missed the cache", "--without cache")}},
+		"no answer":          {[]string{eventlog.Failed}, []finding{sent, warn("got no answer", "can reach its API")}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, _ := newExam(t)
+			x.Active[tools.Cache] = true
+			for _, outcome := range c.outcomes {
+				must(t, eventlog.Append(&eventlog.Ping{Outcome: outcome}))
+			}
+			x.activity()
+			checkFindings(t, x, c.want...)
+		})
+	}
+}
+
 func TestEveryToolLeavesATrace(t *testing.T) {
 	for _, tool := range tools.All() {
 		if len(traces[tool]) == 0 {

@@ -45,23 +45,27 @@ type checker struct {
 	ours   []registration
 	// programs is how each registered tool is started.
 	programs tools.Programs
+	// cacheScope is where ds-cache is set up, if programs has it.
+	cacheScope modScope
 }
 
 // Client is this client's entry in ds-doctor's table.
 type Client struct{}
 
-// Check adds the client's findings. It has none when no hook of ours is registered.
+// Check adds the client's findings. It has none when no tool of ours is registered.
 func (Client) Check(x *checkup.Exam) {
 	x.Topic = "Claude Code"
 	c := &checker{Exam: x, programs: tools.Programs{}}
 	c.readLayers()
 	c.findOurs()
-	if len(c.ours) == 0 {
+	c.findCache()
+	if len(c.programs) == 0 {
 		return
 	}
 	c.version()
 	c.registrations()
 	c.samples()
+	c.cache()
 	c.mods()
 	c.otherRewriters()
 	c.overrides()

@@ -21,6 +21,30 @@ var modLosses = map[tools.Tool]string{
 	tools.Route:   "each move in auto or plan mode costs an extra request",
 	tools.Compact: "failures are not shortened, and few commands are wrapped",
 	tools.Redact:  "prompts, attached files and failed results are not redacted",
+	tools.Cache:   "it sends no ping",
+}
+
+// A modScope is a settings directory in which ds-setup writes mods.
+type modScope struct {
+	dir string
+	// project is "" for the user's own directory.
+	project string
+}
+
+func (c *checker) modScopes() []modScope {
+	return []modScope{{dir: claude.Dir()}, {dir: filepath.Join(c.Dir, ".claude"), project: c.Dir}}
+}
+
+// fix writes a tool's mod again.
+func (s modScope) fix(tool tools.Tool) string {
+	fix := "Run: ds-setup"
+	if s.project != "" {
+		fix += " --scope project"
+	}
+	if setup.ModOnly(tool) { // without its mod, ds-setup may not know that the tool is wanted
+		fix += " --with " + string(tool)
+	}
+	return fix
 }
 
 func (c *checker) mods() {
@@ -32,13 +56,17 @@ func (c *checker) mods() {
 }
 
 func (c *checker) mod(tool tools.Tool) {
+	severity := checkup.Warning
+	if setup.ModOnly(tool) {
+		severity = checkup.Failure
+	}
 	id := tool.Binary() + "@skills-dir"
 	if on, path := c.setting("enabledPlugins", id); on != nil && !on.True() {
-		c.Warn(checkup.RemoveKey(id, path), "%s's mod is disabled: %s", tool.Binary(), modLosses[tool])
+		c.Add(severity, checkup.RemoveKey(id, path), "%s's mod is disabled: %s", tool.Binary(), modLosses[tool])
 		return
 	}
-	for _, scope := range [][2]string{{claude.Dir(), "ds-setup"}, {filepath.Join(c.Dir, ".claude"), "ds-setup --scope project"}} {
-		files := setup.ModFiles(scope[0], tool, "")
+	for _, scope := range c.modScopes() {
+		files := setup.ModFiles(scope.dir, tool, "")
 		script, err := smallfile.Read(files[0].Path, jsonfile.Limit)
 		if smallfile.Missing(err) {
 			continue
@@ -50,9 +78,9 @@ func (c *checker) mod(tool tools.Tool) {
 		})
 		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
 		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
-			c.Fail("Run: "+scope[1], "%s's mod in %s is damaged, or names a program that is gone", tool.Binary(), scope[0])
-		} else if !bytes.Equal(script, setup.ModFiles(scope[0], tool, setup.ModProgram(script))[0].Part) {
-			c.Warn("Run: "+scope[1], "%s's mod in %s was edited, or comes from another release", tool.Binary(), scope[0])
+			c.Fail(scope.fix(tool), "%s's mod in %s is damaged, or names a program that is gone", tool.Binary(), scope.dir)
+		} else if !bytes.Equal(script, setup.ModFiles(scope.dir, tool, setup.ModProgram(script))[0].Part) {
+			c.Warn(scope.fix(tool), "%s's mod in %s was edited, or comes from another release", tool.Binary(), scope.dir)
 		} else {
 			c.Pass("%s's mod is in place", tool.Binary())
 		}
@@ -62,5 +90,9 @@ func (c *checker) mod(tool tools.Tool) {
 		c.Pass("%s's mod comes with the plugin", tool.Binary())
 		return
 	}
-	c.Warn("Run: ds-setup", "%s's mod is missing: %s", tool.Binary(), modLosses[tool])
+	var scope modScope
+	if tool == tools.Cache {
+		scope = c.cacheScope
+	}
+	c.Add(severity, scope.fix(tool), "%s's mod is missing: %s", tool.Binary(), modLosses[tool])
 }
