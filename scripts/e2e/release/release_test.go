@@ -93,7 +93,7 @@ func TestRelease(t *testing.T) {
 	t.Run("is reproducible", func(t *testing.T) {
 		source.mustMake(source.Path("another place"), "dist")
 		sums := source.Read("one/dist/checksums.txt")
-		if again := source.Read("another place/dist/checksums.txt"); again != sums || strings.Count(sums, "\n") != 8 {
+		if again := source.Read("another place/dist/checksums.txt"); again != sums || strings.Count(sums, "\n") != len(world.Binaries()) {
 			t.Errorf("first:\n%ssecond:\n%s", sums, again)
 		}
 	})
@@ -125,7 +125,7 @@ func TestRelease(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
-		if len(programs) != 8 || w.Read("~/.local/share/zsh/site-functions/_ds-stats") == "" {
+		if len(programs) != len(world.Binaries()) || w.Read("~/.local/share/zsh/site-functions/_ds-stats") == "" {
 			t.Errorf("installed %v, or no completion", programs)
 		}
 	})
