@@ -4,6 +4,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,8 @@ var specialities = [...]string{"image", "tts", "audio", "live", "realtime", "tra
 type Override struct {
 	Tier  Tier
 	Price *Price
+	// Window is the size of its context in tokens, or 0.
+	Window int64
 }
 
 // Catalog is a user's overrides, by the [Canonical] name of a model or a family, over the built-in table.
@@ -36,6 +39,21 @@ func (c Catalog) Tier(model string) Tier {
 		}
 	}
 	return f.tier
+}
+
+// Window returns the number of tokens that a model's context is sure to hold. What an alias stands for depends on the
+// client's version and on the account, so a Claude model counts as the smallest in use, and any other as smaller still.
+func (c Catalog) Window(model string) int64 {
+	f := familyOf(model)
+	switch set := cmp.Or(c[Canonical(model)].Window, c[f.name].Window); {
+	case set != 0:
+		return set
+	case strings.HasSuffix(strings.ToLower(model), "[1m]"):
+		return 1_000_000
+	case f.vendor == "claude":
+		return 200_000
+	}
+	return 128_000
 }
 
 // Canonical returns a model's name in lower case and without a context-size suffix such as "[1m]".

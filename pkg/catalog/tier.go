@@ -17,9 +17,12 @@ var tierNames = [...]string{"", "small", "mid", "frontier"}
 
 func (t Tier) String() string { return tierNames[t] }
 
-// ParseTier reads a tier's name in any letter case.
+// tierAliases are Claude's models, by which people also call the tiers.
+var tierAliases = [...]string{"", "haiku", "sonnet", "opus"}
+
+// ParseTier reads a tier's name or its alias, in any letter case.
 func ParseTier(name string) (Tier, bool) {
-	i := indexFold(tierNames[:], name)
+	i := max(indexFold(tierNames[:], name), indexFold(tierAliases[:], name))
 	return Tier(i), i > 0
 }
 

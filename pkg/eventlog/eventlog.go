@@ -31,6 +31,8 @@ type (
 	Decision = logfile.Decision
 	// Launch says which subagent a spawn started.
 	Launch = logfile.Launch
+	// Escalation is a subagent that went back up for the rest of its run.
+	Escalation = logfile.Escalation
 	// Usage is all that a subagent has used so far.
 	Usage = logfile.Usage
 	// SessionUsage is all that a session's main agent has used so far.

@@ -34,6 +34,8 @@ const (
 	ToolRuns
 	// Context is any text on its way to the model.
 	Context
+	// ChildStep is a subagent that ds-route watches, at one of its requests.
+	ChildStep
 )
 
 // Cause is why a session starts or ends. Any other is an ordinary start or exit.
@@ -49,7 +51,7 @@ const (
 // Event is one call of a hook.
 //
 // An Event is safe to use as a Wire decodes it: every function in it can be called, and none changes anything. The
-// fields Spawn, Shell, Change, Patch and Spending are nil where they do not apply. Which fields are set depends on Kind:
+// fields Spawn, Shell, Change, Patch, Step and Spending are nil where they do not apply. Which fields are set depends on Kind:
 //
 //	every kind                 Harness, Can, Bridged, Claimed, Session, Agent, Owner, Dir, Project, Model, Effort
 //	BeforeTool                 Tool, Call, Texts, Attended, Final, Reviewed, and one of Spawn, Shell, Change and Patch
@@ -60,6 +62,7 @@ const (
 //	SessionEnd                 Cause, Spending
 //	Prompt                     Texts
 //	Context                    Texts, Quiet, Opening
+//	ChildStep                  Step
 //
 // A client leaves out what it does not say. Give a new need a small struct of its own, as Spawn and Shell have, and
 // not another flag.
@@ -111,6 +114,8 @@ type Event struct {
 	Patch  []FileChange
 	// Spawn is set when the tool starts a subagent.
 	Spawn *Spawn
+	// Step is what a watched subagent has done, or is about to do.
+	Step *Step
 	// Shell is set when the tool runs a command line.
 	Shell *Shell
 	// Result returns nil unless this is after a tool whose result the reply can replace.

@@ -2,12 +2,18 @@ package hook
 
 // Reply is a hook's answer. The zero Reply changes nothing.
 //
-// A reply takes one action: Move, Command, Objection, JudgeAs, Output, Texts, Anchor or Done. The one exception is an
-// Objection that asks, which may come with the Command or Texts to use if the user agrees. Note, Notice, Fault and
-// Then go with any action.
+// A reply takes one action: Move, Command, Objection, JudgeAs, Output, Texts, Anchor, Done or Defer. The exception is an
+// Objection that asks, which may come with the Command or Texts to use if the user agrees. Watch, Note, Notice, Fault
+// and Then go with any action.
 type Reply struct {
 	// Move sends a spawn to another model.
 	Move *Move
+	// Watch asks the plugin that brought the event to report each Step of the subagent.
+	Watch *Watch
+	// Redo, with a Move at a ChildStep, drops the response unexecuted and repeats its request.
+	Redo bool
+	// Defer asks the plugin to bring the spawn again, once the harness has chosen its model.
+	Defer bool
 	// Command replaces the command line.
 	Command string
 	// Objection stops the call, or puts it to the user.

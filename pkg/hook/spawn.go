@@ -13,6 +13,12 @@ type Spawn struct {
 	Sealed bool
 	// Agent is the name of a built-in agent, or CustomAgent.
 	Agent string
+	// Type is the agent's name as the call gives it. It may be private, so it is never logged.
+	Type string
+	// Watchable is set when a plugin will report the subagent's steps if the reply asks for that.
+	Watchable bool
+	// Failures has a Target's Name for each request of this session that has failed on it after a move.
+	Failures []string
 	// Placement reads the harness's files and environment for what the payload leaves out.
 	Placement func() Placement
 	// Started is known after the tool.
@@ -35,6 +41,10 @@ type Placement struct {
 	Model string
 	// ChosenIn says who picked Model. It is empty when the child just inherits its parent's.
 	ChosenIn Chooser
+	// Inherits is set when it was chosen by an agent's definition, and is only the parent's model again.
+	Inherits bool
+	// Deferrable is set when Model is unknown, and a plugin can bring the spawn again with it. Started is set when it has.
+	Deferrable, Started bool
 	// Effort is set when the call or the agent's file asks for one.
 	Effort catalog.Effort
 	// Fixed says, as a clause, why a change of model would be ignored or would change what the user's rules decide.

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mattn/go-shellwords"
+
+	"downshift/pkg/shell"
 )
 
 // FuzzCommand checks that a line which we register is recognised again, wherever the binary is.
@@ -59,8 +61,8 @@ func TestWordsAreSplitAsShellwordsSplitsThem(t *testing.T) {
 	} {
 		parser := shellwords.NewParser()
 		want, err := parser.Parse(line)
-		commands := split(line)
-		if (commands == nil) != (err != nil) || err == nil && !slices.Equal(commands[0].words, want) {
+		commands := shell.Split(line)
+		if (commands == nil) != (err != nil) || err == nil && !slices.Equal(commands[0].Words, want) {
 			t.Errorf("%q: got %+v, want %q, %v", line, commands, want, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/pkg/shell"
 	"downshift/pkg/tools"
 )
 
@@ -25,16 +26,16 @@ type parsedLine struct {
 
 // parse finds the first hook in a line that starts one of our tools, or the binary with the given name.
 func parse(line, binary string) (parsedLine, bool) {
-	commands := split(line)
+	commands := shell.Split(line)
 	for n, command := range commands {
-		found, ok := hookIn(command.words, binary)
+		found, ok := hookIn(command.Words, binary)
 		if !ok {
 			continue
 		}
-		conditional := n > 0 && commands[n-1].end != ";"
-		found.doubtful = found.doubtful || conditional || command.end == "|" || command.end == "&"
-		found.Redirected = found.Redirected || command.stdoutMoved
-		found.Customised = found.Customised || n > 0 || command.end != "" || command.hasRedirect
+		conditional := n > 0 && commands[n-1].End != ";"
+		found.doubtful = found.doubtful || conditional || command.End == "|" || command.End == "&"
+		found.Redirected = found.Redirected || command.StdoutMoved
+		found.Customised = found.Customised || n > 0 || command.End != "" || command.HasRedirect
 		return found, true
 	}
 	return parsedLine{}, false

@@ -1,4 +1,4 @@
-// Package shell writes command lines for a POSIX shell, and matches them against patterns.
+// Package shell writes command lines for a POSIX shell, splits them into words, and matches them against patterns.
 package shell
 
 import "strings"

@@ -26,6 +26,7 @@ func models(into *catalog.Catalog) configfile.Setting {
 			var o catalog.Override
 			err := configfile.Object(
 				configfile.Value("tier", &o.Tier, parseTier),
+				configfile.Value("window", &o.Window, parseTokens),
 				configfile.Setting{Key: "price", Take: price(&o.Price)},
 			)(model)
 			if key := catalog.Canonical(name); key != "" {

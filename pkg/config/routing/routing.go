@@ -16,10 +16,18 @@ type Settings struct {
 	ControlShare float64
 	// LowerChosen lets a model that the parent named in the call be lowered.
 	LowerChosen bool
+	// LowerInherit lets an agent be moved whose definition names the parent's model.
+	LowerInherit bool
+	// Escalate sends a moved subagent back up when what it does shows that the move was wrong.
+	Escalate bool
 	// Upshift lets a task that surely needs a higher tier move up to it.
 	Upshift bool
 	// MinTier is the user's own floor, which no project can lower.
 	MinTier catalog.Tier
+	// MinTierByPath has the user's own floors for files.
+	MinTierByPath PathFloors
+	// Rules are the user's. The first that matches a spawn counts.
+	Rules []Rule
 	// StatusLine tells the user when a subagent runs on another model than its parent.
 	StatusLine bool
 	Catalog    catalog.Catalog
@@ -32,7 +40,11 @@ func (r *Settings) Keys() []configfile.Setting {
 			configfile.Value("enabled", &r.Enabled, configfile.ParseSwitch),
 			configfile.Value("control_share", &r.ControlShare, parseShare),
 			configfile.Value("lower_chosen", &r.LowerChosen, configfile.ParseSwitch),
+			configfile.Value("lower_inherit", &r.LowerInherit, configfile.ParseSwitch),
+			configfile.Value("escalate", &r.Escalate, configfile.ParseSwitch),
 			configfile.Value("min_tier", &r.MinTier, parseTier),
+			r.MinTierByPath.setting(),
+			rules(&r.Rules),
 			configfile.Value("status_line", &r.StatusLine, configfile.ParseSwitch),
 			configfile.Value("upshift", &r.Upshift, configfile.ParseSwitch),
 		)},
@@ -42,7 +54,7 @@ func (r *Settings) Keys() []configfile.Setting {
 
 // Decode returns ds-route's settings: the environment over the file over the defaults.
 func Decode(c configfile.File) (Settings, error) {
-	r := Settings{Enabled: true, ControlShare: 0.10}
+	r := Settings{Enabled: true, Escalate: true, ControlShare: 0.10}
 	err := c.Decode(r.Keys()...)
 	off := !r.Enabled
 	err = cmp.Or(err,
@@ -52,62 +64,6 @@ func Decode(c configfile.File) (Settings, error) {
 	return r, err
 }
 
-// Floors are the lowest tiers on which a project lets subagents run.
-type Floors struct {
-	All     catalog.Tier
-	ByClass map[catalog.Class]catalog.Tier
-	ByRisk  map[catalog.Risk]catalog.Tier
-}
-
-// For returns the highest floor that applies to a task, or NoTier.
-func (f Floors) For(class catalog.Class, risks []catalog.Risk) catalog.Tier {
-	floor := max(f.All, f.ByClass[class])
-	for _, risk := range risks {
-		floor = max(floor, f.ByRisk[risk])
-	}
-	return floor
-}
-
-// Keys returns the top-level keys of policy.json that raise f.
-func (f *Floors) Keys() []configfile.Setting {
-	if f.ByClass == nil {
-		f.ByClass, f.ByRisk = map[catalog.Class]catalog.Tier{}, map[catalog.Risk]catalog.Tier{}
-	}
-	var classes, risks []configfile.Setting
-	for class := catalog.ClassTrivial; class <= catalog.ClassComplex; class++ {
-		raise := func(t catalog.Tier) { f.ByClass[class] = max(f.ByClass[class], t) }
-		classes = append(classes, configfile.Setting{Key: class.String(), Take: floor(raise)})
-	}
-	for _, risk := range catalog.Risks() {
-		raise := func(t catalog.Tier) { f.ByRisk[risk] = max(f.ByRisk[risk], t) }
-		risks = append(risks, configfile.Setting{Key: string(risk), Take: floor(raise)})
-	}
-	return []configfile.Setting{
-		{Key: "min_tier", Take: floor(func(t catalog.Tier) { f.All = max(f.All, t) })},
-		{Key: "min_tier_by_class", Take: configfile.Object(classes...)},
-		{Key: "min_tier_by_risk", Take: configfile.Object(risks...)},
-	}
-}
-
-// floor takes a tier and passes it to raise. A floor only ever rises, also when a key or a policy comes twice.
-func floor(raise func(catalog.Tier)) func(configfile.Node) error {
-	return func(n configfile.Node) error {
-		var tier catalog.Tier
-		err := configfile.Scalar(&tier, parseTier)(n)
-		raise(tier)
-		return err
-	}
-}
-
-// FindFloors returns the highest floors of the policies that are nearest to the directories.
-func FindFloors(dirs ...string) (Floors, error) {
-	var f Floors
-	if err := configfile.DecodePolicies(dirs, f.Keys); err != nil {
-		return Floors{}, err
-	}
-	return f, nil
-}
-
 func parseShare(text string) (float64, error) {
 	return configfile.ParseNumber(text, 0.0, 1, "must be a number from 0 to 1, such as 0.1")
 }
@@ -115,7 +71,7 @@ func parseShare(text string) (float64, error) {
 func parseTier(text string) (catalog.Tier, error) {
 	tier, ok := catalog.ParseTier(text)
 	if !ok {
-		return tier, errors.New(`must be "small", "mid" or "frontier"`)
+		return tier, errors.New(`must be "small", "mid" or "frontier", or "haiku", "sonnet" or "opus"`)
 	}
 	return tier, nil
 }

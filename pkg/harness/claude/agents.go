@@ -11,6 +11,7 @@ import (
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
+	"downshift/pkg/smallfile"
 )
 
 // findAgent looks where the client does, in its order of precedence.
@@ -24,11 +25,26 @@ func findAgent(name, dir string) (agentfile.Agent, bool) {
 	start, home := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), dir), paths.UnderHome()
 	for d := start; filepath.IsAbs(d) && d != home && d != filepath.Dir(d); d = filepath.Dir(d) {
 		dirs = append(dirs, filepath.Join(d, ".claude", "agents"))
+		if main := mainCheckout(d); main != "" {
+			dirs = append(dirs, filepath.Join(main, ".claude", "agents"))
+		}
 	}
 	if user := Dir(); user != "" {
 		dirs = append(dirs, filepath.Join(user, "agents"))
 	}
 	return agentfile.Find(dirs, name)
+}
+
+// mainCheckout returns the checkout of which dir is a git worktree, or "". A worktree's .git is a file that names
+// MAIN/.git/worktrees/NAME.
+func mainCheckout(dir string) string {
+	text, _ := smallfile.Read(filepath.Join(dir, ".git"), 4<<10)
+	gitDir, isLink := strings.CutPrefix(strings.TrimSpace(string(text)), "gitdir: ")
+	main, _, isWorktree := strings.Cut(filepath.ToSlash(paths.InDir(dir, gitDir)), "/.git/worktrees/")
+	if !isLink || !isWorktree {
+		return ""
+	}
+	return filepath.FromSlash(main)
 }
 
 // Plugin is a plugin that was installed from a marketplace.

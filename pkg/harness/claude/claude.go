@@ -39,6 +39,7 @@ var kinds = []struct {
 	{"tool.call", hook.ToolCalled},
 	{"tool.run", hook.ToolRuns},
 	{"session.append", hook.Context},
+	{"turn.step", hook.ChildStep},
 }
 
 // Name implements [wire.Client].
@@ -99,6 +100,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	switch {
 	case e.Tool.Name == "Agent" || e.Tool.Name == "Task":
 		e.Spawn = readSpawn(&f, e)
+	case e.Kind == hook.ChildStep:
+		e.Step = readStep(mod, e.Dir)
 	case e.Kind == hook.SubagentStop:
 		e.Spending = transcript.OfChild(p.Get("agent_transcript_path").Text(), e.Agent)
 	case e.Kind == hook.SessionEnd:

@@ -12,15 +12,19 @@ import (
 // Encode implements [hook.Wire]. It never answers "allow", which would pass a call that the user's rules or auto
 // mode's review would have stopped.
 func (Client) Encode(e hook.Event, r hook.Reply) []byte {
-	if r.Move == nil {
-		return EncodeWith(e, r, nil)
+	o := orders{Redo: r.Redo, Defer: r.Defer, Watch: r.Watch}
+	var change rawjson.Object
+	if r.Move != nil && e.Kind == hook.ChildStep {
+		o.Model = r.Move.Model
+	} else if r.Move != nil {
+		// The reply replaces the whole input, so every other field goes back as it came.
+		input := e.Payload.Get("tool_input").Object().With("model", rawjson.String(r.Move.Model))
+		if r.Move.Effort != catalog.NoEffort {
+			input = input.With("effort", rawjson.String(r.Move.Effort.String()))
+		}
+		change = change.With("updatedInput", input.Value())
 	}
-	// The reply replaces the whole input, so every other field goes back as it came.
-	input := e.Payload.Get("tool_input").Object().With("model", rawjson.String(r.Move.Model))
-	if r.Move.Effort != catalog.NoEffort {
-		input = input.With("effort", rawjson.String(r.Move.Effort.String()))
-	}
-	return EncodeWith(e, r, rawjson.Object{}.With("updatedInput", input.Value()))
+	return o.addTo(EncodeWith(e, r, change))
 }
 
 // EncodeWith writes a reply's objection, note and notice around the keys that change the call or its result.

@@ -9,6 +9,7 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/harness/internal/agentfile"
 	"downshift/pkg/hook"
+	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
 )
@@ -24,6 +25,7 @@ var builtIns = []builtIn{
 	{name: "general-purpose"},
 	{name: "claude"},
 	{name: "fork"},
+	{name: "workflow-subagent"},
 	{name: "Explore", ignoresEnv: true},
 	{name: "Plan", ignoresEnv: true},
 	{name: "statusline-setup", model: "sonnet"},
@@ -61,13 +63,13 @@ type agentCall struct {
 }
 
 func readSpawn(f *wire.Fields, e hook.Event) *hook.Spawn {
-	input := f.Object(e.Payload, "tool_input")
+	input, mod := f.Object(e.Payload, "tool_input"), e.Payload.Get(wire.ModKey).Object()
 	call := agentCall{
 		agent:    cmp.Or(f.Text(input, "subagent_type"), "general-purpose"),
 		model:    f.Text(input, "model"),
 		effort:   f.Text(input, "effort"),
 		remote:   input.Get("isolation").Text() == "remote",
-		teammate: input.Get("team_name").Text() != "" || e.Payload.Get(wire.ModKey).Object().Get("teammate").True(),
+		teammate: input.Get("team_name").Text() != "" || mod.Get("teammate").True(),
 	}
 	for _, b := range builtIns {
 		if agentfile.SameName(b.name, call.agent) {
@@ -78,6 +80,9 @@ func readSpawn(f *wire.Fields, e hook.Event) *hook.Spawn {
 		Description: f.Text(input, "description"),
 		Prompt:      f.Text(input, "prompt"),
 		Agent:       cmp.Or(call.builtIn.name, hook.CustomAgent),
+		Type:        call.agent,
+		Watchable:   mod.Get("watches").True(),
+		Failures:    jsonfile.Strings(mod.Get("failures")),
 		Placement:   func() hook.Placement { return call.placement(e) },
 	}
 	response := e.Payload.Get("tool_response").Object()
@@ -106,6 +111,14 @@ func (c agentCall) placement(e hook.Event) hook.Placement {
 	p := hook.Placement{Fixed: c.fixed(rules), Targets: usableTargets(settings, rules)}
 	p.Effort, _ = catalog.ParseEffort(cmp.Or(c.effort, file.Effort))
 	p.Model, p.ChosenIn = c.chosenModel(e.Model, file, found)
+	p.Inherits = p.ChosenIn == hook.InAgentFile && strings.EqualFold(file.Model, "inherit")
+	if p.ChosenIn == hook.Unseen {
+		// The client shows no definition, but names the model once the child has started, before its first request.
+		p.Model = mod.Get("resolved_model").Text()
+		p.Started = p.Model != ""
+		p.Deferrable = !p.Started && mod.Get("watches").True()
+		p.Inherits = p.Started && catalog.Canonical(p.Model) == catalog.Canonical(e.Model) && modelFromEnv() == ""
+	}
 	for _, alias := range modelAliases {
 		if catalog.Canonical(p.Model) == alias.name && catalog.Family(os.Getenv(alias.remap)) != "" {
 			p.Model = os.Getenv(alias.remap)
@@ -117,11 +130,7 @@ func (c agentCall) placement(e hook.Event) hook.Placement {
 // chosenModel returns the model on which the child runs if left alone, and who picked it. The cases are in the
 // client's order of precedence.
 func (c agentCall) chosenModel(parent string, file agentfile.Agent, hasFile bool) (string, hook.Chooser) {
-	env := os.Getenv("CLAUDE_CODE_SUBAGENT_MODEL")
-	if strings.EqualFold(env, "inherit") {
-		env = ""
-	}
-	switch {
+	switch env := modelFromEnv(); {
 	case c.builtIn.name == "fork":
 		return parent, ""
 	case envOn("CLAUDE_CODE_SUBAGENT_MODEL_FORCE"):
@@ -159,6 +168,13 @@ func (c agentCall) fixed(rules []spawnRule) string {
 		return "a teammate keeps its model for later tasks that no hook sees"
 	case slices.ContainsFunc(rules, func(r spawnRule) bool { return r.field == "effort" || r.matchesModel(c.model) }):
 		return "a deny or ask rule depends on this call's model or effort"
+	}
+	return ""
+}
+
+func modelFromEnv() string {
+	if model := os.Getenv("CLAUDE_CODE_SUBAGENT_MODEL"); !strings.EqualFold(model, "inherit") {
+		return model
 	}
 	return ""
 }

@@ -23,13 +23,16 @@ var modelAliases = []struct{ name, remap string }{
 func usableTargets(settings []Layer, rules []spawnRule) []hook.Target {
 	// A cloud account runs only the models that its owner has enabled, and shows which by mapping the alias.
 	cloud := envOn("CLAUDE_CODE_USE_BEDROCK") || envOn("CLAUDE_CODE_USE_VERTEX") || envOn("CLAUDE_CODE_USE_FOUNDRY")
-	listed, restricted := availableModels(settings)
+	listed, restricted := modelList(settings, "availableModels")
+	denied, _ := modelList(settings, "deniedModels")
 	var targets []hook.Target
 	for _, alias := range modelAliases {
 		t := hook.Target{Name: alias.name, Model: os.Getenv(alias.remap)}
-		available := !restricted || slices.ContainsFunc(listed, func(m string) bool {
+		// Which version an alias stands for is not known, so any model of its family may be meant.
+		names := func(m string) bool {
 			return catalog.Family(m) == t.Name || t.Model != "" && catalog.Canonical(m) == catalog.Canonical(t.Model)
-		})
+		}
+		available := (!restricted || slices.ContainsFunc(listed, names)) && !slices.ContainsFunc(denied, names)
 		ruled := slices.ContainsFunc(rules, func(r spawnRule) bool { return r.matchesModel(t.Name) })
 		if available && !ruled && (t.Model != "" || !cloud) {
 			targets = append(targets, t)
@@ -38,16 +41,13 @@ func usableTargets(settings []Layer, rules []spawnRule) []hook.Target {
 	return targets
 }
 
-// availableModels joins the layers' lists of that name. For a model that is not listed, the client runs the parent's.
-func availableModels(layers []Layer) (models []string, restricted bool) {
+// modelList joins the layers' lists under a key. For a model that those bar, the client silently runs the parent's.
+func modelList(layers []Layer, key string) (models []string, isSet bool) {
 	for _, layer := range layers {
-		list := layer.Get("availableModels")
-		restricted = restricted || list.IsArray()
-		for model := range list.Elements() {
-			models = append(models, model.Text())
-		}
+		isSet = isSet || layer.Get(key).IsArray()
+		models = append(models, jsonfile.Strings(layer.Get(key))...)
 	}
-	return models, restricted
+	return models, isSet
 }
 
 // spawnRule is a deny or ask rule such as Agent(model:haiku). The client checks it against the rewritten call.

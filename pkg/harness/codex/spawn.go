@@ -35,7 +35,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 		sealed: input.Get("task_name") != nil,
 	}
 	call.fork = input.Get("fork_context").True() || call.sealed && f.Text(input, "fork_turns") != "none"
-	e.Spawn = &hook.Spawn{Description: f.Text(input, "task_name"), Sealed: call.sealed, Agent: hook.CustomAgent}
+	e.Spawn = &hook.Spawn{Description: f.Text(input, "task_name"), Sealed: call.sealed, Agent: hook.CustomAgent, Type: call.role}
 	if !call.sealed {
 		e.Spawn.Prompt = f.Text(input, "message")
 	}

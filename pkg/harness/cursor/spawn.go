@@ -25,7 +25,7 @@ var builtIns = []string{generalAgent, "explore", "shell", "bash", "browser"}
 func readSpawn(f *wire.Fields, e hook.Event, root string) *hook.Spawn {
 	input := f.Object(e.Payload, "tool_input")
 	agent, model := cmp.Or(f.Text(input, "subagent_type"), generalAgent), f.Text(input, "model")
-	spawn := &hook.Spawn{Description: f.Text(input, "description"), Prompt: f.Text(input, "prompt"), Agent: hook.CustomAgent}
+	spawn := &hook.Spawn{Description: f.Text(input, "description"), Prompt: f.Text(input, "prompt"), Agent: hook.CustomAgent, Type: agent}
 	if i := slices.IndexFunc(builtIns, func(name string) bool { return agentfile.SameName(name, agent) }); i >= 0 {
 		spawn.Agent = builtIns[i]
 	}
@@ -37,7 +37,7 @@ func readSpawn(f *wire.Fields, e hook.Event, root string) *hook.Spawn {
 		case model != "":
 			p.Model, p.ChosenIn = model, hook.InCall
 		case strings.EqualFold(file.Model, "inherit"):
-			p.ChosenIn = hook.InAgentFile
+			p.ChosenIn, p.Inherits = hook.InAgentFile, true
 		case file.Model != "":
 			p.Model, p.ChosenIn = file.Model, hook.InAgentFile
 		case found || spawn.Agent == generalAgent:

@@ -22,7 +22,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 	settings, builtIn := ReadSettings(root), slices.Contains(builtIns, agent)
 	parent := settings.id(sessionModel(e.Session, e.Payload.Get("transcriptPath").Text()))
 	e.Model = parent
-	e.Spawn = &hook.Spawn{Description: f.Text(input, "description"), Prompt: f.Text(input, "prompt"), Agent: hook.CustomAgent}
+	e.Spawn = &hook.Spawn{Description: f.Text(input, "description"), Prompt: f.Text(input, "prompt"), Agent: hook.CustomAgent, Type: agent}
 	if builtIn {
 		e.Spawn.Agent = agent
 	}
@@ -42,7 +42,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 		case chosen:
 			p.Model, p.ChosenIn = settings.id(pinned), inSettings
 		case strings.EqualFold(file.Model, "inherit"):
-			p.ChosenIn = hook.InAgentFile
+			p.ChosenIn, p.Inherits = hook.InAgentFile, true
 		case file.Model != "":
 			p.Model, p.ChosenIn = settings.id(file.Model), hook.InAgentFile
 		case !found && !builtIn:

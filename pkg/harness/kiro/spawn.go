@@ -26,7 +26,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 	e.Reviewed = true
 	e.Spawn = &hook.Spawn{Prompt: prompt, Agent: "general-purpose"}
 	if agents != nil {
-		e.Spawn.Agent = hook.CustomAgent
+		e.Spawn.Agent, e.Spawn.Type = hook.CustomAgent, strings.Join(agents, " ")
 	}
 	retry, parent := retryOf(*e), e.Model
 	isRetry := retry.isRetry(model)

@@ -34,7 +34,7 @@ func readSpawn(f *wire.Fields, e *hook.Event, task rawjson.Object) {
 	e.Kind, e.Tool = hook.BeforeTool, hook.Tool{Name: "task", Reach: hook.Agents}
 	e.Call = e.Agent
 	e.Effort = wire.Effort(f.Text(input, "variant"))
-	e.Spawn = &hook.Spawn{Description: description, Prompt: strings.Join(prompt, "\n"), Agent: hook.CustomAgent}
+	e.Spawn = &hook.Spawn{Description: description, Prompt: strings.Join(prompt, "\n"), Agent: hook.CustomAgent, Type: agent}
 	if task.Get("native").True() {
 		e.Spawn.Agent = agent
 	}

@@ -34,7 +34,11 @@ type Result struct {
 	// Needs is the highest tier that is surely needed: Frontier, Mid, or Small when no higher one is sure.
 	Needs catalog.Tier
 	// Vetoed is set when the second opinion raised Enough.
-	Vetoed     bool
+	Vetoed bool
+	// Lookup is set when all that the task asks for is reading.
+	Lookup bool
+	// NamesModel is set when the task asks for a model by name, or not to be given to a lesser one.
+	NamesModel bool
 	Risks      []catalog.Risk
 	Unreadable Unreadable
 }

@@ -16,7 +16,11 @@ import (
 
 // Input is everything on which a decision depends.
 type Input struct {
-	Task         classify.Result
+	Task classify.Result
+	// Agent is the agent's type and Text the task's words, which rules match.
+	Agent, Text string
+	// Failures is as in hook.Spawn.
+	Failures     []string
 	Parent       string // the parent's model
 	ParentEffort catalog.Effort
 	Placement    hook.Placement
@@ -33,9 +37,9 @@ type Decision struct {
 	Floor    catalog.Tier
 	// Move is nil when the spawn stays.
 	Move *hook.Move
-	// Lifted is set when Move raises the spawn to the project's floor, which the control group must not bypass.
-	Lifted bool
-	Hits   []Hit
+	// Demanded is set when a floor or a rule asks for the Move, so that the control group must not bypass it.
+	Demanded bool
+	Hits     []Hit
 }
 
 // Verdict returns logfile.Down, logfile.Up or logfile.Hold.
@@ -52,14 +56,26 @@ func (d Decision) Verdict() string {
 // Decide applies the floors and the guardrails to a classified task.
 func Decide(in Input) Decision {
 	s := situation{Input: in, from: in.Settings.Catalog.Tier(in.Placement.Model)}
-	// A repository may raise a spawn only as far as the model that the user is on.
 	s.floor = max(in.Settings.MinTier, in.Floors.For(in.Task.Class, in.Task.Risks))
+	for _, rule := range in.Floors.Rules {
+		if rule.Matches(in.Agent, in.Text) {
+			s.floor = max(s.floor, cmp.Or(rule.Tier, s.from)) // "keep" is a floor at the present tier
+		}
+	}
+	// A repository may raise a spawn only as far as the model that the user is on.
 	parent := in.Settings.Catalog.Tier(in.Parent)
 	s.floor = min(s.floor, cmp.Or(parent, s.from))
+
+	table := guardrails[:]
 	s.wanted = s.wantedTier()
+	if i := slices.IndexFunc(in.Settings.Rules, func(r routing.Rule) bool { return r.Matches(in.Agent, in.Text) }); i >= 0 {
+		s.rule = i + 1
+		s.wanted = cmp.Or(in.Settings.Rules[i].Tier, s.from)
+		table = ruleGuardrails[:]
+	}
 	s.to = max(s.wanted, s.floor)
 
-	d := Decision{From: s.from, To: s.from, Floor: s.floor, Hits: s.hits(guardrails[:])}
+	d := Decision{From: s.from, To: s.from, Floor: s.floor, Hits: s.hits(table)}
 	if s.lifts() && blocked(d.Hits) {
 		// Most guardrails stop only a move that the classifier asks for. The spawn still rises to the floor, and no higher.
 		s.to = s.floor
@@ -69,7 +85,8 @@ func Decide(in Input) Decision {
 		return d
 	}
 	target, _ := s.target()
-	d.To, d.Lifted = s.to, s.lifts()
+	d.To = s.to
+	d.Demanded = s.lifts() || s.rule > 0
 	d.Move = &hook.Move{Model: target.Name, Effort: s.effort(target)}
 	return d
 }
@@ -78,9 +95,10 @@ func Decide(in Input) Decision {
 type situation struct {
 	Input
 	from   catalog.Tier // where the spawn would run
-	wanted catalog.Tier // where the task alone would put it
+	wanted catalog.Tier // where the task alone, or the user's rule, would put it
 	floor  catalog.Tier
 	to     catalog.Tier // wanted, raised to the floor
+	rule   int          // the number of the user's rule that matches, from 1, or 0
 }
 
 // wantedTier returns the tier that the classifier is sure of, or the present one.

@@ -60,7 +60,7 @@ func summary(d Decision) string {
 	for _, hit := range d.Hits {
 		words = append(words, hit.Code)
 	}
-	if d.Lifted {
+	if d.Demanded {
 		words = append(words, "lifted")
 	}
 	return strings.Join(words, " ")

@@ -1,6 +1,8 @@
 package route
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 type Hit struct {
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
-	// Holds is false only where the floor changed the target and did not forbid the move.
+	// Holds is false where a floor or a rule set the target, and did not forbid a move.
 	Holds bool `json:"holds"`
 }
 
@@ -35,6 +37,17 @@ var guardrails = [...]guardrail{
 	{"R8", moveUp, true},
 	{"R9", unreadablePolicy, true},
 	{"R9", underFloor, false},
+	{"R10", unseenAgent, true},
+}
+
+// ruleGuardrails are those that still count when a rule of the user's sets the tier.
+var ruleGuardrails = [...]guardrail{
+	{"R4", unusableTarget, true},
+	{"R6", unknownModel, true},
+	{"R9", unreadablePolicy, true},
+	{"R9", underFloor, false},
+	{"R10", unseenAgent, true},
+	{"R11", usersRule, false},
 }
 
 // floorGuardrails are those that still count when a floor lifts a spawn.
@@ -97,28 +110,67 @@ func riskNames(risks []catalog.Risk) []string {
 }
 
 func chosenModel(s situation) string {
-	in := s.Placement.ChosenIn
-	mayLower := in == hook.InCall && s.Settings.LowerChosen && s.to <= s.from
-	switch {
-	case in == "", mayLower:
+	switch in := s.Placement.ChosenIn; {
+	case s.Task.NamesModel:
+		return "the task asks for a model by name, or not to be given a lesser one"
+	case in == "", in == hook.Unseen, s.mayLowerChosen():
 		return ""
-	case in == hook.Unseen:
-		return "the agent's definition was not found, and it may choose a model"
+	case s.Placement.Inherits:
+		return `the agent's file says "inherit", and "route.lower_inherit" is off`
 	default:
 		return "the model was chosen in " + string(in)
 	}
 }
 
-func unusableTarget(s situation) string {
-	if s.Placement.Fixed != "" || s.to == s.from {
-		return s.Placement.Fixed
-	}
-	_, ok := s.target()
-	return when(!ok && s.from != catalog.NoTier, "no "+s.to.String()+" model is available to this client and account")
+func (s situation) mayLowerChosen() bool {
+	inCall := s.Placement.ChosenIn == hook.InCall && s.Settings.LowerChosen
+	inherited := s.Placement.Inherits && s.Settings.LowerInherit
+	return (inCall || inherited) && s.to <= s.from
 }
 
+func unseenAgent(s situation) string {
+	switch {
+	case s.Placement.ChosenIn != hook.Unseen, s.mayLowerChosen(), s.rule > 0 && s.from != catalog.NoTier:
+		return ""
+	case s.Placement.Inherits:
+		return `the agent's file was not found, and "route.lower_inherit" is off`
+	}
+	return "the agent's file was not found, and it may choose a model"
+}
+
+func usersRule(s situation) string {
+	return fmt.Sprintf("rule %d in \"route.rules\" says %s", s.rule, cmp.Or(s.Settings.Rules[s.rule-1].Tier.String(), "keep"))
+}
+
+const (
+	// mostFailures is the number of failed requests after which a target is not used again in a session.
+	mostFailures = 2
+	// A task needs a token for every few bytes of its text, and room for the agent's instructions, tools and work.
+	bytesPerToken = 3
+	workingRoom   = 60_000
+)
+
+func unusableTarget(s situation) string {
+	if s.Placement.Fixed != "" || s.to == s.from || s.from == catalog.NoTier {
+		return s.Placement.Fixed
+	}
+	t, ok := s.target()
+	failures := slices.DeleteFunc(slices.Clone(s.Failures), func(name string) bool { return name != t.Name })
+	switch {
+	case !ok:
+		return "no " + s.to.String() + " model is available to this client and account"
+	case len(failures) >= mostFailures:
+		return fmt.Sprintf("%d requests to %s have failed in this session", len(failures), t.Name)
+	case int64(len(s.Text)/bytesPerToken+workingRoom) > s.Settings.Catalog.Window(cmp.Or(t.Model, t.Name)):
+		return "the task may not fit the context window of " + t.Name
+	}
+	return ""
+}
+
+// unknownModel leaves it to unseenAgent to say that a model is unknown for want of a file.
 func unknownModel(s situation) string {
-	return when(s.from == catalog.NoTier, `the current model is unknown; "models" in config.json can give it a tier`)
+	lacksFile := s.Placement.ChosenIn == hook.Unseen && s.Placement.Model == ""
+	return when(s.from == catalog.NoTier && !lacksFile, `the current model is unknown; "models" in config.json can give it a tier`)
 }
 
 func unreadableTask(s situation) string {

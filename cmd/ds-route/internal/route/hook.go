@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"math"
 
 	"downshift/cmd/ds-route/internal/classify"
@@ -13,11 +14,13 @@ import (
 
 // Hook answers one event.
 func Hook(e hook.Event) hook.Reply {
-	if e.Spawn == nil && e.Spending == nil || e.Claimed("ds-route") {
+	if e.Spawn == nil && e.Spending == nil && e.Step == nil || e.Claimed("ds-route") {
 		return hook.Reply{}
 	}
 	settings, err := Settings()
 	switch {
+	case e.Step != nil:
+		return answerStep(e, settings)
 	case !settings.Enabled:
 		return hook.Reply{}
 	case e.Spending != nil:
@@ -30,16 +33,26 @@ func Hook(e hook.Event) hook.Reply {
 		fault := &logfile.Fault{Header: logfile.HeaderOf(e.Harness, e.Session), Tool: "ds-route", Code: "config"}
 		return hook.Reply{Fault: err, Then: logfile.RouteKinds.Later(fault)}
 	}
+	return answerSpawn(e, settings)
+}
 
+func answerSpawn(e hook.Event, settings routing.Settings) hook.Reply {
 	in := Gather(e, settings, classify.Classify(Task(e.Spawn)))
+	if in.Placement.Deferrable {
+		return hook.Reply{Defer: true}
+	}
 	d := Decide(in)
 	if d.Move != nil && !e.Can.Effort {
 		d.Move.Effort = catalog.NoEffort
 	}
-	control := !d.Lifted && InControl(settings.ControlShare, e.Session, e.Call)
-	reply := hook.Reply{Fault: in.PolicyFault, Then: logfile.RouteKinds.Later(record(e, in, d, control))}
-	if !control {
-		reply.Move = d.Move
+	control := !d.Demanded && InControl(settings.ControlShare, e.Session, e.Call)
+	logged := record(e, in, d, control)
+	if control {
+		d = Decision{From: d.From, To: d.From}
+	}
+	reply := hook.Reply{Move: d.Move, Fault: in.PolicyFault, Then: logfile.RouteKinds.Later(logged)}
+	if e.Spawn.Watchable {
+		reply.Watch = watchOf(in, d, logged.Spawn)
 	}
 	return reply
 }
@@ -66,6 +79,9 @@ func Task(s *hook.Spawn) classify.Task {
 // Gather reads the harness's files and the project's policy for a spawn.
 func Gather(e hook.Event, settings routing.Settings, task classify.Result) Input {
 	in := Input{Task: task, Parent: e.Model, ParentEffort: e.Effort, Placement: e.Spawn.Placement(), Settings: settings}
+	in.Agent = cmp.Or(e.Spawn.Type, e.Spawn.Agent)
+	in.Text = e.Spawn.Description + "\n" + e.Spawn.Prompt
+	in.Failures = e.Spawn.Failures
 	in.Floors, in.PolicyFault = routing.FindFloors(e.Dir, e.Project)
 	return in
 }
@@ -89,6 +105,7 @@ func record(e hook.Event, in Input, d Decision, control bool) *logfile.Decision 
 	if d.Move != nil {
 		r.To, r.Effort = logfile.ModelName(d.Move.Model), d.Move.Effort.String()
 		r.Rechecked = e.Reviewed && !e.Bridged && !control
+		r.Late = in.Placement.Started && !control
 	}
 	return r
 }

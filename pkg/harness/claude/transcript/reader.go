@@ -151,13 +151,13 @@ func (r *reader) request(agent *history.Agent, line rawjson.Object) {
 	if model == "<synthetic>" { // the client's own note of an error
 		return
 	}
-	if state.merge(&agent.Requests, history.Request{Usage: usageOf(model, used), ID: id, Time: r.now, Compacted: state.compacted}) {
+	if state.merge(&agent.Requests, history.Request{Usage: UsageOf(model, used), ID: id, Time: r.now, Compacted: state.compacted}) {
 		state.compacted = false
 	}
 	// An advisor's tokens are not in the message's own counts.
 	for i, value := range slices.Collect(used.Get("iterations").Elements()) {
 		if step := value.Object(); step.Get("type").Text() == "advisor_message" {
-			advice := history.Request{Usage: usageOf(step.Get("model").Text(), step), ID: fmt.Sprint(id, " advisor ", i), Time: r.now}
+			advice := history.Request{Usage: UsageOf(step.Get("model").Text(), step), ID: fmt.Sprint(id, " advisor ", i), Time: r.now}
 			advice.Advisor = true
 			state.merge(&agent.Extra, advice)
 		}
@@ -182,7 +182,8 @@ func (s *agentState) merge(list *[]history.Request, r history.Request) bool {
 	return false
 }
 
-func usageOf(model string, o rawjson.Object) catalog.Usage {
+// UsageOf reads the usage of one request, as the API reports it.
+func UsageOf(model string, o rawjson.Object) catalog.Usage {
 	written := usage.Count(o, "cache_creation_input_tokens")
 	forAnHour := min(written, usage.Count(o.Get("cache_creation").Object(), "ephemeral_1h_input_tokens"))
 	return catalog.Usage{

@@ -11,6 +11,8 @@
  * @property {(value: string | undefined) => Promise<{deny?: string} | undefined>} set
  */
 
+/** @typedef {"this mod" | "another copy" | "command hook"} Handler Who is to handle a call. */
+
 /** Claims holds the calls that one mod has claimed. */
 export class Claims {
   /** @type {Set<string>} */
@@ -35,17 +37,18 @@ export class Claims {
    * @template Result
    * @param {Variable} variable
    * @param {string} id
-   * @param {() => Promise<Result>} runHooks
-   * @returns {Promise<{result: Result, handler: "this mod" | "another copy" | "command hook"}>}
+   * @param {(handler: Handler) => Promise<Result>} runHooks
+   * @returns {Promise<{result: Result, handler: Handler}>}
    */
   async during(variable, id, runHooks) {
     const listed = (await variable.get()) ?? ""
-    if (listed.split(" ").includes(id)) return { result: await runHooks(), handler: "another copy" }
+    if (listed.split(" ").includes(id)) return { result: await runHooks("another copy"), handler: "another copy" }
 
     this.#ids.add(id)
     try {
       const outcome = await variable.set([...this.#ids].join(" "))
-      return { result: await runHooks(), handler: outcome?.deny ? "command hook" : "this mod" }
+      const handler = outcome?.deny ? "command hook" : "this mod"
+      return { result: await runHooks(handler), handler }
     } finally {
       this.#ids.delete(id)
       await variable.set([...this.#ids].join(" ") || undefined).catch(() => {})

@@ -1,4 +1,5 @@
-// This mod passes each subagent spawn to ds-route and applies its reply.
+// This mod passes each subagent spawn to ds-route and applies its reply. It then reports what a moved subagent is about
+// to do, so that ds-route can send it back up.
 //
 // A command hook can only rewrite the call, which in auto and plan mode costs an extra model request. It also
 // cannot see rules and settings from the command line, by which the client may refuse the rewritten call.
@@ -8,46 +9,194 @@ import { Claims } from "./claims.js"
 const PROGRAM = "ds-route"
 const TIMEOUT_MS = 5000
 const MODELS = ["haiku", "sonnet", "opus"]
+const EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 
+/** @typedef {import("claude-code").EngineInterface} Engine */
+/** @typedef {import("claude-code").AgentSpawnInput} Spawn */
+/** @typedef {import("claude-code").TurnStepInput} Step */
 /** @typedef {"low" | "medium" | "high" | "xhigh" | "max"} Effort */
 /** @typedef {{effort?: Effort, isolation?: string}} Call The fields of an Agent call that agent.spawn does not repeat. */
-/** @typedef {{model: string, effort?: Effort}} Move */
+/** @typedef {{model: string, original?: string}} Watch It has more, which only ds-route reads. */
+/** @typedef {{model?: string, redo?: boolean, defer?: boolean, watch?: Watch}} Orders */
+/** @typedef {Orders & {move?: {model: string, effort?: Effort}}} Reply */
 
 /**
- * Asks ds-route, in the format of a PreToolUse command hook. It throws when there is no answer.
- * @param {import("claude-code").EngineInterface} $
- * @param {import("claude-code").AgentSpawnInput} e
- * @param {Call} call
- * @param {Effort | number | undefined} parentEffort
- * @param {string | undefined} agentSource
- * @returns {Promise<Move | undefined>}
+ * @typedef {object} Child A subagent whose requests this mod changes or watches.
+ * @property {string} cwd
+ * @property {string} [model] It is set on each request, after an escalation or a move that came too late for agent.spawn.
+ * @property {Effort} [effort]
+ * @property {boolean} mayHaveOwnEffort An effort that we cannot see may have been asked for, so ours only lowers it.
+ * @property {Watch} [watch]
+ * @property {number} failedCalls Its last tool calls in a row that failed.
+ * @property {number} cached The tokens that its last executed request left in the cache.
  */
-async function ask($, e, call, parentEffort, agentSource) {
-  const [session, cwd, root, settings] = await Promise.all([$.session.id(), $.session.cwd(), $.session.root(), $.settings.read()])
-  const input = { ...call, description: e.description, prompt: e.prompt, subagent_type: e.fork ? "fork" : e.subagentType }
-  const verdicts = await Promise.all(MODELS.map((model) => $.tool.check({ tool: "Agent", input: { ...input, model } })))
-  const event = {
-    hook_event_name: "PreToolUse",
-    session_id: session,
-    cwd: e.cwd ?? cwd,
-    model: e.parentModel,
-    effort: { level: parentEffort },
-    tool_name: "Agent",
-    tool_use_id: e.tool_use_id,
-    tool_input: { ...input, model: e.model },
-    downshift_mod: {
-      agent_source: agentSource,
-      teammate: e.isTeammate,
-      rules: verdicts.filter((v) => v.decision !== "allow").map((v) => v.rule),
-      // The settings may hold API keys, so only these two are passed on.
-      settings: { availableModels: settings.availableModels, permissions: settings.permissions },
-    },
-  }
-  const options = { stdin: JSON.stringify(event), env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS }
+
+/**
+ * @typedef {object} Session
+ * @property {Map<string, string>} agentSources Where each agent type was defined. Only agent.offer says that.
+ * @property {Map<string | undefined, Step["effort"]>} lastEfforts The effort of each agent's last request.
+ * @property {Map<string | undefined, Promise<Child>>} children
+ * @property {string[]} failures The model of each request that failed after a move.
+ */
+
+/**
+ * Sends ds-route an event in the format of a command hook. It throws when there is no answer.
+ * @param {Engine} $
+ * @param {object} event
+ * @returns {Promise<Reply>}
+ */
+async function ask($, event) {
+  const [session, root] = await Promise.all([$.session.id(), $.session.root()])
+  const options = { stdin: JSON.stringify({ session_id: session, ...event }), env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS }
   const run = await $.process.run([PROGRAM, "hook"], options)
-  /** @type {{hookSpecificOutput?: {updatedInput?: Move}}} */
+  if (run.exitCode !== 0) throw new Error(run.stderr)
+  /** @type {{hookSpecificOutput?: {updatedInput?: Reply["move"]}, downshift_mod?: Orders}} */
   const reply = JSON.parse(run.stdout)
-  return reply.hookSpecificOutput?.updatedInput
+  return { ...reply.downshift_mod, move: reply.hookSpecificOutput?.updatedInput }
+}
+
+/**
+ * The agents of one Workflow share its call's id.
+ * @param {Spawn} e
+ * @returns {string}
+ */
+function idOf(e) {
+  return e.workflow ? `${e.workflow.runId}#${e.workflow.agentIndex}` : e.tool_use_id
+}
+
+/**
+ * Asks about a spawn. Without an answer the spawn stays as it is.
+ * @param {Engine} $
+ * @param {Session} session
+ * @param {Spawn} e
+ * @param {Call} call
+ * @param {string} [resolvedModel] The model on which the client has started the child.
+ * @returns {Promise<Reply>}
+ */
+async function askAboutSpawn($, session, e, call, resolvedModel) {
+  try {
+    const [cwd, { availableModels, deniedModels, permissions }] = await Promise.all([$.session.cwd(), $.settings.read()])
+    const input = { ...call, description: e.description, prompt: e.prompt, subagent_type: e.fork ? "fork" : e.subagentType }
+    const verdicts = await Promise.all(MODELS.map((model) => $.tool.check({ tool: "Agent", input: { ...input, model } })))
+    return await ask($, {
+      hook_event_name: "PreToolUse",
+      cwd: e.cwd ?? cwd,
+      model: e.parentModel,
+      effort: { level: session.lastEfforts.get(e.parentAgentId) },
+      tool_name: "Agent",
+      tool_use_id: idOf(e),
+      tool_input: { ...input, model: e.model },
+      downshift_mod: {
+        agent_source: session.agentSources.get(e.subagentType),
+        teammate: e.isTeammate,
+        rules: verdicts.filter((v) => v.decision !== "allow").map((v) => v.rule),
+        // The settings may hold API keys, so only these are passed on.
+        settings: { availableModels, deniedModels, permissions },
+        watches: true,
+        failures: session.failures,
+        resolved_model: resolvedModel,
+      },
+    })
+  } catch {
+    return {}
+  }
+}
+
+/**
+ * Starts a subagent on the model that ds-route names.
+ * @param {Engine} $
+ * @param {Session} session
+ * @param {Spawn} e
+ * @param {Call} call
+ * @param {(e: Spawn) => Promise<import("claude-code").AgentSpawnResult>} start
+ * @returns {Promise<import("claude-code").AgentSpawnResult>}
+ */
+async function route($, session, e, call, start) {
+  const cwd = e.cwd ?? (await $.session.cwd())
+  const first = await askAboutSpawn($, session, e, call)
+  const started = await start(first.move ? { ...e, model: first.move.model } : e)
+  if (!started.agentId) return started
+
+  // The child's first request is about to be made, and waits for this promise.
+  const final = first.defer ? askAboutSpawn($, session, e, call, started.model) : Promise.resolve(first)
+  session.children.set(started.agentId, final.then(({ move, watch }) => ({
+    cwd,
+    model: first.defer ? move?.model : undefined,
+    effort: move?.effort,
+    mayHaveOwnEffort: Boolean(first.defer || e.workflow),
+    watch,
+    failedCalls: 0,
+    cached: 0,
+  })))
+  if (e.workflow) { // No command hook hears of its start.
+    const launch = { hook_event_name: "PostToolUse", tool_name: "Agent", tool_use_id: idOf(e), model: e.parentModel, downshift_mod: {} }
+    await ask($, { ...launch, tool_response: { agentId: started.agentId, resolvedModel: started.model } }).catch(() => {})
+  }
+  return started
+}
+
+/**
+ * Returns a child's request with its model and effort. agent.spawn ignores an effort, so that is set on each request.
+ * One to a model that takes no effort has none, and is given none.
+ * @param {Step} e
+ * @param {Child} child
+ * @returns {Step}
+ */
+function adjusted(e, { model, effort, mayHaveOwnEffort }) {
+  const raises = EFFORTS.indexOf(String(effort)) > EFFORTS.indexOf(String(e.effort))
+  const keepsEffort = !e.effort || !effort || (mayHaveOwnEffort && raises)
+  return { ...e, model: model ?? e.model, ...(keepsEffort ? {} : { effort }) }
+}
+
+/**
+ * Reports a watched child's state and any response, and applies the reply. It returns whether to drop the response.
+ * @param {Engine} $
+ * @param {Session} session
+ * @param {Child} child
+ * @param {Step} e
+ * @param {import("claude-code").TurnStepResult} [response]
+ * @returns {Promise<boolean>}
+ */
+async function report($, session, child, e, response) {
+  const { watch } = child
+  const failed = response !== undefined && !response.usage
+  if (failed && watch?.original) session.failures.push(watch.model)
+  const calls = response?.toolUses.map(({ name, input }) => {
+    const { file_path, notebook_path, command } = Object(input)
+    return { name, file_path, notebook_path, command }
+  })
+  const orders = await ask($, {
+    hook_event_name: "turn.step",
+    agent_id: e.agentId,
+    cwd: child.cwd,
+    downshift_mod: {
+      watch,
+      requests: e.index + (response ? 1 : 0),
+      failed_calls: child.failedCalls,
+      cached: child.cached,
+      response: response && { usage: response.usage, stop_reason: response.stopReason, calls },
+    },
+    // If ds-route fails, nobody checks what the cheaper model does, so the child goes back to the one that it would have had.
+  }).catch(() => /** @type {Orders} */ ({ model: watch?.original, redo: true }))
+  if (!orders.model) return false
+  child.model = orders.model
+  child.watch = orders.watch
+  return orders.redo === true
+}
+
+/**
+ * Reads a response to its end. Until its chunks are passed on, none of its calls runs and nothing of it is recorded.
+ * @template Chunk, Result
+ * @param {AsyncIterator<Chunk, Result>} stream
+ * @returns {Promise<{chunks: Chunk[], response: Result}>}
+ */
+async function hold(stream) {
+  const chunks = []
+  for (;;) {
+    const item = await stream.next()
+    if (item.done) return { chunks, response: item.value }
+    chunks.push(item.value)
+  }
 }
 
 /**
@@ -56,50 +205,84 @@ async function ask($, e, call, parentEffort, agentSource) {
  */
 export const register = (on) => {
   const claims = new Claims()
-  /** @type {Map<string, string>} Where each agent type was defined. Only agent.offer says that. */
-  const agentSources = new Map()
   /** @type {Map<string, Call>} The claimed calls that have not spawned yet. */
   const waitingCalls = new Map()
-  /** @type {Map<string | undefined, Effort | number | undefined>} The effort of each agent's last request. */
-  const lastEfforts = new Map()
-  /** @type {Map<string | undefined, Effort | undefined>} The effort that each moved agent should use. */
-  const movedEfforts = new Map()
+  /** @type {Session} */
+  const session = { agentSources: new Map(), lastEfforts: new Map(), children: new Map(), failures: [] }
 
   on("agent.offer", ($, e, next) => {
-    agentSources.set(e.agent, e.source)
+    session.agentSources.set(e.agent, e.source)
     return next(e)
   })
 
-  on("classic.PreToolUse", { tool: "Agent" }, async ($, e, next) => {
+  // The claim is made here, because managed settings take the classic.* events away from a user's mods.
+  on("tool.call", { tool: "Agent" }, async ($, e, next) => {
     if (!(await claims.binaryStarts(() => $.process.run([PROGRAM, "--version"], { timeoutMs: TIMEOUT_MS })))) return next(e)
-    const { result, handler } = await claims.during(
+    const { effort, isolation } = /** @type {Call} */ (e)
+    const { result } = await claims.during(
       { get: () => $.env.get("DOWNSHIFT_CLAIMED_ROUTE"), set: (ids) => $.env.set("DOWNSHIFT_CLAIMED_ROUTE", ids) },
       e.tool_use_id,
-      () => next(e),
-    )
-    if (handler === "this mod" && !result.deny) {
-      const { effort, isolation } = /** @type {Call} */ (result.updatedInput ?? e)
-      waitingCalls.set(e.tool_use_id, { effort, isolation })
-    }
+      async (handler) => {
+        if (handler === "this mod") waitingCalls.set(e.tool_use_id, { effort, isolation })
+        return next(e)
+      },
+    ).finally(() => waitingCalls.delete(e.tool_use_id))
+    return result
+  })
+
+  // A user's hook may rewrite the call.
+  on("classic.PreToolUse", { tool: "Agent" }, async ($, e, next) => {
+    const result = await next(e)
+    const { effort, isolation } = /** @type {Call} */ (result.updatedInput ?? e)
+    if (waitingCalls.has(e.tool_use_id)) waitingCalls.set(e.tool_use_id, { effort, isolation })
     return result
   })
 
   on("agent.spawn", async ($, e, next) => {
-    const call = waitingCalls.get(e.tool_use_id)
-    waitingCalls.delete(e.tool_use_id)
-    if (!call || e.resume) return next(e)
-    const move = await ask($, e, call, lastEfforts.get(e.parentAgentId), agentSources.get(e.subagentType)).catch(() => undefined)
-    if (!move) return next(e)
-    const child = await next({ ...e, model: move.model })
-    if (child.agentId) movedEfforts.set(child.agentId, move.effort)
-    return child
+    if (e.resume) return next(e)
+    if (!e.workflow) {
+      const call = waitingCalls.get(e.tool_use_id)
+      waitingCalls.delete(e.tool_use_id)
+      return call ? route($, session, e, call, next) : next(e)
+    }
+    // No command hook sees a Workflow's agents, but another copy of this mod does.
+    const { result } = await claims.during(
+      { get: () => $.env.get("DOWNSHIFT_CLAIMED_ROUTE"), set: (ids) => $.env.set("DOWNSHIFT_CLAIMED_ROUTE", ids) },
+      idOf(e),
+      (handler) => (handler === "another copy" ? next(e) : route($, session, e, {}, next)),
+    )
+    return result
   })
 
-  // agent.spawn ignores an effort, so it is set on each of the child's requests. A request to a model that takes no
-  // effort has none, and is given none.
+  on("tool.call", async ($, e, next) => {
+    const result = await next(e)
+    const child = await session.children.get(e.agentId)
+    if (child) child.failedCalls = result.isError || result.deny !== undefined ? child.failedCalls + 1 : 0
+    return result
+  })
+
   on("turn.step", async function* ($, e, next) {
-    const effort = e.effort ? movedEfforts.get(e.agentId) || e.effort : e.effort
-    lastEfforts.set(e.agentId, effort)
-    return yield* next(effort === e.effort ? e : { ...e, effort })
+    const child = await session.children.get(e.agentId)
+    session.lastEfforts.set(e.agentId, child ? adjusted(e, child).effort : e.effort)
+    if (!child) return yield* next(e)
+    if (child.watch?.original && child.failedCalls > 0) await report($, session, child, e)
+
+    // A child rises at most through every tier.
+    for (let tries = MODELS.length; child.watch && tries > 0; tries--) {
+      const { chunks, response } = await hold(next(adjusted(e, child)))
+      const endsWell = response.stopReason === "end_turn" && response.toolUses.length === 0
+      if (endsWell || next.signal.aborted || !(await report($, session, child, e, response))) {
+        child.cached = (response.usage?.cache_read_input_tokens ?? 0) + (response.usage?.cache_creation_input_tokens ?? 0)
+        yield* chunks
+        return response
+      }
+    }
+    return yield* next(adjusted(e, child))
+  })
+
+  // After /clear another session begins.
+  on("session.end", ($, e, next) => {
+    session.failures = []
+    return next(e)
   })
 }

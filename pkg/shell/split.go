@@ -1,16 +1,16 @@
-package hookline
+package shell
 
 import (
 	"slices"
 	"strings"
 )
 
-// A simpleCommand is a program with its arguments and redirects.
-type simpleCommand struct {
-	words []string
-	// end is the operator that follows it, such as "&&", or "#" for a comment. It is "" at the end of the line.
-	end                      string
-	hasRedirect, stdoutMoved bool
+// A Command is a program with its arguments and redirects.
+type Command struct {
+	Words []string
+	// End is the operator that follows it, such as "&&", or "#" for a comment. It is "" at the end of the line.
+	End                      string
+	HasRedirect, StdoutMoved bool
 }
 
 const blanks = " \t\r\n"
@@ -18,29 +18,29 @@ const blanks = " \t\r\n"
 // operators has each longer one before those that it starts with.
 var operators = []string{"&&", "||", ";", "&", "|", "(", ")"}
 
-// split reads a line as a POSIX shell does, and expands nothing. It stops at a command whose quotes do not close.
+// Split reads a line as a POSIX shell does, and expands nothing. It stops at a command whose quotes do not close.
 //
 // go-shellwords splits words too, but every hook reads these lines and ds-route may not link it. A test compares them.
-func split(line string) (commands []simpleCommand) {
-	var c simpleCommand
+func Split(line string) (commands []Command) {
+	var c Command
 	for {
 		line = strings.TrimLeft(line, blanks)
 		if line == "" || line[0] == '#' {
-			c.end = line[:min(1, len(line))]
+			c.End = line[:min(1, len(line))]
 			return append(commands, c)
 		}
 		if i := slices.IndexFunc(operators, func(op string) bool { return strings.HasPrefix(line, op) }); i >= 0 {
-			c.end = operators[i]
-			commands, line = append(commands, c), line[len(c.end):]
-			c = simpleCommand{}
+			c.End = operators[i]
+			commands, line = append(commands, c), line[len(c.End):]
+			c = Command{}
 			continue
 		}
 		// A redirect is an optional descriptor, an arrow such as ">>" or ">&", and a word that is no argument.
 		arrow := strings.TrimLeft(line, "0123456789")
 		isRedirect := strings.HasPrefix(arrow, ">") || strings.HasPrefix(arrow, "<")
 		if isRedirect {
-			c.hasRedirect = true
-			c.stdoutMoved = c.stdoutMoved || strings.HasPrefix(strings.TrimPrefix(line, "1"), ">")
+			c.HasRedirect = true
+			c.StdoutMoved = c.StdoutMoved || strings.HasPrefix(strings.TrimPrefix(line, "1"), ">")
 			line = strings.TrimLeft(arrow, "<>&"+blanks)
 		}
 		word, rest, ok := nextWord(line)
@@ -48,7 +48,7 @@ func split(line string) (commands []simpleCommand) {
 			return commands
 		}
 		if !isRedirect {
-			c.words = append(c.words, word)
+			c.Words = append(c.Words, word)
 		}
 		line = rest
 	}

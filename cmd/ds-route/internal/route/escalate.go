@@ -1,0 +1,102 @@
+package route
+
+import (
+	"slices"
+
+	"downshift/cmd/ds-route/internal/deeds"
+	"downshift/pkg/catalog"
+	"downshift/pkg/config/routing"
+	"downshift/pkg/eventlog/logfile"
+	"downshift/pkg/hook"
+)
+
+// mostFailedCalls is the number of failed calls in a row at which a subagent goes back up.
+const mostFailedCalls = 4
+
+// mostRequests is where a run is far longer than such tasks are. Of 379 real children that would go to small, 99% made
+// at most 33 requests, and of 405 that would go to mid, 48.
+var mostRequests = map[catalog.Tier]int64{catalog.Small: 35, catalog.Mid: 50}
+
+// watchOf returns what a plugin should keep for a spawn, or nil if nothing could send the subagent up.
+func watchOf(in Input, d Decision, spawn string) *hook.Watch {
+	w := &hook.Watch{Spawn: spawn, Model: in.Placement.Model, Tier: d.To, Parent: in.Parent}
+	if d.Move != nil {
+		w.Model = d.Move.Model
+	}
+	if d.To < d.From && in.Settings.Escalate {
+		w.Original = in.Placement.Model
+		w.Lookup = in.Task.Lookup
+	}
+	hasPathFloors := len(in.Floors.ByPath)+len(in.Settings.MinTierByPath) > 0 || in.PolicyFault != nil
+	underParent := d.To != catalog.NoTier && d.To < in.Settings.Catalog.Tier(in.Parent)
+	if w.Original != "" || hasPathFloors && underParent && in.Placement.Fixed == "" {
+		return w
+	}
+	return nil
+}
+
+// Escalation is why a subagent goes up, and to which model. The zero Escalation leaves it where it is.
+type Escalation struct {
+	Cause, Model string
+	// Redo is set when the response must not be executed.
+	Redo bool
+}
+
+// Escalate decides on one step of a watched subagent. files are those that the step is about to change.
+func Escalate(step hook.Step, files []File, models catalog.Catalog) Escalation {
+	w := step.Watch
+	var floor catalog.Tier
+	for _, f := range files {
+		floor = max(floor, min(f.Floor, models.Tier(w.Parent)))
+	}
+	switch {
+	case w.Tier < floor && models.Tier(w.Original) < floor:
+		return Escalation{logfile.UnderFloor, w.Parent, true}
+	case w.Tier < floor:
+		return Escalation{logfile.UnderFloor, w.Original, true}
+	case w.Original == "":
+		return Escalation{}
+	case step.Failed:
+		return Escalation{logfile.RequestFailed, w.Original, true}
+	case slices.ContainsFunc(files, func(f File) bool { return deeds.RiskyPath(f.Name) }):
+		return Escalation{logfile.RiskyPath, w.Original, true}
+	case slices.ContainsFunc(step.Commands, deeds.Destructive):
+		return Escalation{logfile.RiskyCommand, w.Original, true}
+	case w.Lookup && len(files) > 0:
+		return Escalation{logfile.LookupEdits, w.Original, true}
+	case step.FailedCalls >= mostFailedCalls:
+		return Escalation{logfile.CallsFailed, w.Original, false}
+	case step.Requests >= mostRequests[w.Tier]:
+		return Escalation{logfile.RanLong, w.Original, false}
+	}
+	return Escalation{}
+}
+
+// answerStep takes the settings as far as they can be read, because a subagent that was moved must get back up.
+func answerStep(e hook.Event, settings routing.Settings) hook.Reply {
+	step := *e.Step
+	var files []File
+	for _, path := range step.Files {
+		files = append(files, fileAt(path, e, settings)...)
+	}
+	up := Escalate(step, files, settings.Catalog)
+	if up.Model == "" {
+		return hook.Reply{}
+	}
+	record := &logfile.Escalation{
+		Header: logfile.HeaderOf(e.Harness, e.Session), Spawn: step.Watch.Spawn, Child: logfile.Hash(e.Agent),
+		Cause: up.Cause, From: logfile.ModelName(step.Watch.Model), To: logfile.ModelName(up.Model), Carried: max(0, step.Cached),
+	}
+	if answered := step.Usage.Requests > 0; answered && up.Redo {
+		dropped := settings.Catalog.MarkLong(step.Usage)
+		dropped.Model = logfile.ModelName(dropped.Model)
+		record.Dropped = []catalog.Usage{dropped}
+	} else if answered {
+		record.Carried = step.Usage.CacheRead + step.Usage.CacheWrite5m + step.Usage.CacheWrite1h
+	}
+	reply := hook.Reply{Move: &hook.Move{Model: up.Model}, Redo: up.Redo, Then: logfile.RouteKinds.Later(record)}
+	if tier := settings.Catalog.Tier(up.Model); tier < settings.Catalog.Tier(step.Watch.Parent) { // a floor may yet send it higher
+		reply.Watch = &hook.Watch{Spawn: step.Watch.Spawn, Model: up.Model, Tier: tier, Parent: step.Watch.Parent}
+	}
+	return reply
+}
