@@ -85,6 +85,37 @@ func TestEnough(t *testing.T) {
 	}
 }
 
+func TestLookup(t *testing.T) {
+	for want, prompts := range map[bool][]string{
+		true: {
+			lookup,
+			"find where parseConfig is defined",
+			"Explain how the image cache works",
+			"List the broken links. Do not fix them.",
+			"Find the code that writes the manifest",
+			"liste os arquivos da pasta src",
+		},
+		false: {
+			"rename foo to bar",
+			"the parser, please",
+			"Find the broken links and fix them",
+			"Find the broken links, fixing any that have moved",
+			"List the old flags. They should be removed.",
+			"List the routes and write a report to routes.md",
+			"List the routes. The result goes in docs/routes.md.",
+			"List the routes. Do not edit the code, and save the list to routes.txt.",
+			lookup + "\n\nOutput file: notes/thumbnails.md",
+			"Liste as rotas. O resultado deve ser salvo em rotas.md.",
+		},
+	} {
+		for _, prompt := range prompts {
+			if got := Classify(Task{Prompt: prompt}).Lookup; got != want {
+				t.Errorf("%.70q: Lookup is %v", prompt, got)
+			}
+		}
+	}
+}
+
 func TestRisks(t *testing.T) {
 	for risk, prompts := range map[catalog.Risk][]string{
 		catalog.RiskSecrets: {

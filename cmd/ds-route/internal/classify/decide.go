@@ -69,6 +69,7 @@ type Opinion struct {
 	atLeast catalog.Tier // what the rules demand, whatever the probabilities
 	clipped bool
 	trivial bool
+	lookup  bool
 }
 
 // Weigh scores a reading with the classifier's Model.
@@ -76,6 +77,7 @@ func (c Classifier) Weigh(r *Reading) Opinion {
 	o, points := c.score(r), r.points(len(r.words))
 	o.Unreadable = r.unreadable(c.Model)
 	o.clipped = r.clipped
+	o.lookup = r.lookup() && !r.writes && !r.clipped
 	o.trivial = points[catalog.ClassTrivial] >= max(points[catalog.ClassSimple]+points[catalog.ClassMedium], 1)
 	if r.size() < shortWords {
 		o.Band = Short
@@ -118,6 +120,7 @@ func (o Opinion) Decide(limits Limits) Result {
 	if o.Unreadable != "" {
 		return result
 	}
+	result.Lookup = o.lookup
 	tier := likeliest(o.Tiers)
 	result.Class, result.Confidence = o.class(tier), slices.Max(o.Tiers[:])
 	switch {

@@ -43,7 +43,7 @@ func (c Classifier) byName(name string) Result {
 	if len(parts) < 2 || len(parts) > longestName || !looksUp(parts) || c.doubtful(parts) {
 		return Result{Enough: catalog.Frontier, Needs: catalog.Small, Unreadable: Encrypted}
 	}
-	return Result{Class: catalog.ClassTrivial, Confidence: nameConfidence, Enough: catalog.Small, Needs: catalog.Small}
+	return Result{Class: catalog.ClassTrivial, Confidence: nameConfidence, Enough: catalog.Small, Needs: catalog.Small, Lookup: true}
 }
 
 func looksUp(parts []string) bool {

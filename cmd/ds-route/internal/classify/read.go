@@ -35,6 +35,7 @@ type Reading struct {
 	intents     intents
 	hardest     int  // the most COMPLEX points in one sentence
 	demanding   bool // a sentence gives a command that is COMPLEX by itself
+	writes      bool // some words ask for a change or a file, though perhaps not as a command
 	risks       [len(risks)]riskReading
 	lastObjects [len(risks)]lexicon.Hit // the latest CommandObject of each risk, for which a pronoun may stand
 

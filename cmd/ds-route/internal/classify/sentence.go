@@ -19,14 +19,15 @@ type sentence struct {
 	counted       [len(lexicon.Signals)]bool // each signal counts once in a sentence
 	complexPoints int
 
-	handsOff     bool     // the sentence is now saying what not to do
-	afterLeadIns [2]int32 // the positions of the words after the last two lead-ins, where a command may stand
-	harmlessEnd  int32    // the position of the last word of the latest harmless phrase
+	handsOff      bool     // the sentence is now saying what not to do
+	forbiddenVerb int32    // the position of the last word of the latest HandsOff phrase
+	afterLeadIns  [2]int32 // the positions of the words after the last two lead-ins, where a command may stand
+	harmlessEnd   int32    // the position of the last word of the latest harmless phrase
 }
 
 // readSentence applies the grammar to the hits of one sentence, and notes those that count.
 func (r *Reading) readSentence(hits []lexicon.Hit) {
-	s := sentence{afterLeadIns: [2]int32{-1, -1}, harmlessEnd: -1}
+	s := sentence{afterLeadIns: [2]int32{-1, -1}, harmlessEnd: -1, forbiddenVerb: -1}
 	for n := range hits {
 		r.readHit(&s, hits[n:])
 	}
@@ -81,6 +82,10 @@ func (r *Reading) noteCue(s *sentence, hits []lexicon.Hit, opensClause bool) {
 		return
 	case lexicon.HandsOff:
 		s.handsOff = true
+		s.forbiddenVerb = hit.Last
+		return
+	case lexicon.Writes: // It counts later in a sentence that forbids something: "Do not edit code, and save the list to a file."
+		r.writes = r.writes || hit.First > s.forbiddenVerb && !r.words[hit.First].Is(words.Code)
 		return
 	case lexicon.Defers:
 		keep = opensClause

@@ -13,6 +13,7 @@ const (
 	Pronoun                 // may stand for something named earlier
 	Link                    // a preposition or the like, which ends a verb's direct object
 	Through                 // a phrase whose Link does not end the object: "show the contents of .env" is about .env
+	Writes                  // asks for a change or a file, wherever it stands: "the report goes to notes.md"
 	English                 // a common word of English only
 	Portuguese              // a common word of Portuguese only
 	Iberian                 // a common word that Portuguese shares with its neighbours

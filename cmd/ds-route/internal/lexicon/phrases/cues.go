@@ -47,6 +47,15 @@ var Cues = map[lexicon.Entry]Phrases{
 	lexicon.Through: {
 		`content|value|all|rid of, value|file|everything|whats|what-is|object|entries in|inside|under|from, see|check|find|list|out which, look|search for, line|code|if|condition that`,
 		`conteúdo|valor|valore|arquivo|tudo de|do|da|em|no|na, que tem|há|está em|no|na, veja|verifique|confira quais, procure por, linha|código|if|condição que`},
+	lexicon.Writes: {
+		`write|save|put|record|append|store|output|dump|export it|them|this|your|report|finding|result|summary|list|answer|note|everything, write|save|append|output|export to|into|up|down,
+		written|saved|appended|exported to|into|at, report|output|result|finding|summary|note file|path, report|finding|result|summary|answer|list goes|go|belongs in|into|to, new file,
+		produce|leave|deliver file|document|doc|markdown|patch, write|edit tool, in place,
+		fix|correct|update|remove|delete|replace|rename|repair|patch it|them|any|each|those|these|what|whatever|all|everything,
+		fixing|correcting|updating|removing|deleting|replacing|renaming it|them|any|each|those|these|what|whatever, need fixing|updating|removing,
+		should|must|to be fixed|corrected|updated|removed|deleted|replaced|renamed|written|saved|created|added|changed`,
+		`salve, salvar, grave, gravar, escreva, escrever, registre, anote, corrija, corrigir, corrigindo, novo arquivo, arquivo de saída|relatório,
+		deve|devem ser salvo|salva|gravado|gravada|escrito|escrita|corrigido|corrigida|removido|removida|atualizado|atualizada`},
 	lexicon.English: {
 		`the, and, of, to, is, are, that, this, with, for, from, it, which, what, where, how, why, all, each, any, not, be, on, by, you, we, should, when, into, if, at, or`, ``},
 	lexicon.Portuguese: {``,
