@@ -1,4 +1,5 @@
 import assert from "node:assert/strict"
+import { once } from "node:events"
 import { test } from "node:test"
 import { register } from "../../pkg/harness/claude/setup/plugin/cache.js"
 import { FAILURES, FakeClaude, fail, printed } from "./fake-claude.js"
@@ -30,6 +31,7 @@ test("a request passes unchanged, and ds-cache gets no text of it", async () => 
   const claude = new FakeClaude(alwaysPings, register)
   assert.deepEqual(await claude.step({ model: "opus" }, () => response), { chunks: ["a", "b"], response })
   assert.deepEqual(kinds(claude), ["request"])
+  assert.match(JSON.stringify(claude.sent), /"fast":true,"thinking":false/)
   assert.doesNotMatch(JSON.stringify(claude.sent), /private/)
 })
 
@@ -39,7 +41,7 @@ test("a ping is one token, is reported with the last memory, and is followed by 
   assert.deepEqual(claude.completions, [{ from: {}, prompt: "ping", maxTokens: 1, timeoutMs: 5 }])
   assert.deepEqual(kinds(claude), ["request", "due", "pinged"])
   assert.deepEqual(claude.sent[2]?.memory, { last: "due" })
-  assert.deepEqual(claude.sent[2]?.ping, { reason: "", usage: { cache_read_input_tokens: 7 }, sent_at: 1 })
+  assert.deepEqual(claude.sent[2]?.ping, { reason: "", usage: { cache_read_input_tokens: 7 }, cut: false, sent_at: 1 })
   assert.equal(claude.timers.size, 1)
 })
 
@@ -68,6 +70,19 @@ test("a slow ping does not hold up the next request", async () => {
   await claude.tick()
   await claude.step({ model: "opus" }, () => response)
   assert.deepEqual(kinds(claude), ["request", "due", "request"])
+})
+
+test("the end of a session cuts a slow ping short, and reports it", async () => {
+  const claude = await paused()
+  claude.completion = (signal) => once(signal, "abort").then(() => ({ reason: "aborted" }))
+  await claude.tick()
+  await Promise.all([claude.fire("session.end", {}), claude.tick()])
+  assert.deepEqual(claude.sent[2]?.ping, { reason: "aborted", cut: true, sent_at: 1 })
+})
+
+test("a request does not wait for ds-cache", async () => {
+  const claude = new FakeClaude(() => /** @type {never} */ (new Promise(() => {})), register)
+  assert.deepEqual((await claude.step({}, () => response)).response, response)
 })
 
 /** @type {[string, (claude: FakeClaude) => Promise<unknown>][]} */

@@ -72,7 +72,7 @@ export class FakeClaude {
   timers = new Set()
   /** @type {Fields[]} The model requests that a mod made. */
   completions = []
-  /** @type {() => Promise<Fields>} */
+  /** @type {(signal: AbortSignal) => Promise<Fields>} */
   completion = async () => ({ isAnswered: true, usage: { cache_read_input_tokens: 7 } })
   /** @type {{name: string, matcher: Fields, handler: Handler, onError?: Handler}[]} */
   #hooks = []
@@ -83,9 +83,11 @@ export class FakeClaude {
       cwd: async () => "/project",
       root: async () => "/project",
       model: async () => "opus",
+      turns: async () => 1,
       info: async () => ({ state: { status: "idle" } }),
       usage: async () => ({ rateLimits: [{ percentUsed: 12 }], promptCache: { ttl: "5m", expiresAt: 9, recacheTokens: 7 } }),
     },
+    config: { list: async () => [{ key: "fast", value: true }, { key: "thinking", value: false }] },
     clock: {
       now: async () => 1,
       after: (/** @type {number} */ _, /** @type {() => void} */ callback) => {
@@ -94,9 +96,9 @@ export class FakeClaude {
       },
     },
     model: {
-      complete: (/** @type {Fields} */ request) => {
+      complete: (/** @type {Fields} */ request, /** @type {{signal: AbortSignal}} */ { signal }) => {
         this.completions.push(request)
-        return this.completion()
+        return this.completion(signal)
       },
     },
     settings: { read: async () => this.settings },
@@ -199,7 +201,7 @@ export class FakeClaude {
     const chunks = []
     for (const stream = run(event); ;) {
       const { done, value } = await stream.next()
-      if (done) return { chunks, response: value }
+      if (done) return setImmediate({ chunks, response: value }) // after what the mods have left to do
       chunks.push(value)
     }
   }

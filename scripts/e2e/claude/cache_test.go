@@ -242,6 +242,44 @@ func TestCacheSendsNoPingThatWouldMiss(t *testing.T) {
 	s.exit()
 }
 
+// These changes are made with keys, so the mod hears of no command.
+func TestCacheSendsNoPingAfterAChangeByKeys(t *testing.T) {
+	const esc, up, down, altO, altT = "\x1b", "\x1b[A", "\x1b[B", "\x1bo", "\x1bt"
+	for name, change := range map[string]func(*cacheSession){
+		"a rewind": func(s *cacheSession) {
+			s.PressUntil(esc+esc, "the list of prompts", func() bool { return s.Shows("Rewind") })
+			s.Type(up)
+			s.PressUntil(world.Enter, "a shorter conversation", func() bool { return !s.Shows("This is answer 2") })
+		},
+		"thinking off": func(s *cacheSession) {
+			s.Type(altT)
+			s.PressUntil(down, "the choice of off", func() bool { return s.Shows("❯ 2. Off") })
+			s.PressUntil(world.Enter, "the dialog's end", func() bool { return s.Shows("Thinking off") })
+		},
+		"a request in fast mode": func(s *cacheSession) {
+			s.Type(altO)
+			s.Await("Fast mode OFF")
+			s.Type("\t")
+			s.Await("Fast mode ON")
+			s.PressUntil(world.Enter, "the dialog's end", func() bool { return s.Shows("model set to") })
+			s.ask()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newCacheWorld(t)
+			w.Setenv("ANTHROPIC_MODEL=claude-sonnet-4-6", "CLAUDE_CODE_SKIP_FAST_MODE_ORG_CHECK=1") // its thinking can be turned off
+			w.SetUp("--with", "cache")
+			s := w.startCacheSession()
+			s.ask()
+			s.pause("before it", coffee, 1)
+			s.ask()
+			change(s)
+			s.pause("after it", coffee, 0)
+		})
+	}
+}
+
 func TestCacheWithASubscription(t *testing.T) {
 	t.Parallel()
 	w := newCacheWorld(t)

@@ -13,7 +13,7 @@ import (
 	"downshift/pkg/eventlog"
 )
 
-// mostFailures is the number of unanswered pings in a row that stops a session's pings. One that times out may be a miss.
+// mostFailures is the number of unanswered pings in a row that stops a session's pings.
 const mostFailures = 2
 
 // endPing logs a ping, counts its true cost, and checks that it has read the cache.
@@ -25,26 +25,14 @@ func (k *keeper) endPing() {
 	k.Flight = flight{}
 	record := &eventlog.Ping{Header: eventlog.HeaderOf(harness, f.Session), Expected: f.Pause.Reach}
 	record.Outcome, record.Models = k.outcomeOf(ping, f.Pause)
-	log(record)
-	cost, _ := k.prices.Cost(record.Models, f.Pause.Model)
-	miss := ledger.NoMiss
-	if record.Outcome == eventlog.Missed {
-		miss = ledger.OfPing
+	k.log(record)
+	if ping.Cut {
+		return // what was reserved for it stays spent
 	}
-	off := k.settle(func(l *ledger.Ledger) {
-		l.Spend(k.today, cost-f.ReservedUSD)
-		if record.Outcome != eventlog.Failed {
-			l.Note(k.today, record.Session, miss)
-		}
-	})
-
 	samePause := k.Session == f.Session && k.Pause.SentAt == f.Pause.SentAt
 	if record.Outcome == eventlog.Failed {
-		k.Failures++
 		k.Pause.GivenUp = k.Pause.GivenUp || samePause
-		if k.Failures >= mostFailures {
-			k.stop("Pings to keep the prompt cache alive get no answer", off)
-		}
+		k.countFailure(f, ping.Reason == "aborted")
 		return
 	}
 	k.Failures = 0
@@ -53,8 +41,37 @@ func (k *keeper) endPing() {
 		k.Pause.UsedAt = ping.SentAt
 		k.Pause.Reach = ping.Usage.cached()
 	}
+	cost, _ := k.prices.Cost(record.Models, f.Pause.Model)
+	miss := ledger.NoMiss
 	if record.Outcome == eventlog.Missed {
+		miss = ledger.OfPing
+	}
+	off := k.settle(func(l *ledger.Ledger) {
+		l.Spend(k.today, cost-f.ReservedUSD)
+		l.Note(k.today, record.Session, miss)
+	})
+	if miss != ledger.NoMiss {
 		k.stop(fmt.Sprintf("A ping missed the prompt cache and cost %s", console.USD(cost)), off)
+	}
+}
+
+// countFailure settles a ping that got no answer. One that was refused cost nothing. One that timed out may have been
+// slow because it missed, so the cap takes it for a miss, and so does the check if it was not the first failure.
+func (k *keeper) countFailure(f flight, timedOut bool) {
+	k.Failures++
+	off := k.settle(func(l *ledger.Ledger) {
+		if !timedOut {
+			l.Spend(k.today, -f.ReservedUSD)
+			return
+		}
+		s, _ := k.situation(f.Pause)
+		l.Spend(k.today, s.RewriteUSD())
+		if k.Failures >= mostFailures {
+			l.Note(k.today, eventlog.Hash(f.Session), ledger.OfPing)
+		}
+	})
+	if k.Failures >= mostFailures {
+		k.stop("Pings to keep the prompt cache alive get no answer", off)
 	}
 }
 
@@ -111,7 +128,7 @@ func (k *keeper) endPause() {
 	if kept && needed && r.Model == p.Model && r.Usage.Read > 0 {
 		record.Avoided = k.logged(policy.Written(min(r.Usage.Read, p.Reach), p.Lifetime), p.Model)
 	}
-	log(record)
+	k.log(record)
 	if record.Outcome == eventlog.Missed && !k.Stopped {
 		off := k.settle(func(l *ledger.Ledger) { l.Note(k.today, record.Session, ledger.AfterPings) })
 		k.stop("The prompt cache was lost in spite of the pings", off)

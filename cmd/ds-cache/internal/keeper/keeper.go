@@ -89,5 +89,10 @@ func (k *keeper) warn(err error) {
 	}
 }
 
-// log adds a record. A failure to log changes nothing else.
-func log(r eventlog.Record) { _ = eventlog.Append(r) }
+// log adds a record. Pings that cannot be logged would be a hidden cost, so a failure ends them.
+func (k *keeper) log(r eventlog.Record) {
+	if err := eventlog.Append(r); err != nil {
+		k.Stopped = true
+		k.warn(err)
+	}
+}

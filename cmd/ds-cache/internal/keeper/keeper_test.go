@@ -56,6 +56,9 @@ func TestNoPingThatWouldMissOrBreakALimit(t *testing.T) {
 		"cleared":                {after(func(s *session) { s.next.Session = "two" }), ""},
 		"compacted":              {after(func(s *session) { s.next.Client.Rewritten = true }), ""},
 		"another model":          {after(func(s *session) { s.next.Client.Model = "claude-sonnet-5-5" }), ""},
+		"rewound":                {after(func(s *session) { s.next.Client.Turns-- }), ""},
+		"thinking is switched":   {after(func(s *session) { s.next.Client.Thinking = true }), ""},
+		"fast mode":              {func(s *session) { s.next.Client.Fast = true; s.request(0) }, ""},
 		"near a limit":           {after(func(s *session) { s.next.Client.LimitsUsed = []float64{3, 85} }), expired},
 		"a mod moved the step":   {with(func(r *request) { r.Model = "claude-sonnet-5-5" }), ""},
 		"an inner mod moved it":  {with(func(r *request) { r.Usage.Model = "claude-sonnet-5-5" }), ""},
@@ -217,12 +220,36 @@ func TestUnansweredPings(t *testing.T) {
 		}
 		pings, pauses := s.records()
 		l, _ := ledger.Read()
-		if len(pings) != 2 || pauses != nil || s.told(stopped) != 1 || l.Sessions != nil {
+		if len(pings) != 2 || pauses != nil || s.told(stopped) != 1 {
 			t.Fatalf("%s: %+v, %+v, %q, %+v", reason, pings, pauses, s.notices, l)
 		}
-		if (pings[0].Models != nil) != charged || (l.SpentUSD > 0.01) != charged {
-			t.Errorf("%s: charged $%v for %+v", reason, l.SpentUSD, pings[0])
+		// Each of the two that timed out counts as a rewrite of $0.50.
+		if (pings[0].Models != nil) != charged || (l.SpentUSD > 1) != charged || (l.Sessions != nil) != charged {
+			t.Errorf("%s: the ledger has %+v for %+v", reason, l, pings[0])
 		}
+	}
+}
+
+func TestAPingThatTheExitCutsShortIsLoggedAsPaid(t *testing.T) {
+	s := newSession(t)
+	s.answer = pinged{Reason: "aborted", Cut: true}
+	s.request(0)
+	s.pause(interval)
+	pings, _ := s.records()
+	if l, _ := ledger.Read(); len(pings) != 1 || pings[0].Models[0].CacheRead != size || math.Abs(l.SpentUSD-0.02) > 0.001 {
+		t.Errorf("the log has %+v, and the ledger %+v", pings, l)
+	}
+}
+
+func TestPingsEndWhenTheyCannotBeLogged(t *testing.T) {
+	s := newSession(t)
+	if err := os.Mkdir(filepath.Join(s.dir, time.Now().UTC().Format("events-2006-01.jsonl")), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.request(0)
+	s.pause(time.Hour)
+	if len(s.pings) != 1 || s.told("No pings are sent") != 1 {
+		t.Errorf("pings %v, notices %q", s.pings, s.notices)
 	}
 }
 

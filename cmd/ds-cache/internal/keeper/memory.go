@@ -28,6 +28,8 @@ type pause struct {
 	Model    string        `json:"model"`
 	Effort   string        `json:"effort"`
 	Messages int           `json:"messages"`
+	Turns    int           `json:"turns"`
+	Thinking bool          `json:"thinking"`
 	Lifetime time.Duration `json:"lifetime"`
 	Cached   int64         `json:"cached"`
 

@@ -28,6 +28,7 @@ func (k *keeper) startPause() {
 	r, before := k.event.Request, k.Pause
 	k.Pause = pause{
 		SentAt: r.SentAt, UsedAt: r.SentAt, Model: r.Model, Effort: r.Effort, Messages: r.Messages,
+		Turns: k.event.Client.Turns, Thinking: k.event.Client.Thinking,
 		Lifetime: lifetimes[k.event.Client.TTL], Cached: r.Usage.cached(),
 	}
 	if r.Usage.Write5m > 0 { // the messages can have a shorter lifetime than the system prompt
@@ -40,11 +41,15 @@ func (k *keeper) startPause() {
 	k.Pause.Reach = asked.Reach()
 	// A ping goes to the session's model. A fallback, or another mod, may have sent the request elsewhere.
 	answeredBy := catalog.Family(r.Usage.Model)
-	k.Pause.Changed = k.modelChanged() || answeredBy != "" && answeredBy != catalog.Family(r.Model)
+	k.Pause.Changed = k.clientDiffers() || answeredBy != "" && answeredBy != catalog.Family(r.Model)
 }
 
-func (k *keeper) modelChanged() bool {
-	return catalog.Canonical(k.event.Client.Model) != catalog.Canonical(k.Pause.Model)
+// clientDiffers reports whether a ping, or the next request, would not start as the last request did. In fast mode the
+// client sends a ping at the standard speed, which may have a cache of its own.
+func (k *keeper) clientDiffers() bool {
+	c, p := k.event.Client, k.Pause
+	rewound := c.Turns < p.Turns
+	return catalog.Canonical(c.Model) != catalog.Canonical(p.Model) || c.Thinking != p.Thinking || c.Fast || rewound
 }
 
 // watching reports whether there is a cache to keep alive, or to tell of.
@@ -72,7 +77,7 @@ func (k *keeper) wait() {
 
 // due pings if it still pays, and otherwise lets the cache expire.
 func (k *keeper) due() {
-	if k.modelChanged() || k.event.Client.Rewritten {
+	if k.clientDiffers() || k.event.Client.Rewritten {
 		k.Pause.Changed = true
 	}
 	if !k.watching() {

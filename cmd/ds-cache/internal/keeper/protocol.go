@@ -32,6 +32,10 @@ type event struct {
 type client struct {
 	Model string `json:"model"`
 	TTL   string `json:"ttl"`
+	// Turns counts the user's prompts and commands. It falls when they rewind the conversation.
+	Turns    int  `json:"turns"`
+	Fast     bool `json:"fast"`
+	Thinking bool `json:"thinking"`
 	// Status is "busy" while a turn or a background agent runs, "waiting" at a question to the user, or "idle".
 	Status string `json:"status"`
 	// ExpiresAt knows nothing of pings. It does know the client's requests beside the conversation, such as a recap.
@@ -59,9 +63,11 @@ type request struct {
 
 type pinged struct {
 	SentAt instant `json:"sent_at"`
-	// Reason is why there was no text: "empty-reply", "api-error", "refused" by the client, or "aborted" at the timeout.
+	// Reason is why there was no text: "empty-reply", "api-error", "refused" by the client, or "aborted".
 	Reason string `json:"reason"`
-	Usage  usage  `json:"usage"`
+	// Cut is set if it was aborted because the session ended, and not at its timeout.
+	Cut   bool  `json:"cut"`
+	Usage usage `json:"usage"`
 }
 
 type usage struct {

@@ -50,7 +50,7 @@ func (r Replay) printSavings(w io.Writer) {
 			r.against(r.AsRanUSD-r.SavingUSD), 100*r.ShareOfBill)
 		console.Figure(w, "", "That is after %s for %s.", console.USD(r.PingsUSD), console.Counted(r.Pings, "ping"))
 	} else {
-		console.Figure(w, "With ds-cache", "no change, because %s", disabled)
+		console.Figure(w, "With ds-cache", "no change, because it is turned off; see ds-cache status")
 	}
 	ttl := r.AdvisedTTL
 	switch r.Advice {

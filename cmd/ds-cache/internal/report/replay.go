@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"downshift/cmd/ds-cache/internal/ledger"
 	"downshift/cmd/ds-cache/internal/policy"
 	"downshift/pkg/config"
 	"downshift/pkg/harness/claude"
@@ -73,6 +74,9 @@ func ReplayHistory(q replay.Query) (Replay, error) {
 	settings, err := config.LoadCache()
 	if err != nil {
 		return Replay{}, err
+	}
+	if l, _ := ledger.Read(); l.Off != "" {
+		settings.Enabled = false
 	}
 	r := Replay{Enabled: settings.Enabled, PlainUSD: map[string]float64{}, PingsAddUSD: map[string]float64{}}
 	pingers := map[time.Duration]*pinger{0: newPinger(settings)}

@@ -33,13 +33,11 @@ func ReadStatus(now time.Time) (Status, error) {
 	return Status{Enabled: settings.Enabled, Off: l.Off, SpentTodayUSD: l.Spent(now), DailyCapUSD: settings.DailyCapUSD}, err
 }
 
-const disabled = `"enabled" is false under "cache" in config.json`
-
 // Print writes the status for a person.
 func (s Status) Print(w io.Writer) {
 	switch {
 	case !s.Enabled:
-		fmt.Fprintf(w, "Pings are off, because %s.\n", disabled)
+		fmt.Fprintln(w, `Pings are off, because "enabled" is false under "cache" in config.json.`)
 	case s.Off != "":
 		fmt.Fprintf(w, "Pings are off, because %s. To try again: ds-cache on\n", console.Plain(s.Off))
 	default:

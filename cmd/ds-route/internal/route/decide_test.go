@@ -61,7 +61,7 @@ func summary(d Decision) string {
 		words = append(words, hit.Code)
 	}
 	if d.Demanded {
-		words = append(words, "lifted")
+		words = append(words, "demanded")
 	}
 	return strings.Join(words, " ")
 }
@@ -72,11 +72,11 @@ func TestTargetsThatTheHarnessDescribes(t *testing.T) {
 		return func(in *Input) { in.Placement.Targets[1].Efforts = append([]catalog.Effort{}, offered...) }
 	}
 	for want, in := range map[string]Input{
-		"hold R4":                    input(lookup, noSaving),
-		"up sonnet medium R9 lifted": input(lookup, noSaving, chosen("haiku", hook.InCall), floor(mid)),
-		"down sonnet low":            input(ordinary, efforts(catalog.Low, catalog.High)),
-		"down sonnet high":           input(ordinary, efforts(catalog.High, catalog.Max)),
-		"down sonnet ":               input(ordinary, efforts()),
+		"hold R4":                      input(lookup, noSaving),
+		"up sonnet medium R9 demanded": input(lookup, noSaving, chosen("haiku", hook.InCall), floor(mid)),
+		"down sonnet low":              input(ordinary, efforts(catalog.Low, catalog.High)),
+		"down sonnet high":             input(ordinary, efforts(catalog.High, catalog.Max)),
+		"down sonnet ":                 input(ordinary, efforts()),
 	} {
 		if got := summary(Decide(in)); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -122,11 +122,11 @@ func TestDecide(t *testing.T) {
 		"the user's own floor":       {input(lookup, floor(small), func(in *Input) { in.Settings.MinTier = mid }), "down sonnet medium R9"},
 		"a floor by class":           {input(smallOrMid, byClass), "hold R9"},
 		"another class's floor":      {input(lookup, byClass), "down haiku low"},
-		"lifted past a choice":       {input(lookup, floor(mid), chosen("haiku", hook.InAgentFile)), "up sonnet medium R9 lifted"},
-		"lifted by risk":             {input(payment, byRisk, chosen("haiku", hook.InCall)), "up opus high R9 lifted"},
-		"lifted though unreadable":   {input(pointer, floor(mid), chosen("haiku", hook.InCall)), "up sonnet medium R9 lifted"},
+		"lifted past a choice":       {input(lookup, floor(mid), chosen("haiku", hook.InAgentFile)), "up sonnet medium R9 demanded"},
+		"lifted by risk":             {input(payment, byRisk, chosen("haiku", hook.InCall)), "up opus high R9 demanded"},
+		"lifted though unreadable":   {input(pointer, floor(mid), chosen("haiku", hook.InCall)), "up sonnet medium R9 demanded"},
 		"lifted only to the parent": {
-			input(lookup, floor(frontier), parent("sonnet"), chosen("haiku", hook.InCall)), "up sonnet medium R9 lifted",
+			input(lookup, floor(frontier), parent("sonnet"), chosen("haiku", hook.InCall)), "up sonnet medium R9 demanded",
 		},
 		"never above the parent":   {input(ordinary, floor(frontier), parent("sonnet")), "hold"},
 		"a lift that is ignored":   {input(lookup, floor(mid), chosen("haiku", hook.InEnvironment), fixed), "hold R4 R9"},
@@ -200,5 +200,52 @@ func TestAMoveDownSkipsADearerModel(t *testing.T) {
 	in.Placement.Targets = []hook.Target{{Name: "gpt-5.6-terra"}, {Name: "gpt-6.1-terra"}}
 	if move := Decide(in).Move; move == nil || move.Model != "gpt-6.1-terra" {
 		t.Errorf("got %+v", move)
+	}
+}
+
+func TestRulesAndReach(t *testing.T) {
+	task := func(in *Input) { in.Agent, in.Text = "reviewer", "Write the release notes" }
+	mine := func(rules ...routing.Rule) change { return func(in *Input) { in.Settings.Rules = rules } }
+	projects := func(rules ...routing.Rule) change { return func(in *Input) { in.Floors.Rules = rules } }
+	to := func(tier catalog.Tier) routing.Rule { return routing.Rule{Agent: "Reviewer", Tier: tier} }
+	const keep = catalog.NoTier
+	lowerInherit := func(in *Input) { in.Settings.LowerInherit = true }
+	inherits := func(by hook.Chooser) change {
+		return func(in *Input) { in.Placement.ChosenIn, in.Placement.Inherits = by, true }
+	}
+	failed := func(models ...string) change { return func(in *Input) { in.Failures = models } }
+	long := func(in *Input) { in.Text = strings.Repeat("x", 500_000) }
+	wide := func(in *Input) { in.Placement.Targets[0].Model = "claude-haiku-5-5[1m]" }
+	for name, c := range map[string]struct {
+		in   Input
+		want string
+	}{
+		"a rule beats the classifier":    {input(design, task, mine(to(small))), "down haiku low R11 demanded"},
+		"and a choice":                   {input(payment, task, chosen("opus", hook.InCall), mine(to(mid))), "down sonnet medium R11 demanded"},
+		"it can raise":                   {input(lookup, task, parent("haiku"), mine(to(frontier))), "up opus high R11 demanded"},
+		"keep":                           {input(lookup, task, mine(to(keep), to(small))), "hold R11"},
+		"another agent's rule":           {input(lookup, task, mine(routing.Rule{Agent: "Plan"})), "down haiku low"},
+		"a floor beats a rule":           {input(lookup, task, floor(mid), mine(to(small))), "down sonnet medium R9 R11 demanded"},
+		"a rule needs a target":          {input(lookup, task, noHaiku, mine(to(small))), "hold R4 R11"},
+		"a project raises":               {input(lookup, task, projects(to(small), to(mid))), "down sonnet medium R9"},
+		"a project keeps":                {input(lookup, task, projects(to(keep)), mine(to(small))), "hold R9 R11"},
+		"a project cannot lower":         {input(design, task, projects(to(small))), "hold R2"},
+		"nor raise past the parent":      {input(ordinary, task, parent("sonnet"), projects(to(frontier))), "hold"},
+		"inherit":                        {input(lookup, inherits(hook.InAgentFile)), "hold R3"},
+		"lower_inherit":                  {input(lookup, inherits(hook.InAgentFile), lowerInherit), "down haiku low"},
+		"no file":                        {input(lookup, chosen("", hook.Unseen), lowerInherit), "hold R10"},
+		"no file, the parent's model":    {input(lookup, inherits(hook.Unseen)), "hold R10"},
+		"no file, lower_inherit":         {input(lookup, inherits(hook.Unseen), lowerInherit), "down haiku low"},
+		"no file, another model":         {input(lookup, chosen("sonnet", hook.Unseen), lowerInherit), "hold R10"},
+		"no file, a rule":                {input(lookup, task, chosen("sonnet", hook.Unseen), mine(to(small))), "down haiku low R11 demanded"},
+		"one failure":                    {input(lookup, failed("haiku", "sonnet", "sonnet")), "down haiku low"},
+		"two":                            {input(lookup, failed("haiku", "haiku")), "hold R4"},
+		"too long for the window":        {input(lookup, long), "hold R4"},
+		"not for a window that is known": {input(lookup, long, wide), "down haiku low"},
+		"the task names a model":         {input(lookup, func(in *Input) { in.Task.NamesModel = true }), "hold R3"},
+	} {
+		if got := summary(Decide(c.in)); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
 	}
 }

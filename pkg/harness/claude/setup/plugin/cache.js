@@ -3,6 +3,8 @@
 
 const PROGRAM = "ds-cache"
 const TIMEOUT_MS = 3000
+/** The client gives its mods 1.5 s at the end of a session. */
+const PATIENCE_AT_END_MS = 700
 
 /** @typedef {{prompt: string, timeout_ms: number}} Order */
 /** @typedef {{memory?: object, wait_ms?: number, ping?: Order, notice?: string}} Reply */
@@ -14,6 +16,7 @@ const TIMEOUT_MS = 3000
  * @property {object} [memory]
  * @property {import("claude-code").Timer} [timer]
  * @property {Promise<void>} [ping] The last ping, up to its report.
+ * @property {AbortController} [cutPing]
  * @property {number} upsets Counts the moments after which an earlier order no longer holds.
  * @property {boolean} inRequest
  */
@@ -56,11 +59,14 @@ function tell($, watch, report) {
  * @returns {Promise<Reply>}
  */
 async function ask($, watch, report) {
-  const [session, model, info, usage, now] = await Promise.all([
-    $.session.id(), $.session.model(), $.session.info(), $.session.usage(), $.clock.now(),
+  const [session, model, turns, info, usage, settings, now] = await Promise.all([
+    $.session.id(), $.session.model(), $.session.turns(), $.session.info(), $.session.usage(), $.config.list(), $.clock.now(),
   ])
   const client = {
     model,
+    turns,
+    fast: settings.some(({ key, value }) => key === "fast" && value === true),
+    thinking: settings.some(({ key, value }) => key === "thinking" && value === true),
     status: info.state?.status,
     ttl: usage.promptCache?.ttl,
     expires_at: usage.promptCache?.expiresAt,
@@ -83,8 +89,10 @@ async function ask($, watch, report) {
  */
 async function ping($, watch, order) {
   const sentAt = await $.clock.now()
-  const outcome = await $.model.complete({ from: {}, prompt: order.prompt, maxTokens: 1, timeoutMs: order.timeout_ms }).then(
-    (result) => ({ reason: result.isAnswered ? "" : result.reason, usage: result.usage }),
+  watch.cutPing = new AbortController()
+  const { signal } = watch.cutPing
+  const outcome = await $.model.complete({ from: {}, prompt: order.prompt, maxTokens: 1, timeoutMs: order.timeout_ms }, { signal }).then(
+    (result) => ({ reason: result.isAnswered ? "" : result.reason, usage: result.usage, cut: signal.aborted }),
     () => ({ reason: "refused" }),
   )
   await tell($, watch, { cache_event: "pinged", ping: { ...outcome, sent_at: sentAt } })
@@ -93,11 +101,11 @@ async function ping($, watch, order) {
 /**
  * @param {import("claude-code").EngineInterface} $
  * @param {Watch} watch
- * @returns {Promise<void>}
+ * @returns {void}
  */
 function changed($, watch) {
   upset(watch)
-  return tell($, watch, { cache_event: "changed" })
+  void tell($, watch, { cache_event: "changed" })
 }
 
 /**
@@ -119,7 +127,7 @@ export const register = (on) => {
     } finally {
       watch.inRequest = false
       // After a request that failed or was interrupted, nobody knows what the cache holds.
-      if (!response?.usage) void changed($, watch)
+      if (!response?.usage) changed($, watch)
     }
     if (!response.usage) return response
     const request = {
@@ -131,30 +139,33 @@ export const register = (on) => {
       has_text: response.answer.trim() !== "",
       usage: response.usage,
     }
-    await tell($, watch, { cache_event: "request", request })
+    void tell($, watch, { cache_event: "request", request })
     return response
   })
 
-  // A ping takes the session's present model and effort, and no call reads the effort. The model picker changes both.
-  on("command.run", { command: /^(model|effort|fast|rewind)$/ }, async ($, e, next) => {
-    await changed($, watch)
+  // No call reads the session's effort, so the commands that may change it are reported. The model picker is one.
+  on("command.run", { command: /^(model|effort)$/ }, ($, e, next) => {
+    changed($, watch)
     return next(e)
   })
 
-  on("config.set", { key: /^(model|thinking)$|effort|fast/i }, async ($, e, next) => {
-    await changed($, watch)
+  on("config.set", { key: /^model$|effort/i }, ($, e, next) => {
+    changed($, watch)
     return next(e)
   })
 
-  on("session.compact", async ($, e, next) => {
-    if (!e.agentId && e.trigger !== "precompute") await changed($, watch)
+  on("session.compact", ($, e, next) => {
+    if (!e.agentId && e.trigger !== "precompute") changed($, watch)
     return next(e)
   })
 
-  // This also fires for /clear. The client waits a moment here, in which a ping that is under way can be logged.
-  on("session.end", async (_, e, next) => {
+  // This also fires for /clear. What is under way must still be logged, so a slow ping is cut short.
+  on("session.end", async ($, e, next) => {
     upset(watch)
+    const patience = $.clock.after(PATIENCE_AT_END_MS, () => watch.cutPing?.abort())
     await watch.ping
+    patience.cancel()
+    await watch.queue
     return next(e)
   })
 }
