@@ -110,7 +110,7 @@ async function step(claude, onHaiku = {}) {
 const ordering = (orders) => () => printed(JSON.stringify({ downshift_mod: orders }))
 
 test("an ordinary step passes, and ds-route gets no content of a file", async () => {
-  const claude = await watched(ordering({}))
+  const claude = await watched(ordering({ watch }))
   assert.deepEqual(await step(claude), { asked: ["haiku"], shown: ["haiku"] })
   assert.match(JSON.stringify(claude.sent[1]), /"calls":\[\{"name":"Write","file_path":"a.go"\}\]/)
 })
@@ -139,7 +139,7 @@ test("an interrupted request is not repeated", async () => {
 })
 
 test("failed calls in a row are reported before the next request", async () => {
-  const claude = await watched(ordering({}))
+  const claude = await watched(ordering({ watch }))
   for (const result of [{ isError: true }, {}, { isError: true }, { deny: "no" }]) {
     await claude.fire("tool.call", { tool: "Bash", agentId: "child" }, () => result)
   }
@@ -154,7 +154,7 @@ test("a failed request is named at later spawns", async () => {
   assert.deepEqual(Object(claude.sent.at(-1)?.downshift_mod).failures, ["haiku"])
 })
 
-for (const [how, binary] of FAILURES.filter(([name]) => !/a number|a list/.test(name))) {
+for (const [how, binary] of [...FAILURES, /** @type {const} */ (["gives the reply to a fault", () => printed("{}")])]) {
   test(`a moved child goes back up when ds-route ${how}`, async () => {
     assert.deepEqual(await step(await watched(binary), { usage: null }), { asked: ["haiku", "opus"], shown: ["opus"] })
   })

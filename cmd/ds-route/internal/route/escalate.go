@@ -81,7 +81,7 @@ func answerStep(e hook.Event, settings routing.Settings) hook.Reply {
 	}
 	up := Escalate(step, files, settings.Catalog)
 	if up.Model == "" {
-		return hook.Reply{}
+		return hook.Reply{Watch: &step.Watch} // the empty reply is that of a fault
 	}
 	record := &logfile.Escalation{
 		Header: logfile.HeaderOf(e.Harness, e.Session), Spawn: step.Watch.Spawn, Child: logfile.Hash(e.Agent),

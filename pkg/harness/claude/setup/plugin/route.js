@@ -165,7 +165,7 @@ async function report($, session, child, e, response) {
     const { file_path, notebook_path, command } = Object(input)
     return { name, file_path, notebook_path, command }
   })
-  const orders = await ask($, {
+  const reply = await ask($, {
     hook_event_name: "turn.step",
     agent_id: e.agentId,
     cwd: child.cwd,
@@ -176,8 +176,9 @@ async function report($, session, child, e, response) {
       cached: child.cached,
       response: response && { usage: response.usage, stop_reason: response.stopReason, calls },
     },
-    // If ds-route fails, nobody checks what the cheaper model does, so the child goes back to the one that it would have had.
-  }).catch(() => /** @type {Orders} */ ({ model: watch?.original, redo: true }))
+  }).catch(() => /** @type {Orders} */ ({}))
+  // If ds-route fails, nobody checks what the cheaper model does, so the child goes back to the one that it would have had.
+  const orders = reply.model || reply.watch ? reply : { model: watch?.original, redo: true }
   if (!orders.model) return false
   child.model = orders.model
   child.watch = orders.watch
