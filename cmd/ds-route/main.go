@@ -21,7 +21,7 @@ func main() {
 		Usage: "move subagents to a cheaper model when their task allows",
 		Description: "With no command it is the hook that ds-setup registers. It uses no network, calls no model\n" +
 			"and stores no task text. Try: ds-route explain \"find where the config is parsed\"",
-		Commands: []*cli.Command{h.Command(), explainCommand(), replayCommand()},
+		Commands: []*cli.Command{h.Command(), explainCommand(), logCommand(), replayCommand()},
 	}
 	h.MakeDefault(app)
 	os.Exit(console.Run(app, os.Args, h.Choices()))
@@ -53,6 +53,28 @@ func explainCommand() *cli.Command {
 				return err
 			}
 			return console.Report(c, answer)
+		},
+	}
+}
+
+func logCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "log",
+		Usage:       "list recent decisions, with their reasons and escalations",
+		Description: "The log holds no text. Each description is read from Claude Code's transcripts, and nothing is written.",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "last", Aliases: []string{"n"}, Usage: "list the last `N` decisions", Value: 20},
+			&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true},
+		},
+		Action: func(c *cli.Context) error {
+			if c.Args().Present() || c.Int("last") < 1 {
+				return console.Usage(c, "log takes no argument, and --last takes a number from 1 up")
+			}
+			log, err := report.Recent(c.Int("last"))
+			if err != nil {
+				return err
+			}
+			return console.Report(c, log)
 		},
 	}
 }

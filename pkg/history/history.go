@@ -45,6 +45,8 @@ func (s *Session) Agents() []*Agent { return append([]*Agent{s.Main}, s.Children
 type Agent struct {
 	// ID, Type and Call are a subagent's: its id, the name of its kind, and the id of the call that started it.
 	ID, Type, Call string
+	// Description is the few words in which a subagent's task was summed up, where the client keeps them with the subagent.
+	Description string
 	// Started is the model on which the client says that it started a subagent, or "".
 	Started string
 	// Requests are the steps of its conversation, in order. Each carries what the one before it did.
@@ -53,6 +55,8 @@ type Agent struct {
 	Extra []Request
 	// Texts is what its conversation is made of. Only a Source that says so fills it in.
 	Texts []Text
+	// Calls are a subagent's tool calls, in order. Only a Source that says so fills them in.
+	Calls []Call
 	// Partial is set when its usage comes from its parent's progress lines, which lack most output tokens.
 	Partial bool
 	// Finished is set when its last request ended its turn.
@@ -95,6 +99,16 @@ type Spawn struct {
 	Payload rawjson.Object
 	// Counts is as for a Request.
 	Counts bool
+}
+
+// Call is one use of a tool.
+type Call struct {
+	// Request is the index of the agent's request that made it.
+	Request int
+	// File is the path that it changes, and Command the line that it runs. Most calls have neither.
+	File, Command string
+	// Failed is unset too where the transcript lacks its result.
+	Failed bool
 }
 
 // TextKind is where a text of a conversation comes from.

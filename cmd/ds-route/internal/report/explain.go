@@ -2,8 +2,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
@@ -34,6 +37,10 @@ type Answer struct {
 	Risks         []Risk        `json:"risks"`
 	Floor         string        `json:"floor,omitempty"`
 	Guardrails    []route.Hit   `json:"guardrails"`
+	// Rules describes those that match: the user's first, and each of the project's.
+	Rules []string `json:"rules,omitempty"`
+	// PathFloors has the tier to which the subagent would go up before it changes a file, by the file's pattern.
+	PathFloors map[string]string `json:"path_floors,omitempty"`
 	// Ignored describes the keys in the settings and the policy that are not known.
 	Ignored []string `json:"ignored,omitempty"`
 	// Enabled is false when routing is turned off; the verdict is then what it would be otherwise.
@@ -110,12 +117,50 @@ func Explain(q Question) (Answer, error) {
 	a.From = in.Placement.Model
 	a.Floor = d.Floor.String()
 	a.Guardrails = append([]route.Hit{}, d.Hits...) // The JSON has [] for none, and never null.
+	a.Rules = matchingRules(in)
+	a.PathFloors = floorsAbove(d.To, in)
 	a.Ignored = routing.Ignored(dir)
 	if d.Move != nil {
 		a.To, a.Effort = d.Move.Model, d.Move.Effort.String()
-		a.hedged = d.To == x.Enough && x.Enough > x.Class.Tier()
+		a.hedged = !d.Demanded && d.To == x.Enough && x.Enough > x.Class.Tier()
 	}
 	return a, nil
+}
+
+func matchingRules(in route.Input) (texts []string) {
+	matches := func(r routing.Rule) bool { return r.Matches(in.Agent, in.Text) }
+	if i := slices.IndexFunc(in.Settings.Rules, matches); i >= 0 {
+		texts = append(texts, "yours: "+ruleText(in.Settings.Rules[i]))
+	}
+	for _, rule := range in.Floors.Rules {
+		if matches(rule) {
+			texts = append(texts, "the project's, as a floor: "+ruleText(rule))
+		}
+	}
+	return texts
+}
+
+func ruleText(r routing.Rule) string {
+	text := cmp.Or(r.Tier.String(), "keep") + " for " + cmp.Or(r.Agent, "any agent")
+	if r.Phrase != "" {
+		text += fmt.Sprintf(" with %q in its task", r.Phrase)
+	}
+	return text
+}
+
+// floorsAbove returns the floors by path that would send up a subagent on a tier. None goes above its parent.
+func floorsAbove(tier catalog.Tier, in route.Input) map[string]string {
+	if tier == catalog.NoTier || in.Placement.Fixed != "" {
+		return nil
+	}
+	floors := map[string]string{}
+	project, user := in.Floors.ByPath, in.Settings.MinTierByPath
+	for _, pattern := range slices.AppendSeq(slices.Collect(maps.Keys(project)), maps.Keys(user)) {
+		if floor := min(max(project[pattern], user[pattern]), in.Settings.Catalog.Tier(in.Parent)); floor > tier {
+			floors[pattern] = floor.String()
+		}
+	}
+	return floors
 }
 
 func describe(x classify.Explanation) Answer {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-route/internal/route"
@@ -35,6 +37,13 @@ func (a Answer) Print(w io.Writer) {
 		return r.Risk + ": " + quoted(r.Evidence)
 	})...)
 	row("Guardrails", each(a.Guardrails, func(h route.Hit) string { return h.Code + " " + h.Reason })...)
+	if a.Rules != nil {
+		row("Rule", a.Rules...)
+	}
+	if len(a.PathFloors) > 0 {
+		floors := each(slices.Sorted(maps.Keys(a.PathFloors)), func(p string) string { return fmt.Sprintf("%q needs %s", p, a.PathFloors[p]) })
+		row("Path floors", "with the mod, it goes up before it changes such a file: "+strings.Join(floors, ", "))
+	}
 	if a.Ignored != nil {
 		row("Ignored", a.Ignored...)
 	}
@@ -73,6 +82,26 @@ func (a Answer) verdict() string {
 	}
 	return text
 }
+
+// ruleInWords gives a guardrail's code its meaning.
+func ruleInWords(code string) string {
+	return code + " " + cmp.Or(logfile.RuleName(code), "(from a newer ds-route)")
+}
+
+func causeInWords(cause string) string {
+	return cmp.Or(map[string]string{
+		logfile.RequestFailed: "its request failed on the cheaper model",
+		logfile.UnderFloor:    "about to change a file under min_tier_by_path",
+		logfile.RiskyPath:     "about to change a file whose path names a risk",
+		logfile.RiskyCommand:  "about to run a destructive command",
+		logfile.LookupEdits:   "taken for a lookup, but about to change a file",
+		logfile.CallsFailed:   "several calls in a row failed",
+		logfile.RanLong:       "ran far longer than such tasks do",
+	}[cause], cause+" (from a newer ds-route)")
+}
+
+// short returns the start of a task's text as one harmless line.
+func short(text string) string { return console.Plain(fmt.Sprintf("%.80s", text)) }
 
 // percent never rounds to certainty.
 func percent(p float64) string {

@@ -11,6 +11,7 @@ import (
 
 	"downshift/cmd/ds-route/internal/classify"
 	"downshift/cmd/ds-route/internal/route"
+	"downshift/pkg/catalog"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config/routing"
 	"downshift/pkg/eventlog/logfile"
@@ -18,6 +19,7 @@ import (
 	"downshift/pkg/harness/claude/transcript"
 	"downshift/pkg/history"
 	"downshift/pkg/history/replay"
+	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
 )
 
@@ -50,6 +52,10 @@ type Outcome struct {
 	// MovedTo is by target, and Held by the first guardrail hit, or "none".
 	MovedTo map[string]int `json:"moved_to"`
 	Held    map[string]int `json:"held"`
+	// Escalated counts the subagents that would go up as they run, by the first cause. EscalationUSD is what that would
+	// cost, and has been taken off SavingUSD.
+	Escalated     map[string]int `json:"escalated"`
+	EscalationUSD float64        `json:"escalation_cost_usd"`
 	// CostUSD is of the spawns whose usage was found and priced. SavingUSD is the moved ones' cost less that of the
 	// same tokens on the target, and Share is that as a part of the whole bill.
 	CostUSD   float64 `json:"cost_usd"`
@@ -64,19 +70,22 @@ type Task struct {
 	Description string    `json:"description"`
 	Ran         string    `json:"ran"`
 	Verdict     string    `json:"verdict"`
+	Escalation  string    `json:"escalation,omitempty"` // its cause
 	SavingUSD   float64   `json:"saving_usd"`
 }
 
 // ReplayHistory decides on every spawn in a history, with today's settings. It writes nothing.
 func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Replay, err error) {
-	r.Outcome = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
-	r.Forecast = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}}
+	r.Outcome = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}, Escalated: map[string]int{}}
+	r.Forecast = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}, Escalated: map[string]int{}}
 	r.Enabled, r.ControlShare = settings.Enabled, settings.ControlShare
 	// Run from inside an agent, this would otherwise stand for the project of every past spawn.
 	_ = os.Unsetenv("CLAUDE_PROJECT_DIR")
 	routed := loggedSpawns()
-	r.Summary, err = replay.Read(transcript.Source{Home: claude.Dir()}, q, func(s *history.Session) {
+	source := transcript.Source{Home: claude.Dir(), Watch: transcript.WatchCalls}
+	r.Summary, err = replay.Read(source, q, func(s *history.Session) {
 		for _, spawn := range s.Spawns {
+			past := pastRun{Agent: childOf(s, spawn), parent: spawn.Payload.Get("model").Text(), project: s.Project, prices: q.Prices}
 			if q.Prices.As != "" {
 				spawn.Payload = spawn.Payload.With("model", rawjson.String(q.Prices.As))
 			}
@@ -89,8 +98,8 @@ func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Repl
 				r.Routed++
 				continue
 			}
-			task := r.judge(route.Gather(e, settings, classify.Classify(route.Task(e.Spawn))), childOf(s, spawn), q.Prices)
-			task.Time, task.Description = spawn.Time, fmt.Sprintf("%.80s", cmp.Or(e.Spawn.Description, e.Spawn.Prompt))
+			task := r.judge(route.Gather(e, settings, classify.Classify(route.Task(e.Spawn))), past)
+			task.Time, task.Description = spawn.Time, short(cmp.Or(e.Spawn.Description, e.Spawn.Prompt))
 			if list {
 				r.Tasks = append(r.Tasks, task)
 			}
@@ -113,68 +122,81 @@ func childOf(s *history.Session, spawn history.Spawn) *history.Agent {
 }
 
 // judge adds a spawn to both outcomes. Where its model is not known, it is taken to have run as it would today.
-func (r *Replay) judge(in route.Input, child *history.Agent, prices *replay.Prices) Task {
-	r.Forecast.add(route.Decide(in), child, in.Placement.Model, prices)
-	ran := child.Started
-	if len(child.Requests) == 0 {
+func (r *Replay) judge(in route.Input, past pastRun) Task {
+	ran := past.Started
+	if len(past.Requests) == 0 {
 		r.NoUsage++
 	} else {
-		ran = child.Requests[0].Model
+		ran = past.Requests[0].Model
 	}
-	if ran != "" {
-		in.Placement.Model = cmp.Or(prices.As, ran)
-	}
-	if child.Partial {
+	if past.Partial {
 		r.Partial++
 	}
-	task := r.add(route.Decide(in), child, "", prices)
-	task.Ran = in.Placement.Model
-	return task
+	asItRan := in
+	if ran != "" {
+		asItRan.Placement.Model = cmp.Or(past.prices.As, ran)
+	}
+	// The mod learns the model of an agent without a file when that agent starts. Here the transcript tells it.
+	if ran != "" && in.Placement.ChosenIn == hook.Unseen {
+		asItRan.Placement.Inherits = catalog.Canonical(ran) == catalog.Canonical(past.parent)
+		in = asItRan
+	}
+	r.Forecast.add(in, past, in.Placement.Model)
+	return r.add(asItRan, past, "")
 }
 
-// add counts a decision on a subagent that would otherwise run on a model, or with "" on the one that it really used.
-func (o *Outcome) add(d route.Decision, child *history.Agent, model string, prices *replay.Prices) (task Task) {
-	target, held := model, "none"
-	if d.Hits != nil {
-		held = d.Hits[0].Code
-	}
+// add decides on a subagent that would otherwise run on a model, or with "" on the one that it really used.
+func (o *Outcome) add(in route.Input, past pastRun, model string) Task {
+	d := route.Decide(in)
+	task, target := Task{Ran: in.Placement.Model}, model
 	if d.Move != nil {
 		target, task.Verdict = d.Move.Model, "to "+d.Move.Model
 		o.Moved++
 		o.MovedTo[target]++
 	} else {
-		task.Verdict = heldName(held)
-		o.Held[held]++
+		task.Verdict = heldName(heldBy(d.Hits))
+		o.Held[heldBy(d.Hits)]++
 	}
-	var cost, saving float64
-	for _, request := range child.Requests { // an advisor's cost is the same after a move
-		before, priced := prices.Cost(request, model)
-		after, targetPriced := prices.Cost(request, target)
-		if !priced || !targetPriced {
-			o.Unpriced++
-			return task
-		}
-		if request.Counts {
-			cost += before
-			saving += before - after
-		}
+	before, priced := past.cost(model, nil)
+	moved, targetPriced := past.cost(target, nil)
+	rises := past.escalations(in, d)
+	after, risesPriced := past.cost(target, rises)
+	if len(rises) > 0 {
+		task.Escalation = rises[0].Cause
+		o.Escalated[task.Escalation]++
 	}
-	o.CostUSD += cost
-	o.SavingUSD += saving
-	task.SavingUSD = saving
+	if !priced || !targetPriced || !risesPriced {
+		o.Unpriced++
+		return task
+	}
+	task.SavingUSD = before - after
+	o.CostUSD += before
+	o.SavingUSD += task.SavingUSD
+	o.EscalationUSD += after - moved
 	return task
+}
+
+// heldBy returns the code of the first guardrail that forbids a move, or else of the floor or rule that set the tier.
+func heldBy(hits []route.Hit) string {
+	if len(hits) == 0 {
+		return "none"
+	}
+	return hits[max(0, slices.IndexFunc(hits, func(h route.Hit) bool { return h.Holds }))].Code
 }
 
 func heldName(code string) string {
 	if code == "none" {
 		return "already on the right tier"
 	}
-	return code + " " + logfile.RuleName(code)
+	return ruleInWords(code)
 }
 
 // Print writes the report for a person.
 func (r Replay) Print(w io.Writer) {
 	for _, t := range r.Tasks {
+		if t.Escalation != "" {
+			t.Verdict += ", then up"
+		}
 		fmt.Fprintln(w, console.Plain(fmt.Sprintf("%s  %-26s %-26s %s", t.Time.Format(time.DateOnly), t.Ran, t.Verdict, t.Description)))
 	}
 	console.Figure(w, "Past spawns", "%d, in %s", r.Spawns, console.Counted(r.Transcripts, "transcript"))
@@ -190,11 +212,13 @@ func (r Replay) Print(w io.Writer) {
 		for _, code := range slices.Sorted(maps.Keys(r.Held)) {
 			console.Figure(w, "", "%5d  %s", r.Held[code], heldName(code))
 		}
+		r.printEscalations(w)
 		console.Figure(w, "Estimated saving", "%s", r.saving())
 		console.Figure(w, "On today's client", "%s", r.Forecast.saving())
 		console.Figure(w, "", "There most subagents inherit their parent's model; %d would move.", r.Forecast.Moved)
 		console.Figure(w, "Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
 		console.Figure(w, "", "A cheaper model may need more, and the control group stays put.")
+		console.Figure(w, "", "It may also fail, or do other things, and so go back up more often.")
 		console.Figure(w, "Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
 	} else if r.Spawns == 0 {
 		fmt.Fprintln(w, "There is nothing to judge yet. To try a task of your own: ds-route explain \"TASK\"")
@@ -204,6 +228,17 @@ func (r Replay) Print(w io.Writer) {
 	}
 	for _, note := range r.Notes() {
 		fmt.Fprintln(w, note)
+	}
+}
+
+func (o Outcome) printEscalations(w io.Writer) {
+	total := 0
+	for _, n := range o.Escalated {
+		total += n
+	}
+	console.Figure(w, "Would escalate", "%d, at a cost of %s that is taken off the saving", total, console.USD(o.EscalationUSD))
+	for _, cause := range slices.Sorted(maps.Keys(o.Escalated)) {
+		console.Figure(w, "", "%5d  %s", o.Escalated[cause], causeInWords(cause))
 	}
 }
 

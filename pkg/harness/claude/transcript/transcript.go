@@ -100,6 +100,7 @@ func (r *reader) readChild(path string) *history.Agent {
 	child := r.child(strings.TrimPrefix(filepath.Base(base), "agent-"))
 	meta := jsonfile.Read(base + ".meta.json")
 	child.Call, child.Type = cmp.Or(meta.Get("toolUseId").Text(), child.Call), meta.Get("agentType").Text()
+	child.Description = meta.Get("description").Text()
 	r.readFile(path, child)
 	child.Partial = false
 	return child
