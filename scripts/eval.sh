@@ -48,11 +48,11 @@ home=$(mktemp -d) # The replays would otherwise follow the settings of whoever r
 trap 'rm -rf "$home"' EXIT
 tar -xJf "$corpus/sessions/sample.tar.xz" -C "$home"
 on_sample() {
-	program=$PWD/bin/$1
+	program=$PWD/$1
 	shift
 	(cd "$home" && env -i HOME="$home" "$program" "$@" --as claude-opus-5-6 projects)
 }
-on_sample ds-stats bill --no-advice --json >"$home/bill.json"
+on_sample bin/ds-stats bill --no-advice --json >"$home/bill.json"
 python3 "$corpus/sessions/reference.py" "$home/projects" >"$home/reference.json"
 python3 - "$home/bill.json" "$home/reference.json" <<'PYTHON'
 import json, sys
@@ -66,11 +66,32 @@ for ours, theirs in {"input": "input", "output": "output", "cache_read": "read",
 if abs(main["cost_usd"] / reference["cost_usd"] - 1) > 0.005:
     sys.exit("The costs differ by more than 0.5%")
 PYTHON
-for tool in ds-route ds-compact ds-stash ds-cache; do
+route_on_sample() {
+	on_sample "$1" replay | grep -E '^Would (move|escalate)|of the whole bill'
+}
+# This is the last commit at which ds-route judged a subagent by its task alone.
+before=7b586c638b620ffbc96dc9890e3ae28105dc30da
+if git --git-dir=.git cat-file -e $before 2>/dev/null; then
+	echo "ds-route before escalation, built from commit $(printf %.7s $before)"
+	mkdir "$home/before"
+	git --git-dir=.git archive $before cmd/ds-route pkg | tar -x -C "$home/before"
+	GOWORK=off go -C "$home/before/cmd/ds-route" build -trimpath -buildvcs=false -tags urfave_cli_no_docs -o "$PWD/.cache/ds-route-before" .
+	route_on_sample .cache/ds-route-before
+else
+	echo "ds-route before escalation: skipped, because this copy lacks the git history to build it from"
+fi
+echo "ds-route with escalation off"
+mkdir "$home/.downshift"
+echo '{"route": {"escalate": false}}' >"$home/.downshift/config.json"
+route_on_sample bin/ds-route
+rm -r "$home/.downshift"
+echo "ds-route (the sample hides most paths and commands, and every failed call, so it shows too few escalations)"
+route_on_sample bin/ds-route
+for tool in ds-compact ds-stash ds-cache; do
 	echo "$tool"
-	on_sample $tool replay | grep 'of the whole bill'
+	on_sample bin/$tool replay | grep 'of the whole bill'
 done
-on_sample ds-cache replay --json >"$home/cache.json"
+on_sample bin/ds-cache replay --json >"$home/cache.json"
 python3 - "$home/cache.json" "$home/reference.json" <<'PYTHON'
 import json, sys
 
