@@ -64,7 +64,7 @@ func TestCacheLowersTheCostOfASession(t *testing.T) {
 	saved := without.cost() - with.cost()
 	var stats struct {
 		Cache struct {
-			Net float64 `json:"saving_usd"`
+			Net float64 `json:"saved_usd"`
 		}
 	}
 	if err := json.Unmarshal([]byte(w.Output("", "ds-stats", "--json")), &stats); err != nil {

@@ -95,7 +95,7 @@ func (r *Replay) advice(isSetUp bool) Advice {
 	a.AtWork = hasActed || isSetUp
 	switch {
 	case r.isOff():
-		a.WhyNot = a.Name + " is turned off in your settings."
+		a.WhyNot = a.Name + " is turned off."
 	case hasActed:
 		a.WhyNot = a.Name + " is already at work, and ds-stats shows what it saved."
 	case isSetUp:

@@ -45,8 +45,11 @@ func (e *Export) check() error {
 	if !spawnsAddUp || !movesAddUp {
 		return errors.New("its counts of spawns do not add up")
 	}
+	if up := e.Escalations; max(up.Subagents, up.Dropped) > Total(up.ByCause) {
+		return errors.New("its counts of escalations do not add up")
+	}
 	c := e.Cache
-	pingsFit := max(c.MissedPings+c.FailedPings, c.UnpricedPings) <= c.Pings
+	pingsFit := max(c.MissedPings+c.FailedPings, c.UnpricedPings) <= c.Pings && c.TimedOutPings <= c.FailedPings
 	pausesFit := max(c.KeptPauses+c.MissedPauses, c.UnpricedPauses) <= c.Pauses
 	if !pingsFit || !pausesFit {
 		return errors.New("its counts of pings or pauses do not add up")
@@ -72,7 +75,8 @@ func inRange(v reflect.Value, signed bool) (key string, ok bool) {
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			if key, ok := inRange(value, field.Tag.Get("signed") != ""); !ok {
-				return field.Tag.Get("json") + "." + key, false
+				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				return name + "." + key, false
 			}
 		}
 	case reflect.Map:

@@ -53,6 +53,8 @@ type Export struct {
 	Sessions Sessions `json:"sessions"`
 	Groups   Groups   `json:"groups"`
 
+	Escalations Escalations `json:"escalations,omitzero"`
+
 	Compaction Compaction `json:"compaction"`
 	Redaction  Redaction  `json:"redaction"`
 	Stash      Stash      `json:"stash"`
@@ -123,6 +125,19 @@ type Rewrites struct {
 	Rechecked   int64 `json:"rechecked"`
 }
 
+// Escalations covers the subagents that were sent up while they ran. The costs, the Estimate and the Groups already
+// include its amounts.
+type Escalations struct {
+	// Subagents counts each once, and ByCause each time that it was sent up.
+	Subagents int64            `json:"subagents"`
+	ByCause   map[string]int64 `json:"by_cause,omitempty"`
+	// Dropped counts the responses that were paid for and not executed. DroppedCost leaves out the unpriced ones.
+	Dropped     int64   `json:"dropped"`
+	DroppedCost float64 `json:"dropped_usd"`
+	// CarriedCost is the writes that filled the stronger model's cache, less reads in their place, for the spawns in the Estimate.
+	CarriedCost float64 `json:"carried_usd" signed:"true"`
+}
+
 // Models is usage by the model's name.
 type Models struct {
 	Subagents map[string]Model `json:"subagents"`
@@ -148,7 +163,7 @@ func (m Model) Tokens() int64 {
 	return m.Input + m.Output + m.CacheRead + m.CacheWrite5m + m.CacheWrite1h
 }
 
-// Estimate prices the moved spawns that have usage.
+// Estimate prices the moved spawns that have usage. Up also has those that were not moved, and then rose to a floor.
 type Estimate struct {
 	Down     Moves `json:"down"`
 	Up       Moves `json:"up"`
@@ -173,7 +188,7 @@ type Sessions struct {
 	Saved    float64 `json:"saved_usd" signed:"true"`
 }
 
-// Groups is the cost of each priced spawn with the verdict down.
+// Groups is the cost of each priced spawn with the verdict down, unless a rule of the user's gave that verdict.
 type Groups struct {
 	Moved   measure.Histogram `json:"moved"`
 	Control measure.Histogram `json:"control"`
@@ -234,6 +249,8 @@ type Cache struct {
 	MissedPings   int64 `json:"missed_pings"`
 	FailedPings   int64 `json:"failed_pings"`
 	UnpricedPings int64 `json:"unpriced_pings"`
+	// TimedOutPings are among the FailedPings. Each has the price of a hit, but may have been a miss.
+	TimedOutPings int64 `json:"timed_out_pings"`
 	// Pauses counts those with pings that a request ended. It found the cache thanks to them after the KeptPauses, and
 	// should have after the MissedPauses.
 	Pauses         int64 `json:"pauses"`

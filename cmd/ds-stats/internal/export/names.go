@@ -19,6 +19,9 @@ func (e *Export) Tidy() {
 	for _, table := range []*map[string]int64{&e.Spawns.HeldBy, &e.Spawns.RuleHits} {
 		tidy(table, func(n int64) float64 { return float64(n) })
 	}
+	if e.Escalations.ByCause != nil { // An export without escalations has no key for them.
+		tidy(&e.Escalations.ByCause, func(n int64) float64 { return float64(n) })
+	}
 	for _, table := range []*map[string]Model{&e.Models.Subagents, &e.Models.Main} {
 		tidy(table, func(m Model) float64 { return m.Cost })
 	}

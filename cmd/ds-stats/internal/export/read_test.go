@@ -113,6 +113,8 @@ var refused = map[string]string{
 	small(`"sessions":{"cost_usd":1e300}`): "sessions.cost_usd is negative or too large",
 	small(`"spawns":{"total":3}`):          "do not add up",
 	small(`"cache":{"missed_pings":1}`):    "do not add up",
+	small(`"escalations":{"subagents":1}`): "do not add up",
+	small(`"escalations":{"dropped":-1}`):  "escalations.dropped is negative",
 	small(`"prices_as_of":["<b>"]`):        "is not a date",
 	small(`"last_seen":{"route":"<b>"}`):   "is not a date",
 	small(`"daily":{"2020-01-01":{}}`):     "not between",

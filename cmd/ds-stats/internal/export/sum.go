@@ -48,6 +48,9 @@ func add(sum, term reflect.Value) {
 		}
 	case reflect.Map:
 		for key, value := range term.Seq2() {
+			if sum.IsNil() {
+				sum.Set(reflect.MakeMap(sum.Type()))
+			}
 			entry := reflect.New(value.Type()).Elem()
 			if old := sum.MapIndex(key); old.IsValid() {
 				entry.Set(old)

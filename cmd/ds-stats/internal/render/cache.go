@@ -20,12 +20,14 @@ func cache(c report.Cache) []string {
 	pings := list(", ", words.Counted(c.Pings, "ping"), words.Number(c.MissedPings)+" missed", some(c.FailedPings, "failed"))
 	pauses := list(", ", words.Counted(c.Pauses, "pause"), words.Number(c.KeptPauses)+" kept warm", some(c.MissedPauses, "missed anyway"))
 	counts := pings + "; " + pauses
-	if c.Saving == nil {
+	if c.Saved == nil {
 		return []string{"no figure in money for " + leftOut, counts}
 	}
-	worth := "measured " + gain(*c.Saving) + ", net of " + console.USD(c.PingCost) + " for pings"
+	worth := "measured " + gain(*c.Saved) + ", net of " + console.USD(c.PingCost) + " for pings"
 	if c.ShareOfSessions != nil {
 		worth += ", " + words.Percent(math.Abs(*c.ShareOfSessions)) + " of all cost"
 	}
-	return []string{worth, counts, when(leftOut != "", "leaves out "+leftOut)}
+	timedOut := when(c.TimedOutPings > 0,
+		"the cost of pings is a lower bound: "+words.Number(c.TimedOutPings)+" timed out and may have missed")
+	return []string{worth, counts, timedOut, when(leftOut != "", "leaves out "+leftOut)}
 }

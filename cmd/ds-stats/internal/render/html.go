@@ -53,7 +53,7 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 		return err
 	}
 	p := page{summary: summarise(r), Tiles: tiles(r), Interval: intervalOf(r.Measured)}
-	p.Tables = slices.DeleteFunc([]table{p.Models, p.Families, p.Held, p.People}, func(t table) bool { return len(t.Rows) == 0 })
+	p.Tables = slices.DeleteFunc([]table{p.Models, p.Families, p.Held, p.Causes, p.People}, func(t table) bool { return len(t.Rows) == 0 })
 	p.Facts = slices.DeleteFunc(p.Facts, func(f fact) bool { return f.Label == "Held" })
 	addSegment := func(class, label string, n int64) {
 		if n > 0 {
@@ -105,7 +105,7 @@ func tiles(r *report.Report) []tile {
 		output = tile{"Shorter results", console.USD(*saved), "estimated, for compaction and stash", toneOf(*saved)}
 	}
 	all := []tile{estimate, measure, output}
-	if saving := r.Cache.Saving; saving != nil {
+	if saving := r.Cache.Saved; saving != nil {
 		note := "measured, net of " + words.Counted(r.Cache.Pings, "ping")
 		all = append(all, tile{"Cache kept warm", console.USD(*saving), note, toneOf(*saving)})
 	}

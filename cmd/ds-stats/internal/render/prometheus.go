@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -71,6 +72,7 @@ func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 	m.gauge("identical_exports", "Exports that were counted although an equal one already was.").count(r.Identical)
 	m.exports(r.Exports)
 	m.spawns(r)
+	m.escalations(r.Escalations)
 	m.savings(r)
 	m.models(r.Models)
 	m.compaction(r.Compaction)
@@ -86,13 +88,27 @@ func (m *metrics) spawns(r *report.Report) {
 	m.gauge("spawns", "Spawns by what ds-route did.").count(s.Down, "outcome", "down").count(s.Up, "outcome", "up").
 		count(s.Control, "outcome", "control").count(s.Held, "outcome", "held")
 	m.gauge("held_spawns", "Held spawns, each under one reason.")
-	for _, reason := range slices.Sorted(maps.Keys(s.HeldBy)) {
+	for _, reason := range slices.SortedFunc(maps.Keys(s.HeldBy), shorterFirst) {
 		m.count(s.HeldBy[reason], "reason", reason)
 	}
 	m.gauge("spawns_without_usage", "Spawns whose usage is not known yet.").count(s.NoUsage)
 	m.gauge("rewrites", "Moves by what the harness made of them.").count(moves.Honoured, "result", "honoured").
 		count(moves.NotHonoured, "result", "not_honoured").count(moves.Unknown, "result", "unknown")
 	m.gauge("rechecked_rewrites", "Moves that cost an extra request, which is not priced.").count(moves.Rechecked)
+}
+
+// shorterFirst puts R10 after R9.
+func shorterFirst(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+func (m *metrics) escalations(e export.Escalations) {
+	m.gauge("escalated_subagents", "Subagents that were sent up while they ran.").count(e.Subagents)
+	m.gauge("escalations", "Times that a subagent was sent up, by cause.")
+	for _, cause := range slices.Sorted(maps.Keys(e.ByCause)) {
+		m.count(e.ByCause[cause], "cause", cause)
+	}
+	m.gauge("dropped_responses", "Responses that were paid for and not executed.").count(e.Dropped)
+	m.gauge("escalation_cost_usd", "Dropped responses, and writing the cache again. The other amounts already include it.").
+		amount(e.DroppedCost, "for", "dropped").amount(e.CarriedCost, "for", "carried")
 }
 
 func (m *metrics) savings(r *report.Report) {
@@ -222,11 +238,13 @@ func (m *metrics) cache(c report.Cache) {
 		count(c.MissedPauses, "outcome", "missed").count(c.Pauses-c.KeptPauses-c.MissedPauses, "outcome", "other")
 	m.gauge("cache_unpriced_records", "Pings and pauses that the amounts leave out.").
 		count(c.UnpricedPings, "kind", "ping").count(c.UnpricedPauses, "kind", "pause")
-	if c.Saving == nil {
+	m.gauge("cache_timed_out_pings", "Failed pings that have the price of a hit. With any, the cost of pings is a lower bound.").
+		count(c.TimedOutPings)
+	if c.Saved == nil {
 		return
 	}
 	m.gauge("cache_ping_cost_usd", "Cost of the pings. Do not add it to the main agent's cost, which has it.").amount(c.PingCost)
-	m.gauge("measured_cache_saving_usd", "Cache writes that pings avoided, less the reads in their place and every ping.").amount(*c.Saving)
+	m.gauge("measured_cache_saving_usd", "Cache writes that pings avoided, less the reads in their place and every ping.").amount(*c.Saved)
 	m.gauge("measured_cache_saving_ratio", "That saving as a share of the cost of all priced sessions without ds-cache.").
 		optional(c.ShareOfSessions)
 }

@@ -32,12 +32,14 @@ func rendered(t *testing.T, format string, e *export.Export) string {
 }
 
 func withOddNames(e *export.Export) *export.Export {
+	e.Escalations.ByCause = map[string]int64{}
 	for _, name := range []string{
 		"\x1b[2J\u202e\nx", `<script>alert("1")</script>`, "a|b`c\\", "[x](y) @z", `"} 1`, "", strings.Repeat("w", 500),
 	} {
 		e.Models.Subagents[name] = export.Model{Cost: 1000}
 		e.Compaction.Agents[name] = export.Runs{Runs: 1, Before: 1e9}
 		e.Spawns.HeldBy[name] = 1
+		e.Escalations.ByCause[name] = 1
 	}
 	e.Cache = export.Cache{Pings: 2, MissedPings: 1, Pauses: 1, PingCost: 1}
 	e.Tidy()

@@ -21,9 +21,9 @@ type summary struct {
 	Facts   []fact
 	Charts  []chart
 	// The tables have no rows when there is nothing to say.
-	Held, Models, Families, People, Exports table
-	Warnings                                []string
-	Footer                                  string
+	Held, Causes, Models, Families, People, Exports table
+	Warnings                                        []string
+	Footer                                          string
 	// Method says how bytes and pings became money, for the formats that have room.
 	Method string
 }
@@ -40,19 +40,21 @@ func summarise(r *report.Report) summary {
 		s.Period += ", " + words.Counted(r.Sources, "export")
 	}
 	s.Held = heldTable(r.Spawns)
+	s.Causes = causeTable(r.Escalations)
 	s.Models = modelTable(r.Models)
 	s.Families = familyTable("Output saved for agents", r.Compaction.Agents)
 	s.People = familyTable("Output saved for people and CI", r.Compaction.People)
 	s.Exports = exportTable(r.Exports)
-	s.Method = list(" ", when(r.EstimatedText.Saved() != nil, textMethod), when(r.Cache.Saving != nil, cacheMethod))
+	s.Method = list(" ", when(r.EstimatedText.Saved() != nil, textMethod), when(r.Cache.Saved != nil, cacheMethod))
 	s.Charts = charts(r)
 	s.Footer = footer(r)
 	for _, f := range []fact{
 		{"Estimated", estimated(r)},
 		{"Measured", measured(r)},
 		{"Spawns", spawns(r.Spawns)},
-		{"Held", held(s.Held)},
+		{"Held", []string{inOneLine(s.Held)}},
 		{"Honoured", honoured(r)},
+		{"Escalated", escalated(r.Escalations, s.Causes)},
 		{"Compaction", compaction(r)},
 		{"Cache", cache(r.Cache)},
 		{"Redaction", redaction(r.Redaction)},
@@ -142,12 +144,24 @@ func spawns(s export.Spawns) []string {
 	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
 }
 
-func held(reasons table) []string {
+// inOneLine lists a table of counts whose names are our own words.
+func inOneLine(counts table) string {
 	var parts []string
-	for _, row := range reasons.Rows {
+	for _, row := range counts.Rows {
 		parts = append(parts, row.Cells[0]+" "+row.Name)
 	}
-	return []string{list(", ", parts...)}
+	return list(", ", parts...)
+}
+
+func escalated(e export.Escalations, causes table) []string {
+	times := export.Total(e.ByCause)
+	if times == 0 {
+		return nil
+	}
+	who := words.Counted(e.Subagents, "subagent") + when(times > e.Subagents, ", "+words.Counted(times, "time"))
+	costs := list(", ", when(e.DroppedCost > 0, console.USD(e.DroppedCost)+" in dropped responses"),
+		when(e.CarriedCost != 0, console.USD(e.CarriedCost)+" to cache again"))
+	return []string{who + ": " + inOneLine(causes), when(costs != "", "savings are net of "+costs)}
 }
 
 func honoured(r *report.Report) []string {
@@ -234,7 +248,7 @@ func warnings(r *report.Report) []string {
 
 func footer(r *report.Report) string {
 	var prices string
-	usesPrices := len(r.Models.Subagents)+len(r.Models.Main) > 0 || r.Cache.Saving != nil
+	usesPrices := len(r.Models.Subagents)+len(r.Models.Main) > 0 || r.Cache.Saved != nil
 	if dates := r.PricesAsOf; len(dates) > 0 && usesPrices {
 		prices = "List prices of " + slices.Min(dates) + when(len(dates) > 1, " to "+slices.Max(dates)) +
 			when(r.OwnPrices > 0, " and config.json") + ", not your bill."

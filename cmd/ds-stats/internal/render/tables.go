@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 
 	"downshift/cmd/ds-stats/internal/export"
@@ -67,8 +68,19 @@ func heldTable(s export.Spawns) table {
 			inWords["for another reason"] += n
 		}
 	}
-	return fill(table{Title: "Held spawns", Heading: "Reason", Columns: []string{"Spawns"}}, inWords,
-		func(n int64) float64 { return float64(n) }, func(n int64) []string { return []string{words.Number(n)} })
+	return fillCounts(table{Title: "Held spawns", Heading: "Reason", Columns: []string{"Spawns"}}, inWords)
+}
+
+func causeTable(e export.Escalations) table {
+	inWords := map[string]int64{}
+	for cause, n := range e.ByCause {
+		inWords[cmp.Or(export.CauseName(cause), "for another reason")] += n
+	}
+	return fillCounts(table{Title: "Escalations", Heading: "Cause", Columns: []string{"Times"}}, inWords)
+}
+
+func fillCounts(t table, counts map[string]int64) table {
+	return fill(t, counts, func(n int64) float64 { return float64(n) }, func(n int64) []string { return []string{words.Number(n)} })
 }
 
 func modelTable(models export.Models) table {

@@ -33,11 +33,11 @@ func verdictOf(r *report.Report) verdict {
 			"run some tests, and look again. If you have done that, ds-doctor finds what is wrong. " + tryBill}
 	case r.Measured.PerSpawn != nil:
 		v := measuredVerdict(r)
-		if r.Cache.Saving != nil {
-			v.Reason += " Pings have a measured " + gain(*r.Cache.Saving) + "."
+		if r.Cache.Saved != nil {
+			v.Reason += " Pings have a measured " + gain(*r.Cache.Saved) + "."
 		}
 		return v
-	case r.Cache.Saving != nil:
+	case r.Cache.Saved != nil:
 		return cacheVerdict(r)
 	case r.Estimated.Saved != nil:
 		return verdict{neutral, "Too early to measure.", "Routing has an estimated " + gain(*r.Estimated.Saved) + "."}
@@ -57,7 +57,7 @@ func verdictOf(r *report.Report) verdict {
 
 // cacheVerdict leads with ds-cache, for a report in which no other saving is measured.
 func cacheVerdict(r *report.Report) verdict {
-	saving := *r.Cache.Saving
+	saving := *r.Cache.Saved
 	v := verdict{good, "Pings pay.", "A measured " + gain(saving) + "."}
 	if saving <= 0 {
 		v.Tone, v.Answer = bad, "Pings have not paid so far."
@@ -81,7 +81,7 @@ func measuredVerdict(r *report.Report) verdict {
 		return verdict{bad, "Routing does not pay.", "A moved spawn costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
 	case leastSaved <= 0:
 		return verdict{neutral, "Mixed.", "Moves down save money, but the moves up may cost as much."}
-	case r.Cache.Saving != nil && leastSaved+*r.Cache.Saving <= 0:
+	case r.Cache.Saved != nil && leastSaved+*r.Cache.Saved <= 0:
 		return verdict{neutral, "Mixed.", "Routing saves money, but ds-cache may lose as much."}
 	}
 	return verdict{good, "Worth having.", "A spawn that is moved down costs a measured " + console.USD(m.PerSpawn.Value) + " less."}

@@ -26,8 +26,8 @@ type Report struct {
 // Cache is what ds-cache did, and its measured saving.
 type Cache struct {
 	export.Cache
-	// Saving is net of every ping. It is nil when nothing has a price.
-	Saving *float64 `json:"saving_usd"`
+	// Saved is net of every ping. It is nil when nothing has a price.
+	Saved *float64 `json:"saved_usd"`
 	// ShareOfSessions is nil when no session with pings has priced usage.
 	ShareOfSessions *float64 `json:"share_of_sessions"`
 }
@@ -61,7 +61,7 @@ type Cost struct {
 // Estimated is the same tokens at the original models' prices, less what they cost.
 type Estimated struct {
 	Spawns int64 `json:"spawns"`
-	// Saved is net of the moves up, and nil when no moved spawn has a price.
+	// Saved is net of the moves up and of escalations, and nil when no moved spawn has a price.
 	Saved *float64 `json:"saved_usd"`
 	// The shares are of the cost without ds-route, which is the real cost plus the saving. They are nil when that is zero.
 	ShareOfSubagents *float64 `json:"share_of_subagents"`
@@ -114,10 +114,10 @@ func Of(e *export.Export) *Report {
 
 func estimate(e *export.Export) Estimated {
 	spawns := e.Estimate.Down.Spawns + e.Estimate.Up.Spawns
-	if spawns == 0 {
+	saved := e.Estimate.Down.Saved() + e.Estimate.Up.Saved()
+	if spawns == 0 && saved == 0 { // A dropped response is a loss even before its spawn has usage.
 		return Estimated{}
 	}
-	saved := e.Estimate.Down.Saved() + e.Estimate.Up.Saved()
 	return Estimated{
 		Spawns:           spawns,
 		Saved:            &saved,
@@ -139,7 +139,7 @@ func estimateText(e *export.Export) EstimatedText {
 func measureCache(e *export.Export) Cache {
 	c := Cache{Cache: e.Cache}
 	if c.Pings > c.UnpricedPings || c.Avoided != 0 {
-		c.Saving = new(c.Avoided - c.PingCost)
+		c.Saved = new(c.Avoided - c.PingCost)
 	}
 	if c.SessionsSaved != 0 {
 		c.ShareOfSessions = share(c.SessionsSaved, e.Sessions.Cost)

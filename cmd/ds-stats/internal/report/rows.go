@@ -40,7 +40,7 @@ func rowOf(part export.Part, newest string) Row {
 		Records: e.Lines.Records, Spawns: e.Spawns.Total, Faults: e.Faults,
 		RoutingSaved: estimate(e).Saved,
 		TextSaved:    estimateText(e).Saved(),
-		CacheSaved:   measureCache(e).Saving,
+		CacheSaved:   measureCache(e).Saved,
 		Stale:        longBefore(e.To, newest),
 		QuietTools:   map[string]string{},
 	}

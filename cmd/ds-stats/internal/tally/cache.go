@@ -11,6 +11,7 @@ func (t *tally) ping(r *eventlog.Ping) {
 	sum.Pings++
 	sum.MissedPings += count(r.Outcome == eventlog.Missed)
 	sum.FailedPings += count(r.Outcome == eventlog.Failed)
+	sum.TimedOutPings += count(r.Outcome == eventlog.Failed && len(r.Models) > 0)
 	cost, priced := t.models.sum(r.Models, catalog.Price.Cost)
 	if !priced {
 		sum.UnpricedPings++

@@ -13,7 +13,8 @@ func (t *tally) join() {
 	}
 	// Only now is it known whether all of a spawn's usage has a price.
 	for c := range t.children.rows() {
-		if s := t.spawns.find(c.spawn); s != nil && c.usage != 0 && t.estimable(s) {
+		hasCost := c.usage != 0 || len(t.escalations[c]) > 0
+		if s := t.spawns.find(c.spawn); s != nil && hasCost && t.estimable(s) {
 			t.estimate(c, s)
 		}
 	}
@@ -27,68 +28,82 @@ func (t *tally) join() {
 
 // chargeChild adds a child's cost to its models, its session and its spawn.
 func (t *tally) chargeChild(c *child) {
-	s := t.spawns.find(c.spawn)
-	if c.usage == 0 {
-		if s != nil {
-			s.ran = cmp.Or(s.ran, c.model)
-		}
-		return
-	}
-	var cost float64
-	var first modelID
-	var unpriced bool
+	cost, unpriced := t.chargeDropped(c)
 	for id, u := range t.usages.load(c.usage) {
 		m := &t.models.list[id]
 		cost += m.charge(&m.subagents, u)
-		if !u.Advisor {
-			first = cmp.Or(first, id)
-		}
 		unpriced = unpriced || !m.priced
 	}
+	s := t.spawns.find(c.spawn)
+	hasUsage := c.usage != 0
 	if parent := t.sessions.find(c.session); parent != nil {
 		parent.cost += cost
 		parent.unpriced = parent.unpriced || unpriced
-		parent.untimed = parent.untimed || s == nil
-		if parent.compaction.changed || parent.stash.changed {
+		parent.untimed = parent.untimed || hasUsage && s == nil
+		if hasUsage && (parent.compaction.changed || parent.stash.changed) {
 			parent.childRates.include(t.trafficOf(c.usage).perByte())
 		}
 	}
 	if s == nil {
-		t.out.Spawns.Undecided++
+		t.out.Spawns.Undecided += count(hasUsage)
 		return
 	}
 	if !s.hasUsage {
-		s.ran = cmp.Or(first, c.model, s.ran)
+		s.ran = cmp.Or(t.firstModel(c, s), s.ran)
 	}
 	s.cost += cost
-	s.hasUsage = true
+	s.hasUsage = s.hasUsage || hasUsage
 	s.unpriced = s.unpriced || unpriced
+	s.escalated = s.escalated || len(t.escalations[c]) > 0
 }
 
-// estimable reports whether a spawn moved, and both its real and its original cost are known.
+// firstModel returns the model on which a child began, or noModel if the log does not show it.
+func (t *tally) firstModel(c *child, s *spawn) modelID {
+	if ups := t.escalations[c]; len(ups) > 0 { // If its first response was dropped, its usage has only the stronger model.
+		return ups[0].from
+	}
+	for id, u := range t.usages.load(c.usage) {
+		if id != noModel && !u.Advisor {
+			return id
+		}
+	}
+	if s.late {
+		return noModel
+	}
+	return c.model
+}
+
+// estimable reports whether ds-route changed a spawn's model, and both its real and its original model have a price.
 func (t *tally) estimable(s *spawn) bool {
-	return s.moved() && s.hasUsage && !s.unpriced && t.models.list[s.from].priced
+	return s.changed() && !s.unpriced && t.models.list[s.from].priced
 }
 
 func (t *tally) movesOf(s *spawn) *export.Moves {
-	if s.group == movedUp {
-		return &t.out.Estimate.Up
+	if s.group == movedDown {
+		return &t.out.Estimate.Down
 	}
-	return &t.out.Estimate.Down
+	return &t.out.Estimate.Up
 }
 
 // estimate books what a child saved against the model that its spawn would have run on.
+// There, no response would have been dropped, and nothing written to the cache twice.
 func (t *tally) estimate(c *child, s *spawn) {
-	var cost, original float64
+	var original float64
+	cost := t.droppedCost(c)
 	from := t.models.list[s.from].price
 	t.models.usedSecondHand = t.models.usedSecondHand || from.SecondHand
 	for id, u := range t.usages.load(c.usage) {
-		paid := t.models.list[id].price.Cost(u)
+		price := t.models.list[id].price
+		paid := price.Cost(u)
 		cost += paid
 		if u.Advisor { // The move did not change the advisor's model.
 			original += paid
-		} else {
-			original += from.Cost(u)
+			continue
+		}
+		kept := t.withCacheKept(c, id, u)
+		original += from.Cost(kept)
+		if kept != u {
+			t.out.Escalations.CarriedCost += paid - price.Cost(kept)
 		}
 	}
 	moves := t.movesOf(s)
@@ -102,7 +117,7 @@ func (t *tally) estimate(c *child, s *spawn) {
 
 func (t *tally) closeSpawn(s *spawn) {
 	t.out.Spawns.NoUsage += count(!s.hasUsage)
-	if s.hasUsage && !s.unpriced {
+	if s.hasUsage && !s.unpriced && !s.byRule {
 		switch s.group {
 		case movedDown:
 			t.out.Groups.Moved.Add(s.cost)
@@ -110,13 +125,13 @@ func (t *tally) closeSpawn(s *spawn) {
 			t.out.Groups.Control.Add(s.cost)
 		}
 	}
+	if s.hasUsage && t.estimable(s) {
+		t.movesOf(s).Spawns++
+	} else if s.hasUsage && s.changed() {
+		t.out.Estimate.Unpriced++
+	}
 	if !s.moved() {
 		return
-	}
-	if t.estimable(s) {
-		t.movesOf(s).Spawns++
-	} else if s.hasUsage {
-		t.out.Estimate.Unpriced++
 	}
 	switch {
 	case s.ran == noModel:
@@ -137,7 +152,9 @@ func (t *tally) closeSession(s *session) {
 }
 
 func (t *tally) chargeSession(s *session) {
+	dropped := t.droppedIn(s)
 	for id, u := range t.usages.load(s.usage) {
+		u = t.withoutDropped(s, id, u, dropped)
 		m := &t.models.list[id]
 		s.cost += m.charge(&m.main, u)
 		s.unpriced = s.unpriced || !m.priced

@@ -25,9 +25,17 @@ type spawn struct {
 	group         group
 	hasUsage      bool
 	unpriced      bool // some of its usage has no price
+	escalated     bool
+	// late is set when it was moved after its start, so that its launch names the old model.
+	late bool
+	// byRule is set when a rule of the user's decided. No such spawn is in the control group, so it has no counterpart.
+	byRule bool
 }
 
 func (s *spawn) moved() bool { return s.group == movedDown || s.group == movedUp }
+
+// changed is also true for a spawn that was not moved, and then rose to the floor of a file.
+func (s *spawn) changed() bool { return s.moved() || s.escalated }
 
 // A child is a subagent.
 type child struct {
@@ -43,8 +51,9 @@ type session struct {
 	compaction, stash savedText
 	// childRates spans what a byte was worth in each of its subagents.
 	childRates rates
-	usage      usageRef // of its main agent
-	running    int32    // its spawns whose subagent has not stopped
+	// usage is that of its main agent, and usageBefore that of the record before the last.
+	usage, usageBefore usageRef
+	running            int32 // its spawns whose subagent has not stopped
 	// untimed is set when a subagent ran at a time that the log does not show: without a decision, or after a resume.
 	untimed  bool
 	unpriced bool
@@ -57,8 +66,10 @@ func (t *tally) session(id string) *session {
 }
 
 // holdReasons orders the guardrails. A hold that hit several is counted under the first, and those that would hold any
-// task come first.
-var holdReasons = []string{"R6", "R4", "R3", "R7", "R5", "R2", "R9", "R8", "R1"}
+// task come first. The user's rule is the reason only if nothing kept it from being followed.
+var holdReasons = []string{"R6", "R4", "R3", "R10", "R7", "R5", "R2", "R9", usersRule, "R8", "R1"}
+
+const usersRule = "R11"
 
 func (t *tally) decision(d *eventlog.Decision) {
 	s, added := t.spawns.put(t.keyOrNew(d.Spawn))
@@ -66,6 +77,8 @@ func (t *tally) decision(d *eventlog.Decision) {
 		return
 	}
 	*s = spawn{from: t.models.id(d.From), to: t.models.id(d.To), day: t.day(&d.Header)}
+	s.late = d.Late
+	s.byRule = slices.Contains(d.Rules, usersRule)
 	counts := &t.out.Spawns
 	reason := t.countRules(d.Rules)
 	switch {
@@ -142,6 +155,7 @@ func (t *tally) usage(u *eventlog.Usage) {
 func (t *tally) sessionUsage(u *eventlog.SessionUsage) {
 	if len(u.Models) > 0 {
 		s, _ := t.sessions.put(t.keyOrNew(u.Session))
+		s.usageBefore = s.usage
 		s.usage = t.usages.store(u.Models, t.models)
 	}
 }

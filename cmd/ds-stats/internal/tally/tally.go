@@ -37,10 +37,16 @@ type tally struct {
 	calls    table[struct{}] // the calls whose output was compacted
 	latest   export.LastSeen // the time of each tool's last record
 	nameless uint64          // the number of records that had no id
+
+	// Few children escalate, so these are kept beside the tables.
+	escalations map[*child][]escalation
+	dropped     map[*session][]usageRef
 }
 
 func newTally(now time.Time, days int, prices catalog.Catalog) *tally {
 	t := &tally{out: export.New(), days: make([]export.Day, days), models: newModels(prices)}
+	t.escalations = map[*child][]escalation{}
+	t.dropped = map[*session][]usageRef{}
 	t.since = now.UTC().Truncate(dayLength).AddDate(0, 0, 1-days)
 	t.out.From, t.out.To = t.date(0), t.date(days-1)
 	t.out.Sources = 1
@@ -61,6 +67,9 @@ func (t *tally) add(record eventlog.Record) {
 		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.Launch:
 		t.launch(r)
+		keepLater(&t.latest.Route, r.Time)
+	case *eventlog.Escalation:
+		t.escalation(r)
 		keepLater(&t.latest.Route, r.Time)
 	case *eventlog.Usage:
 		t.usage(r)

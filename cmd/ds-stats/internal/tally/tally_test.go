@@ -191,6 +191,7 @@ func TestNothingPrivateIsExported(t *testing.T) {
 		&eventlog.Decision{
 			Header: h, Spawn: "marker", Agent: "marker", Class: "marker", Rules: []string{"marker"}, Verdict: "marker", From: "marker",
 		},
+		&eventlog.Escalation{Header: h, Spawn: "marker", Child: "marker", Cause: "marker", From: "marker", To: "marker"},
 		usage("marker", "marker", "/home/marker/model", 1),
 		&eventlog.Compaction{Header: h, Call: "marker", Family: "go test ./marker", How: "marker"},
 		&eventlog.Guard{Header: h, Rule: "marker"}, &eventlog.Fault{Header: h, Tool: "marker"}))

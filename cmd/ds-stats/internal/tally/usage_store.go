@@ -40,6 +40,9 @@ func (s *usageStore) store(usages []catalog.Usage, m *models) usageRef {
 // load yields what was stored, with each model's id in place of its name.
 func (s *usageStore) load(r usageRef) iter.Seq2[modelID, catalog.Usage] {
 	return func(yield func(modelID, catalog.Usage) bool) {
+		if r == 0 {
+			return
+		}
 		rest := s.pages[r/pageSize][r%pageSize:]
 		next := func() int64 {
 			n, size := binary.Uvarint(rest)
