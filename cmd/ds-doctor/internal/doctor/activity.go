@@ -11,7 +11,9 @@ import (
 	"downshift/pkg/config"
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
+	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/install/checkup"
+	"downshift/pkg/shell"
 	"downshift/pkg/tools"
 )
 
@@ -19,6 +21,8 @@ const (
 	lookBack = 30 * 24 * time.Hour
 	// recent is how many of the latest moves and decisions are judged, so that a mended fault soon stops showing.
 	recent = 10
+	// manyFailures is the number of failed requests in a row at which a target is pointed out.
+	manyFailures = 2
 	// cutFailure is about the size to which Claude Code cuts a failure.
 	cutFailure = 9900
 )
@@ -57,6 +61,8 @@ type history struct {
 	decisions []*eventlog.Decision // the latest
 	moves     []move               // the latest
 	cut       map[string]bool      // families whose latest long failure was cut
+	// failures counts, by target, the moves whose request has failed since the last one that ran to its end there.
+	failures map[string]int
 	// storeFault is why ds-stash could not store its latest result.
 	storeFault  string
 	judgeFailed bool // at its latest call
@@ -66,7 +72,10 @@ type history struct {
 
 type move struct {
 	*eventlog.Decision
-	ran string
+	child string
+	// ran is the model on which the child began, or "" while the log does not show it.
+	ran       string
+	escalated bool
 }
 
 func keepLatest[T any](list []T, item T) []T { return append(list[max(0, len(list)+1-recent):], item) }
@@ -80,12 +89,12 @@ func (h *history) add(record eventlog.Record) {
 		}
 	case *eventlog.Launch:
 		h.last[childStarted] = r.At()
-		h.ran(r.Spawn, r.Model, false)
+		h.launched(r)
+	case *eventlog.Escalation:
+		h.escalated(r)
 	case *eventlog.Usage:
 		h.last[childCounted] = r.At()
-		if len(r.Models) > 0 {
-			h.ran(r.Spawn, r.Models[0].Model, true)
-		}
+		h.stopped(r)
 	case *eventlog.Compaction:
 		if r.Harness != "" && r.How == eventlog.Wrapped {
 			h.last[runWrapped] = r.At()
@@ -114,12 +123,53 @@ func (h *history) add(record eventlog.Record) {
 	}
 }
 
-func (h *history) ran(spawn, model string, certain bool) {
-	for i := range h.moves {
-		if m := &h.moves[i]; spawn != "" && m.Spawn == spawn && (certain || m.ran == "") {
-			m.ran = model
+// moveOf finds one of the latest moves, or returns nil. The usage of a Workflow's agent names only the child.
+func (h *history) moveOf(spawn, child string) *move {
+	for i := range slices.Backward(h.moves) {
+		m := &h.moves[i]
+		sameSpawn := spawn != "" && m.Spawn == spawn
+		sameChild := child != "" && m.child == child
+		if sameSpawn || sameChild {
+			return m
 		}
 	}
+	return nil
+}
+
+func (h *history) launched(l *eventlog.Launch) {
+	m := h.moveOf(l.Spawn, "")
+	if m == nil {
+		return
+	}
+	m.child = l.Child
+	if !m.Late { // The launch of a late move names the old model.
+		m.ran = cmp.Or(m.ran, l.Model)
+	}
+}
+
+func (h *history) escalated(e *eventlog.Escalation) {
+	if e.Cause == logfile.RequestFailed {
+		h.failures[e.From]++
+	}
+	m := h.moveOf(e.Spawn, e.Child)
+	if m == nil || m.escalated {
+		return
+	}
+	m.escalated = true
+	m.ran = e.From
+	if len(e.Dropped) > 0 {
+		m.ran = e.Dropped[0].Model
+	}
+}
+
+// stopped passes over a child that escalated, because its usage may have only the stronger model.
+func (h *history) stopped(u *eventlog.Usage) {
+	m := h.moveOf(u.Spawn, u.Child)
+	if m == nil || m.escalated || len(u.Models) == 0 {
+		return
+	}
+	m.ran = u.Models[0].Model
+	delete(h.failures, m.To)
 }
 
 func (x exam) activity() {
@@ -128,7 +178,7 @@ func (x exam) activity() {
 	if err != nil {
 		return
 	}
-	h := history{last: map[string]time.Time{}, cut: map[string]bool{}}
+	h := history{last: map[string]time.Time{}, cut: map[string]bool{}, failures: map[string]int{}}
 	if skipped, _ := eventlog.Read(dir, time.Now().Add(-lookBack), h.add); skipped.Damaged > 0 {
 		x.Warn("", "%s of the log cannot be read, as after a full disk", checkup.Count(int(skipped.Damaged), "line"))
 	}
@@ -154,6 +204,7 @@ func (x exam) activity() {
 	c, _ := config.Load()
 	models, _ := c.Catalog()
 	x.honoured(h.moves, models)
+	x.failingTargets(h.failures)
 	x.unknownModels(h.decisions, models)
 	for _, family := range slices.Sorted(maps.Keys(h.cut)) {
 		if h.cut[family] {
@@ -187,6 +238,17 @@ func (x exam) honoured(moves []move, models catalog.Catalog) {
 			"or your organisation's model list. The next move clears this",
 			"the client did not honour %d of the last %s: the latest was sent to %s and ran on %s",
 			len(ignored), checkup.Count(len(moves), "move"), last.To, last.ran)
+	}
+}
+
+func (x exam) failingTargets(failures map[string]int) {
+	for _, target := range slices.Sorted(maps.Keys(failures)) {
+		if failures[target] < manyFailures {
+			continue
+		}
+		fix := fmt.Sprintf(`Check that "claude --model %s --print hello" answers. If your account cannot use that model, `+
+			`set "route.min_tier" in config.json to a tier above it. The next subagent that finishes on it clears this`, shell.Quote(target))
+		x.Warn(fix, "requests to %s keep failing: %d subagents in a row went back to their original model", target, failures[target])
 	}
 }
 

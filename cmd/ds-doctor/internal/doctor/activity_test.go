@@ -26,6 +26,24 @@ func moved(spawn, ranOn string) log {
 	return log{&eventlog.Decision{Spawn: spawn, From: opus, To: "haiku"}, &eventlog.Launch{Spawn: spawn, Model: ranOn}}
 }
 
+// movedLate returns those of a Workflow's agent that was sent to haiku after its start, and has stopped.
+func movedLate(ranOn string) log {
+	return log{
+		&eventlog.Decision{Spawn: "late", From: opus, To: "haiku", Late: true},
+		&eventlog.Launch{Spawn: "late", Child: "c", Model: opus},
+		&eventlog.Usage{Child: "c", Models: []catalog.Usage{{Model: ranOn}}},
+	}
+}
+
+// sentBack returns those of a spawn that went back up at its first request.
+func sentBack(spawn, cause string) log {
+	return log{
+		&eventlog.Decision{Spawn: spawn, From: opus, To: "haiku"},
+		&eventlog.Escalation{Spawn: spawn, Cause: cause, From: "haiku", To: opus},
+		&eventlog.Usage{Spawn: spawn, Models: []catalog.Usage{{Model: opus}}},
+	}
+}
+
 func TestActivityJudgesTheLatestRecords(t *testing.T) {
 	client := eventlog.Header{Harness: "claude-code"}
 	cut := &eventlog.Compaction{Header: client, Family: "gotest", How: eventlog.Filtered, Exit: 1, Before: cutFailure}
@@ -49,6 +67,22 @@ func TestActivityJudgesTheLatestRecords(t *testing.T) {
 		"usage that belies the launch": {
 			append(moved("a", haiku), &eventlog.Usage{Spawn: "a", Models: []catalog.Usage{{Model: opus}}}),
 			[]finding{fail("ran on "+opus, "")},
+		},
+		"an escalation": {sentBack("a", "path"), []finding{pass("honoured 1 of the last 1 move,")}},
+		"two escalations": {
+			append(sentBack("a", "path"), &eventlog.Escalation{Spawn: "a", Cause: "floor", From: opus, To: "fable"}),
+			[]finding{pass("honoured 1 of the last 1 move,")},
+		},
+		"a late move that still runs": {log: movedLate(haiku)[:2]},
+		"a late move":                 {movedLate(haiku), []finding{pass("honoured 1 of the last 1 move,")}},
+		"an ignored late move":        {movedLate(opus), []finding{fail("ran on "+opus, "")}},
+		"one failed request":          {slices.Concat(sentBack("a", "api"), sentBack("b", "path")), []finding{pass("honoured 2 of")}},
+		"a target that keeps failing": {
+			slices.Concat(sentBack("a", "api"), sentBack("b", "api")),
+			[]finding{pass("honoured 2 of"), warn("requests to haiku keep failing: 2", "claude --model haiku --print")},
+		},
+		"a target that works again": {
+			slices.Concat(sentBack("a", "api"), sentBack("b", "api"), movedLate(haiku)), []finding{pass("honoured 3 of")},
 		},
 		"an unknown model":          {log{&eventlog.Decision{From: "acme-1", Rules: []string{"R6"}}}, []finding{warn("acme-1", "a tier")}},
 		"a model that is known now": {log: log{&eventlog.Decision{From: opus, Rules: []string{"R6"}}}},

@@ -168,6 +168,9 @@ func TestSettingsThatDefeatRouting(t *testing.T) {
 		{`{"env":{"DOWNSHIFT_EXEC":"0"}}`, `{}`, nil}, // ds-compact is not set up
 		{`{"availableModels":["sonnet"]}`, `{}`, []string{"leaves out haiku"}},
 		{`{"availableModels":["sonnet"]}`, `{"availableModels":["haiku"]}`, nil},
+		{`{"deniedModels":["haiku"]}`, `{"deniedModels":[]}`, []string{`suit haiku are not moved | Remove "haiku" from "deniedModels" in user`}},
+		{`{}`, `{"deniedModels":["claude-sonnet-4-5"]}`, []string{"failure: deniedModels has claude-sonnet-4-5"}},
+		{`{"deniedModels":["fable"]}`, `{}`, nil},
 	} {
 		t.Run("", func(t *testing.T) {
 			lower, upper := user(hooksOf(tools.Route)), project(nil)
@@ -191,12 +194,15 @@ func TestAFileThatTheClientIgnoresIsAFailure(t *testing.T) {
 }
 
 func TestMods(t *testing.T) {
-	for _, c := range []struct{ program, prefix, suffix, want string }{
-		{"", "", "", "warning: ds-route's mod is missing"},
-		{"ds-route", "", "", "ok: ds-route's mod is in place"},
-		{"ds-route", "// mine\n", "", "was edited"},
-		{"ds-route", "", "half a line", "is damaged"},
-		{"/gone/ds-route", "", "", "names a program that is gone"},
+	for _, c := range []struct {
+		program, prefix, suffix, want string
+		works                         bool
+	}{
+		{"", "", "", "warning: ds-route's mod is missing", false},
+		{"ds-route", "", "", "ok: ds-route's mod is in place", true},
+		{"ds-route", "// mine\n", "", "was edited", true},
+		{"ds-route", "", "half a line", "is damaged", false},
+		{"/gone/ds-route", "", "", "names a program that is gone", false},
 	} {
 		checker := newChecker(t, user(hooksOf(tools.Route)))
 		if c.program != "" {
@@ -208,5 +214,8 @@ func TestMods(t *testing.T) {
 		}
 		checker.mods()
 		checkFindings(t, checker, c.want)
+		if got := checker.mod(tools.Route); got != c.works {
+			t.Errorf("%s: works is %v", c.want, got)
+		}
 	}
 }

@@ -18,7 +18,8 @@ import (
 
 // modLosses says what each tool cannot do without its mod.
 var modLosses = map[tools.Tool]string{
-	tools.Route:   "each move in auto or plan mode costs an extra request",
+	tools.Route: "each move in auto or plan mode costs an extra request, a wrong move is not escalated, " +
+		"path floors do not hold, and a Workflow's agents are not routed",
 	tools.Compact: "failures are not shortened, and few commands are wrapped",
 	tools.Redact:  "prompts, attached files and failed results are not redacted",
 	tools.Cache:   "it sends no ping",
@@ -55,7 +56,16 @@ func (c *checker) mods() {
 	}
 }
 
-func (c *checker) mod(tool tools.Tool) {
+// HasRouteMod reports whether ds-route and its mod are set up for a client that is started in dir.
+func HasRouteMod(dir string) bool {
+	unreported := &checkup.Exam{Dir: dir, Active: map[tools.Tool]bool{}}
+	c := &checker{Exam: unreported, programs: tools.Programs{}}
+	c.readLayers()
+	c.findOurs()
+	return c.programs[tools.Route] != "" && c.mod(tools.Route)
+}
+
+func (c *checker) mod(tool tools.Tool) (works bool) {
 	severity := checkup.Warning
 	if setup.ModOnly(tool) {
 		severity = checkup.Failure
@@ -63,7 +73,7 @@ func (c *checker) mod(tool tools.Tool) {
 	id := tool.Binary() + "@skills-dir"
 	if on, path := c.setting("enabledPlugins", id); on != nil && !on.True() {
 		c.Add(severity, checkup.RemoveKey(id, path), "%s's mod is disabled: %s", tool.Binary(), modLosses[tool])
-		return
+		return false
 	}
 	for _, scope := range c.modScopes() {
 		files := setup.ModFiles(scope.dir, tool, "")
@@ -79,20 +89,23 @@ func (c *checker) mod(tool tools.Tool) {
 		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
 		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
 			c.Fail(scope.fix(tool), "%s's mod in %s is damaged, or names a program that is gone", tool.Binary(), scope.dir)
-		} else if !bytes.Equal(script, setup.ModFiles(scope.dir, tool, setup.ModProgram(script))[0].Part) {
+			return false
+		}
+		if !bytes.Equal(script, setup.ModFiles(scope.dir, tool, setup.ModProgram(script))[0].Part) {
 			c.Warn(scope.fix(tool), "%s's mod in %s was edited, or comes from another release", tool.Binary(), scope.dir)
 		} else {
 			c.Pass("%s's mod is in place", tool.Binary())
 		}
-		return
+		return true
 	}
 	if tool.Default() && slices.ContainsFunc(c.layers, func(l layer) bool { return l.plugin }) {
 		c.Pass("%s's mod comes with the plugin", tool.Binary())
-		return
+		return true
 	}
 	var scope modScope
 	if tool == tools.Cache {
 		scope = c.cacheScope
 	}
 	c.Add(severity, scope.fix(tool), "%s's mod is missing: %s", tool.Binary(), modLosses[tool])
+	return false
 }

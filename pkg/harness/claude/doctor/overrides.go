@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -59,6 +60,7 @@ func (c *checker) overrides() {
 	}
 	if c.programs[tools.Route] != "" {
 		c.availableModels()
+		c.deniedModels()
 		c.spawnRules()
 	}
 	allowed := c.texts(func(l layer) rawjson.Value { return l.settings.Get("permissions").Object().Get("allow") })
@@ -82,16 +84,32 @@ func (c *checker) texts(list func(layer) rawjson.Value) (texts []string) {
 	return texts
 }
 
+// cheaperFamilies are those to which ds-route moves a task down.
+var cheaperFamilies = []string{"haiku", "sonnet"}
+
 func (c *checker) availableModels() {
 	list, path := c.setting("availableModels")
 	if !list.IsArray() {
 		return
 	}
 	listed := c.texts(func(l layer) rawjson.Value { return l.settings.Get("availableModels") })
-	for _, family := range []string{"haiku", "sonnet"} {
+	for _, family := range cheaperFamilies {
 		if !slices.ContainsFunc(listed, func(model string) bool { return catalog.Family(model) == family }) {
 			c.Fail(`Add "`+family+`" to "availableModels" in `+path,
 				"availableModels leaves out %s, so the tasks that suit it are not moved", family)
+		}
+	}
+}
+
+// deniedModels follows ds-route, which gives up a whole family when one of its models is denied.
+func (c *checker) deniedModels() {
+	for _, l := range c.layers {
+		for value := range l.settings.Get("deniedModels").Elements() {
+			model := value.Text()
+			if family := catalog.Family(model); slices.Contains(cheaperFamilies, family) {
+				c.Fail(fmt.Sprintf(`Remove %q from "deniedModels" in %s`, model, l.path),
+					"deniedModels has %s, so the tasks that suit %s are not moved", model, family)
+			}
 		}
 	}
 }
