@@ -138,6 +138,17 @@ func TestAChildsOwnFileComesBeforeProgressLines(t *testing.T) {
 	}
 }
 
+func TestAWorkflowsJournalIsNoSubagent(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "s/subagents/workflows/run/journal.jsonl", `{"type":"launched"}`)
+	write(t, dir, "s/subagents/workflows/run/agent-a.jsonl", step(1, "a"))
+	write(t, dir, "s/subagents/workflows/run/agent-a.meta.json", `{"description":"Look around"}`)
+	s := admitted(write(t, dir, "s.jsonl", step(1, "b")))
+	if len(s.Children) != 1 || s.Children[0].Description != "Look around" || s.Skipped.UnknownLines != 0 {
+		t.Errorf("%+v", s)
+	}
+}
+
 func TestAnOlderClientsSpawnAndChild(t *testing.T) {
 	s := admitted(write(t, t.TempDir(), "s.jsonl",
 		`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"call","name":"Task","input":{"prompt":"Look."}}]}}`,

@@ -87,7 +87,8 @@ func (s Source) Read(path string) *history.Session {
 func (r *reader) readChildren(session string) {
 	folder := filepath.Join(strings.TrimSuffix(session, ".jsonl"), childFolder)
 	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if err == nil && filepath.Ext(path) == ".jsonl" {
+		// A Workflow keeps a journal of its run beside its agents' transcripts.
+		if err == nil && filepath.Ext(path) == ".jsonl" && filepath.Base(path) != "journal.jsonl" {
 			r.readChild(path)
 		}
 		return nil
