@@ -105,7 +105,7 @@ func (l Log) Print(w io.Writer) {
 		fmt.Fprintln(w, "No decision has been logged yet. If a subagent has run since you set ds-route up, run ds-doctor.")
 	}
 	for _, e := range l.Decisions {
-		title := cmp.Or(e.Description, "(no description: "+cmp.Or(e.Harness, "unknown client")+")")
+		title := cmp.Or(e.Description, "(a task in "+cmp.Or(e.Harness, "an unknown client")+"; its description was not found)")
 		console.Figure(w, e.At().In(time.Local).Format("2006-01-02 15:04"), "%s", console.StyleOf(w).Bold(console.Plain(title)))
 		for _, line := range e.lines() {
 			console.Figure(w, "", "%s", console.Plain(line))
