@@ -246,7 +246,7 @@ func (x exam) failingTargets(failures map[string]int) {
 		if failures[target] < manyFailures {
 			continue
 		}
-		fix := fmt.Sprintf(`Check that "claude --model %s --print hello" answers. If your account cannot use that model, `+
+		fix := fmt.Sprintf(`Check that your client answers with --model %s. If your account cannot use that model, `+
 			`set "route.min_tier" in config.json to a tier above it. The next subagent that finishes on it clears this`, shell.Quote(target))
 		x.Warn(fix, "requests to %s keep failing: %d subagents in a row went back to their original model", target, failures[target])
 	}

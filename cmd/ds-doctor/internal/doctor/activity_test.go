@@ -79,7 +79,7 @@ func TestActivityJudgesTheLatestRecords(t *testing.T) {
 		"one failed request":          {slices.Concat(sentBack("a", "api"), sentBack("b", "path")), []finding{pass("honoured 2 of")}},
 		"a target that keeps failing": {
 			slices.Concat(sentBack("a", "api"), sentBack("b", "api")),
-			[]finding{pass("honoured 2 of"), warn("requests to haiku keep failing: 2", "claude --model haiku --print")},
+			[]finding{pass("honoured 2 of"), warn("requests to haiku keep failing: 2", "--model haiku")},
 		},
 		"a target that works again": {
 			slices.Concat(sentBack("a", "api"), sentBack("b", "api"), movedLate(haiku)), []finding{pass("honoured 3 of")},

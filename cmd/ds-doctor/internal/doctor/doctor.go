@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"downshift/pkg/cmdline/console"
-	claude "downshift/pkg/harness/claude/doctor"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/tools"
 )
@@ -47,7 +46,7 @@ func Examine() (Report, error) {
 		x.Topic = "Setup"
 		x.Fail("Run: ds-setup", "no hook is set up in any agent client")
 	} else {
-		x.pathFloors(claude.HasRouteMod(x.Dir))
+		x.pathFloors(seesSubagents(x.Dir))
 		x.activity()
 	}
 	failed := slices.ContainsFunc(x.Findings, func(f checkup.Finding) bool { return f.Status == checkup.Failure })

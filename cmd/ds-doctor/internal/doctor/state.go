@@ -12,7 +12,6 @@ import (
 
 	"downshift/pkg/config"
 	"downshift/pkg/config/configfile"
-	"downshift/pkg/config/routing"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/shell"
 	"downshift/pkg/smallfile"
@@ -107,18 +106,6 @@ func (x exam) settings() {
 		x.Warn("Unset "+offBy, "compaction is turned off")
 	default:
 		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
-	}
-}
-
-// pathFloors warns of floors that nothing enforces. A fault in the files is reported with the settings.
-func (x exam) pathFloors(hasMod bool) {
-	x.Topic = "Path floors"
-	c, _ := config.Load()
-	route, _ := c.Route()
-	policy, _ := routing.FindFloors(x.Dir)
-	if len(route.MinTierByPath)+len(policy.ByPath) > 0 && !hasMod {
-		x.Warn("Set up ds-route with its mod in Claude Code. For another client, set min_tier or min_tier_by_risk instead",
-			"min_tier_by_path is set, but nothing enforces it: only ds-route's mod for Claude Code can")
 	}
 }
 

@@ -105,26 +105,3 @@ func TestSettings(t *testing.T) {
 		})
 	}
 }
-
-func TestPathFloorsNeedTheMod(t *testing.T) {
-	const floors = `{"min_tier_by_path": {"billing/**": "frontier"}}`
-	unenforced := []finding{warn("nothing enforces it", "with its mod")}
-	for name, c := range map[string]struct {
-		config, policy string
-		hasMod         bool
-		want           []finding
-	}{
-		"none":          {`{}`, `{}`, false, nil},
-		"the user's":    {`{"route": ` + floors + `}`, `{}`, false, unenforced},
-		"the project's": {`{}`, floors, false, unenforced},
-		"with the mod":  {`{}`, floors, true, nil},
-	} {
-		t.Run(name, func(t *testing.T) {
-			x, state := newExam(t)
-			write(t, filepath.Join(state, "config.json"), c.config, 0o600)
-			write(t, filepath.Join(x.Dir, ".downshift", "policy.json"), c.policy, 0o600)
-			x.pathFloors(c.hasMod)
-			checkFindings(t, x, c.want...)
-		})
-	}
-}

@@ -52,7 +52,7 @@ func summarise(r *report.Report) summary {
 		{"Estimated", estimated(r)},
 		{"Measured", measured(r)},
 		{"Spawns", spawns(r.Spawns)},
-		{"Held", []string{inOneLine(s.Held)}},
+		{"Held", held(s.Held)},
 		{"Honoured", honoured(r)},
 		{"Escalated", escalated(r.Escalations, s.Causes)},
 		{"Compaction", compaction(r)},
@@ -144,13 +144,12 @@ func spawns(s export.Spawns) []string {
 	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
 }
 
-// inOneLine lists a table of counts whose names are our own words.
-func inOneLine(counts table) string {
+func held(reasons table) []string {
 	var parts []string
-	for _, row := range counts.Rows {
+	for _, row := range reasons.Rows {
 		parts = append(parts, row.Cells[0]+" "+row.Name)
 	}
-	return list(", ", parts...)
+	return []string{list(", ", parts...)}
 }
 
 func escalated(e export.Escalations, causes table) []string {
@@ -158,10 +157,14 @@ func escalated(e export.Escalations, causes table) []string {
 	if times == 0 {
 		return nil
 	}
+	var why []string
+	for _, row := range causes.Rows {
+		why = append(why, row.Name+" ("+row.Cells[0]+")")
+	}
 	who := words.Counted(e.Subagents, "subagent") + when(times > e.Subagents, ", "+words.Counted(times, "time"))
 	costs := list(", ", when(e.DroppedCost > 0, console.USD(e.DroppedCost)+" in dropped responses"),
 		when(e.CarriedCost != 0, console.USD(e.CarriedCost)+" to cache again"))
-	return []string{who + ": " + inOneLine(causes), when(costs != "", "savings are net of "+costs)}
+	return []string{who + ": " + list(", ", why...), when(costs != "", "savings are net of "+costs)}
 }
 
 func honoured(r *report.Report) []string {
