@@ -218,3 +218,91 @@ test("once a tool has been given a copy of its arguments, the model is told and 
   await assert.rejects(beforeBash(openCode), /cannot restore placeholders/)
   assert.deepEqual(await beforeBash(openCode, { command: "ls" }), { command: "ls" })
 })
+
+const BIG = { providerID: "mock", modelID: "big", variant: "high" }
+const SMALL = { providerID: "mock", modelID: "small" }
+const WATCH = { model: "small", original: "big" }
+
+/**
+ * Starts a subagent that ds-route moves down.
+ * @param {import("node:test").TestContext} t
+ * @param {Fields} [watch]
+ * @returns {Promise<FakeOpenCode>}
+ */
+async function startMovedChild(t, watch) {
+  const openCode = await FakeOpenCode.start(t, { route: prints({ model: SMALL, watch }) })
+  const first = { message: { agent: "explore", model: BIG }, parts: [{ type: "text", text: "Find it." }] }
+  const { message } = await openCode.fire("chat.message", { sessionID: "child" }, first)
+  assert.deepEqual(message.model, SMALL)
+  return openCode
+}
+
+/**
+ * @param {FakeOpenCode} openCode
+ * @returns {Promise<unknown>}
+ */
+function childWrites(openCode) {
+  return openCode.fire("tool.execute.before", { sessionID: "child", tool: "write" }, { args: { filePath: "a.go", content: SECRET } })
+}
+
+/**
+ * @param {FakeOpenCode} openCode
+ * @param {Fields} model
+ * @returns {Promise<unknown>}
+ */
+function childRequests(openCode, model) {
+  return openCode.fire("chat.params", { sessionID: "child", message: { agent: "explore", model } }, {})
+}
+
+test("a subagent goes up once, as its own agent, and no call of the old model runs after that", async (t) => {
+  const openCode = await startMovedChild(t, WATCH)
+  openCode.install("route", prints({ raise: "big", redo: true }))
+  await Promise.all([assert.rejects(childWrites(openCode), /was not run/), assert.rejects(childWrites(openCode), /was not run/)])
+  const added = openCode.added.map(({ noReply, agent, model, variant }) => ({ noReply, agent, model, variant }))
+  assert.deepEqual(added, [{ noReply: true, agent: "explore", model: { providerID: "mock", modelID: "big" }, variant: "high" }])
+  assert.ok(!openCode.lastSent("route")?.includes(SECRET))
+
+  await childRequests(openCode, SMALL)
+  await assert.rejects(childWrites(openCode), /was not run/)
+  await childRequests(openCode, BIG)
+  await childWrites(openCode)
+  assert.equal(openCode.added.length, 1)
+})
+
+test("a subagent stays down while ds-route repeats its watch, and one without a watch is not reported", async (t) => {
+  for (const watch of [WATCH, undefined]) {
+    const openCode = await startMovedChild(t, watch)
+    await childWrites(openCode)
+    assert.deepEqual(openCode.added, [])
+    assert.equal(JSON.parse(String(openCode.lastSent("route"))).hook, watch ? "step" : "chat.message")
+  }
+})
+
+for (const [how, script] of [...FAILURES, ["runs out of time", prints({})], ["is missing", undefined]]) {
+  test(`a moved subagent goes back when ds-route ${how}`, async (t) => {
+    const openCode = await startMovedChild(t, WATCH)
+    openCode.install("route", script)
+    await assert.rejects(childWrites(openCode), /was not run/)
+    assert.deepEqual(openCode.added.map(({ model }) => model), [{ providerID: "mock", modelID: "big" }])
+  })
+}
+
+test("a subagent that the client will not send up stays watched", async (t) => {
+  const openCode = await startMovedChild(t, WATCH)
+  openCode.takesMessages = false
+  openCode.install("route", prints({ raise: "big", redo: true }))
+  await assert.rejects(childWrites(openCode), /was not run/)
+  await childRequests(openCode, SMALL)
+  await assert.rejects(childWrites(openCode), /was not run/)
+  openCode.install("route", prints({ watch: WATCH }))
+  await childWrites(openCode)
+})
+
+test("a request that the user interrupts is no failure", async (t) => {
+  const openCode = await startMovedChild(t, WATCH)
+  for (const [name, failed] of [["MessageAbortedError", false], ["APIError", true]]) {
+    await openCode.fire("event", { event: { type: "session.error", properties: { sessionID: "child", error: { name } } } }, {})
+    await childWrites(openCode)
+    assert.equal(JSON.parse(String(openCode.lastSent("route"))).downshift.step.requestFailed, failed)
+  }
+})

@@ -21,6 +21,9 @@ export class FakeOpenCode {
   /** @type {Record<string, (input: Fields, output: unknown) => Promise<void>>} */
   #hooks = {}
   #dir = mkdtempSync(join(tmpdir(), "ds-bridge-"))
+  /** @type {Fields[]} The messages that the plugin has added to a session. */
+  added = []
+  takesMessages = true
 
   /**
    * Installs the plugin as ds-setup does, and loads it.
@@ -38,12 +41,30 @@ export class FakeOpenCode {
     writeFileSync(file, BRIDGE.replace("const PROGRAMS = {}", `const PROGRAMS = ${JSON.stringify(programs)}`))
 
     const client = {
-      session: { get: async () => ({ data: {} }), messages: async () => ({ data: [] }) },
+      session: {
+        get: async (/** @type {{path: {id: string}}} */ { path }) => ({ data: path.id === "child" ? { parentID: "session" } : {} }),
+        messages: async () => ({ data: [] }),
+        prompt: (/** @type {{path: {id: string}, body: Fields}} */ { path, body }) => openCode.#addMessage(path.id, body),
+      },
+      config: { providers: async () => ({ data: { providers: [{ id: "mock", models: { small: { id: "small" } } }] } }) },
       app: { agents: async () => ({ data: [] }), log: async () => ({}) },
     }
     const { Downshift } = await import(pathToFileURL(file).href)
     openCode.#hooks = await Downshift({ client, directory: dir })
     return openCode
+  }
+
+  /**
+   * The client passes a plugin's message through chat.message too.
+   * @param {string} sessionID
+   * @param {Fields} body
+   * @returns {Promise<{data?: Fields}>}
+   */
+  async #addMessage(sessionID, body) {
+    if (!this.takesMessages) return {}
+    await this.fire("chat.message", { sessionID }, { message: { agent: body.agent, model: body.model }, parts: body.parts })
+    this.added.push(body)
+    return { data: body }
   }
 
   /**

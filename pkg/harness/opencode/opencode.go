@@ -9,7 +9,9 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
+	"strconv"
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/harness/internal/paths"
@@ -25,7 +27,7 @@ type Client struct{}
 // FactsKey is the key under which our plugin adds to an event.
 const FactsKey = "downshift"
 
-// kinds has the client's hooks, and for the hook "event" the types of event.
+// kinds has the client's hooks, and for the hook "event" the types of event. The plugin adds "step" of its own.
 var kinds = []struct {
 	name string
 	kind hook.Kind
@@ -40,6 +42,7 @@ var kinds = []struct {
 	{"session.created", hook.SessionStart},
 	{"session.compacted", hook.SessionStart},
 	{"session.idle", hook.SubagentStop},
+	{"step", hook.ChildStep},
 }
 
 const systemHook = "experimental.chat.system.transform"
@@ -102,25 +105,33 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 		readSpawn(&f, &e, task)
 	case e.Tool.Name == "task" && e.Kind == hook.AfterTool:
 		readStarted(&e)
+	case e.Kind == hook.ChildStep:
+		e.Step = readStep(facts, e.Dir)
 	case e.Kind == hook.SessionEnd, e.Kind == hook.SubagentStop && e.Agent != "":
 		e.Spending = spendingOf(e.Agent, facts.Get("replies"))
 	}
 	return e.Complete(), f.Err
 }
 
-// Encode implements [hook.Wire]. The plugin reads "model", for a subagent's message, and "deny". It has no way to
-// allow a call.
+// Encode implements [hook.Wire]. The plugin reads "model", for a subagent's message, "raise" and "redo", for a step,
+// "watch" and "deny". It has no way to allow a call.
 func (Client) Encode(e hook.Event, r hook.Reply) []byte {
 	var reply rawjson.Object
 	switch {
 	case r.Objection != nil:
 		reply = reply.With("deny", rawjson.String(r.Objection.Reason))
+	case r.Move != nil && e.Step != nil:
+		reply = reply.With("raise", rawjson.String(r.Move.Model)).With("redo", rawjson.Value(strconv.FormatBool(r.Redo)))
 	case r.Move != nil:
 		model := jsonfile.At(e.Payload, "input", "model").Object().With("modelID", rawjson.String(r.Move.Model)).Without("variant")
 		if r.Move.Effort != catalog.NoEffort {
 			model = model.With("variant", rawjson.String(r.Move.Effort.String()))
 		}
 		reply = reply.With("model", model.Value())
+	}
+	if r.Watch != nil {
+		watch, _ := json.Marshal(r.Watch) // cannot fail on strings and booleans
+		reply = reply.With("watch", watch)
 	}
 	return WithMessages(reply, r)
 }

@@ -38,6 +38,11 @@ func readSpawn(f *wire.Fields, e *hook.Event, task rawjson.Object) {
 	if task.Get("native").True() {
 		e.Spawn.Agent = agent
 	}
+	facts := e.Payload.Get(FactsKey).Object()
+	e.Spawn.Watchable = facts.Get("watches").True()
+	for name := range facts.Get("failures").Elements() {
+		e.Spawn.Failures = append(e.Spawn.Failures, name.Text())
+	}
 	effort := e.Effort
 	e.Spawn.Placement = func() hook.Placement {
 		p := hook.Placement{Model: model, Effort: wire.Effort(task.Get("effort").Text())}

@@ -45,6 +45,7 @@ type arguments struct {
 	Prompt      string `json:"prompt,omitempty"`
 	Agent       string `json:"subagent_type,omitempty"`
 	Task        string `json:"task_id,omitempty"`
+	Status      int    `json:"-"`
 }
 
 // A step is one tool call. In its arguments, § stands for the first placeholder in a result so far.
@@ -60,6 +61,11 @@ func bash(command string) step {
 
 func task(agent, prompt string) step {
 	return step{"task", arguments{Description: "Look", Agent: agent, Prompt: prompt}}
+}
+
+// apiError is a step at which the API answers with a status and a message.
+func apiError(status int, message string) step {
+	return step{"error", arguments{Status: status, Content: message}}
 }
 
 // A script has the steps of the main agent, and of each subagent under a text that its prompt contains.
@@ -137,11 +143,19 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 	}
 	s.requests = append(s.requests, r)
 
+	left := s.script[r.lane][s.served[r.lane]:]
+	if len(left) > 0 && left[0].tool == "error" {
+		s.served[r.lane]++
+		out.Header().Set("Retry-After-Ms", "1")
+		http.Error(out, `{"error": {"message": `+world.JSON(left[0].args.Content)+`}}`, left[0].args.Status)
+		return
+	}
+
 	results := r.texts("tool")
 	delta := `"content":"Done."`
 	finish := "stop"
 	var calls []string
-	for _, step := range s.script[r.lane][s.served[r.lane]:] {
+	for _, step := range left {
 		tool, together := strings.CutPrefix(step.tool, "&")
 		if calls != nil && !together {
 			break

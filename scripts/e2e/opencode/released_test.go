@@ -28,7 +28,7 @@ func TestReleasedPluginWorksWithTodaysBinaries(t *testing.T) {
 
 			s := w.run(script{
 				mainLane:     {bash("go test -v fail"), bash("cat token.txt"), task("explore", world.Lookup)},
-				world.Lookup: nil,
+				world.Lookup: {bash("git reset --hard")}, // that plugin reports no calls, so the child stays down
 			}, "--variant", "high", "Use "+secrets["the prompt"])
 
 			s.want(0, world.Footer, "want 100", "!"+world.PassLine)

@@ -44,8 +44,8 @@ func TestOpenCodeRoutes(t *testing.T) {
 		t.Errorf("%d requests, want %d", len(s.requests), want)
 	}
 	// Though both scopes are set up, each child starts three processes: for its decision, its launch and its usage.
-	// One more is for the session's end. Files also lists the directory and its .keep.
-	if spied := w.Files("~/spied"); len(spied)-2 != 3*3+1 || strings.Contains(fmt.Sprint(spied), "ds-compact.") {
+	// One more is for the moved child's call, and one for the session's end. Files also lists the directory and its .keep.
+	if spied := w.Files("~/spied"); len(spied)-2 != 3*3+2 || strings.Contains(fmt.Sprint(spied), "ds-compact.") {
 		t.Errorf("%d processes were started", len(spied)-2)
 	}
 

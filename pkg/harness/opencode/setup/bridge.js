@@ -1,5 +1,6 @@
 // This plugin passes OpenCode's hooks to the Downshift binaries and applies their replies. It chooses which binaries
-// hear of which tool call, and it withholds text when ds-redact is there and does not answer. The binaries decide all else.
+// hear of which tool call. It withholds text when ds-redact is there and does not answer, and it sends a moved subagent
+// back when ds-route does not. The binaries decide all else.
 // Written by ds-setup; remove it with ds-setup --uninstall.
 //
 // From top to bottom: constants and types, running a binary, restored arguments, texts for the model, the class Bridge
@@ -16,6 +17,8 @@ const WITHHELD =
 const UNRESTORED =
   "ds-redact cannot restore placeholders in this version of OpenCode, and a tool has been given one as plain text. Tell the user."
 const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
+const RAISED = "ds-route has moved this task to a stronger model. Go on with it."
+const NOT_RUN = "This call was not run, because ds-route is moving the task to a stronger model. If it is the right call, make it again."
 const PLACEHOLDER_START = "[REDACTED-"
 
 // A provider's key can be in a variable of any name, so the binaries get only those that they or a judge read.
@@ -62,11 +65,16 @@ const GUARD_TIMEOUT_MS = 30_000
 /** @typedef {"route" | "compact" | "redact" | "stash" | "guard"} Tool */
 /** @typedef {Partial<Record<Tool, string>>} Programs */
 /** @typedef {{providerID: string, modelID: string, variant?: string}} Model */
+/** @typedef {{model: string, original?: string}} Watch It has more, which only ds-route reads. */
+/** @typedef {{downshift?: Model, downshiftWatch?: Watch, downshiftPin?: string}} Stored A Session's movedTo, watch and pin. */
 /** @typedef {{hook: string, input: object, output?: object, downshift?: object}} Payload What a binary reads on stdin. */
 /**
  * @typedef {object} Reply What a binary prints.
  * @property {{args?: Args, parts?: {text: string}[]}} [output] The fields of the hook's output that are to change.
  * @property {Model} [model]
+ * @property {Watch} [watch] What to send with each call of a subagent.
+ * @property {string} [raise] The id of the model for a subagent's later requests.
+ * @property {boolean} [redo] The call must not run.
  * @property {string} [deny]
  * @property {string} [note] A text for the model.
  * @property {string} [notice] A text for the user.
@@ -88,13 +96,27 @@ const GUARD_TIMEOUT_MS = 30_000
  * @property {string} [title]
  * @property {string} [agent]
  * @property {Model} [model] The model of its latest message.
- * @property {Model} [movedTo] The model to which ds-route sent it.
+ * @property {Model} [firstModel] The model of its first message.
+ * @property {Model} [movedTo] The model to which ds-route last sent it.
+ * @property {Watch} [watch]
+ * @property {string} [pin] The model that its agent's definition named when ds-route was asked.
+ * @property {Progress} [progress] It is there once the task tool has started or resumed it in this process.
+ * @property {boolean} requestFailed One of its requests has failed, and ds-route has not been told yet.
+ * @property {string[]} failures In the user's session, the model of each subagent's request that failed after a move.
  * @property {boolean} isNew It has no message yet.
  * @property {boolean} [isResuming] The task tool is about to continue it.
  * @property {boolean} [pinsChild] A slash command with a model of its own is about to start a child.
  * @property {"session.created" | "session.compacted"} [unreported] An event of which the binaries have not been told yet.
  * @property {Map<string, {modelID: string, tokens: object}>} usage What each of the model's replies has used, by its id.
  * @property {Map<string, string | null>} redacted What ds-redact made of each text, by its hash; null for no change.
+ */
+/**
+ * @typedef {object} Progress One run of a subagent.
+ * @property {Model} unmoved The model and variant that the client chose for it.
+ * @property {number} requests
+ * @property {number} failedCalls Its last tool calls in a row that failed.
+ * @property {boolean} isRising It has been sent up, and its calls still come from the old model.
+ * @property {Promise<unknown>} lastCheck The calls of one response run at once, so each check waits for the one before.
  */
 
 // Running a binary
@@ -336,7 +358,9 @@ class Bridge {
     const [info, messages] = await Promise.all([this.sessionInfo(id), this.messages(id)])
     const parent = info?.parentID ? await this.session(info.parentID) : undefined
     const isNew = messages?.length === 0
-    const firstTexts = messages?.[0]?.parts.filter((part) => part.type === "text") ?? []
+    const first = messages?.[0]?.info
+    const last = messages?.at(-1)?.info
+    const stored = lastStored(messages ?? [])
     /** @type {Session} */
     const session = {
       id,
@@ -344,7 +368,12 @@ class Bridge {
       parent,
       title: info?.title,
       agent: info?.agent,
-      movedTo: /** @type {Model | undefined} */ (firstTexts.map((part) => part.metadata?.downshift).find(Boolean)),
+      firstModel: first?.role === "user" ? first.model : undefined,
+      movedTo: stored.downshift,
+      watch: stored.downshiftWatch,
+      pin: stored.downshiftPin,
+      requestFailed: last?.role === "assistant" && isFailure(last.error),
+      failures: parent?.failures ?? [],
       isNew,
       unreported: isNew && !parent ? "session.created" : undefined,
       usage: new Map(),
@@ -409,6 +438,15 @@ class Bridge {
       tools: model.capabilities?.toolcall,
       variants: Object.keys(model.variants ?? {}),
     }))
+  }
+
+  /**
+   * A model that the client does not know fails the task.
+   * @param {Model} model
+   * @returns {Promise<boolean>}
+   */
+  async isListed({ providerID, modelID }) {
+    return (await this.models(providerID)).some(({ id }) => id === modelID)
   }
 
   // Asking the binaries
@@ -500,8 +538,7 @@ class Bridge {
   }
 
   /**
-   * Asks ds-route for a new subagent's model, and keeps a resumed subagent on the model to which it was moved. The move is
-   * stored in the first message's metadata, where loadSession finds it after a restart.
+   * Asks ds-route for a new subagent's model, and keeps a resumed subagent on the model to which it was moved.
    * @param {Session} session
    * @param {MessageInput} input
    * @param {NewMessage} output
@@ -509,29 +546,94 @@ class Bridge {
    */
   async route(session, input, { message, parts }) {
     const { isNew, parent } = session
-    const resumesAfterMove = session.isResuming && session.movedTo
-    if (!parent || !(isNew || resumesAfterMove)) return
+    const resumesRouted = session.isResuming && (session.movedTo || session.watch)
+    if (!parent || !(isNew || resumesRouted)) return
+    session.progress = { unmoved: message.model, requests: 0, failedCalls: 0, isRising: false, lastCheck: Promise.resolve() }
     const pinnedByCommand = parent.pinsChild
     parent.pinsChild = false
 
-    const [agent, models] = await Promise.all([this.agent(session), this.models(message.model.providerID)])
+    const agent = await this.agent(session)
     const taskParts = parts.filter((part) => part.type === "text").filter((part) => !part.synthetic)
     const [firstPart] = taskParts
     if (isNew && firstPart) {
+      const models = await this.models(message.model.providerID)
       const pinned = agent && Boolean(pinnedByCommand || agent.model)
       const task = { title: session.title, native: agent?.native, pinned, effort: agent?.options?.reasoningEffort, models }
-      const downshift = { model: parent.model?.modelID, task }
+      const downshift = { model: parent.model?.modelID, task, watches: true, failures: session.failures }
       const { reply } = await this.ask(["route"], session, { hook: "chat.message", input, output: { parts: taskParts }, downshift })
       session.movedTo = reply.model
-      if (reply.model) firstPart.metadata = { ...firstPart.metadata, downshift: reply.model }
+      session.watch = reply.watch
+      session.pin = agent?.model?.modelID
+      if (reply.model || reply.watch) firstPart.metadata = { ...firstPart.metadata, ...toStored(session) }
+    } else if (session.requestFailed && firstPart) {
+      // The client has ended the task at the failure, so only now can the request be made again.
+      const { target, watch } = await this.reportStep(session, session.progress)
+      if (target) {
+        session.movedTo = target
+        session.watch = watch
+        firstPart.metadata = { ...firstPart.metadata, ...toStored(session) }
+      }
     }
 
     const target = session.movedTo
     if (!target) return
-    // A model that the client does not know fails the task.
-    const isListed = target.providerID === message.model.providerID && models.some(({ id }) => id === target.modelID)
-    const pinnedSinceMove = !isNew && agent?.model
-    if (isListed && !pinnedSinceMove) message.model = { ...target }
+    const pin = agent?.model?.modelID
+    const userHasChosenAnew = pin ? pin !== session.pin : target.providerID !== message.model.providerID
+    if (!userHasChosenAnew && (await this.isListed(target))) message.model = { ...target }
+  }
+
+  /**
+   * Tells ds-route how a watched subagent is doing, and what it is about to call.
+   * @param {Session} session
+   * @param {Progress} progress
+   * @param {object} [call]
+   * @returns {Promise<{target?: Model, watch?: Watch, redo?: boolean}>} It has a target if the subagent is to go up.
+   */
+  async reportStep(session, { unmoved, requests, failedCalls }, call) {
+    const { watch, requestFailed } = session
+    session.requestFailed = false
+    const step = { watch, requests, failedCalls, requestFailed, call }
+    const payload = { hook: "step", input: { sessionID: session.id }, downshift: { step, ...usageOf(session) } }
+    const { reply: answer } = await this.ask(["route"], session, payload)
+    const hasFailed = !answer.raise && !answer.watch // A ds-route that has decided names a model or repeats the watch.
+    // If ds-route fails, nobody checks what the cheaper model does, so the subagent goes back to the one that it would have had.
+    const reply = hasFailed ? { raise: watch?.original, redo: true } : answer
+    if (!reply.raise) return {}
+
+    // A name alone has no provider and no variant. The user may also have changed models since the task began.
+    const inUse = [unmoved, session.parent?.model].find((model) => model?.modelID === reply.raise)
+    const named = { providerID: unmoved.providerID, modelID: reply.raise }
+    const target = inUse ?? ((await this.isListed(named)) ? named : unmoved)
+    return { target, watch: reply.watch, redo: reply.redo }
+  }
+
+  /**
+   * Reports a watched subagent's call, and sends the subagent up if ds-route says so. The client takes each request's
+   * model from the session's last user message, so one is added, as when a user types while an agent works.
+   * @param {Session} session
+   * @param {Progress} progress
+   * @param {string} tool
+   * @param {Args} args
+   * @returns {Promise<boolean>} Whether the call may run.
+   */
+  async checkCall(session, progress, tool, { filePath, patchText, command }) {
+    if (progress.isRising) return false
+    if (!isWatched(session)) return true
+    const { target, watch, redo } = await this.reportStep(session, progress, { tool, filePath, patchText, command })
+    if (!target) return true
+
+    const { providerID, modelID, variant } = target
+    const metadata = toStored({ movedTo: target, watch, pin: session.pin })
+    const note = { type: /** @type {const} */ ("text"), synthetic: true, text: RAISED, metadata }
+    // Without its agent, the message would give the session the default agent and that agent's permissions.
+    const body = { noReply: true, agent: session.agent, model: { providerID, modelID }, variant, parts: [note] }
+    const added = await callClient(() => this.client.session.prompt({ path: { id: session.id }, body }))
+    if (added) {
+      progress.isRising = true
+      session.movedTo = target
+      session.watch = watch
+    }
+    return !redo
   }
 
   /**
@@ -565,6 +667,7 @@ class Bridge {
     const redactNote = this.programs.redact && (await this.redact(session, "chat.message", parts.flatMap(slotsOfUserPart)))
     if (this.programs.route) await this.route(session, input, output).catch(() => {})
     session.model = message.model
+    session.firstModel ??= message.model
     session.isNew = false
     session.isResuming = false
     session.pinsChild = parts.some((part) => part.type === "subtask" && part.command && this.config.command?.[part.command]?.model)
@@ -587,6 +690,11 @@ class Bridge {
   async beforeTool(call, output) {
     const session = await this.session(call.sessionID)
     const args = output.args ?? {}
+    const { progress } = session
+    if (progress) {
+      progress.lastCheck = progress.lastCheck.then(() => this.checkCall(session, progress, call.tool, args)).catch(() => true)
+      if (!(await progress.lastCheck)) throw new Error(NOT_RUN)
+    }
     if (call.tool === "task") {
       if (!this.programs.route || typeof args.task_id !== "string") return
       const child = await this.session(args.task_id)
@@ -624,7 +732,7 @@ class Bridge {
   }
 
   /**
-   * Tells ds-route on which model a subagent really ran. It is not sent the task's text or its result.
+   * Tells ds-route on which model a subagent really started. It is not sent the task's text or its result.
    * @param {Session} session
    * @param {Call} call
    * @param {Result} result
@@ -632,7 +740,7 @@ class Bridge {
    */
   async reportTask(session, call, { metadata }) {
     const child = await this.sessions.get(metadata?.sessionId ?? "")
-    const downshift = { childModel: child?.model?.modelID }
+    const downshift = { childModel: child?.firstModel?.modelID }
     await this.ask(["route"], session, { hook: "tool.execute.after", input: { ...call, args: {} }, output: { metadata }, downshift })
   }
 
@@ -662,11 +770,27 @@ class Bridge {
    * @param {MessageWithParts[]} messages
    * @returns {Promise<void>}
    */
-  async redactHistory(messages) {
+  async onHistory(messages) {
     const [first] = messages
-    if (!this.programs.redact || !first) return
+    if (!first) return
     const session = await this.session(first.info.sessionID)
-    await this.redact(session, "experimental.chat.messages.transform", messages.flatMap(slotsOfMessage))
+    if (session.progress) {
+      session.progress.requests++
+      session.progress.failedCalls = countFailedCalls(messages)
+    }
+    if (this.programs.redact) await this.redact(session, "experimental.chat.messages.transform", messages.flatMap(slotsOfMessage))
+  }
+
+  /**
+   * @param {string} sessionID
+   * @param {NewMessage["message"]} message The user message that the request answers.
+   * @returns {Promise<void>}
+   */
+  async beforeRequest(sessionID, message) {
+    const session = await this.session(sessionID)
+    session.agent = message.agent // The agent can also change with no new message, as when a plan is accepted.
+    // The client's own retry of a request still goes to the old model.
+    if (session.progress && message.model.modelID === session.model?.modelID) session.progress.isRising = false
   }
 
   /**
@@ -699,6 +823,9 @@ class Bridge {
     if (!session) return
     if (type === "message.updated") {
       recordUsage(session, properties.info)
+    } else if (type === "session.error" && isFailure(properties.error) && isWatched(session) && session.watch?.original) {
+      session.requestFailed = true
+      session.failures.push(session.watch.model)
     } else if (type === "session.compacted") {
       session.unreported = type
     } else if (type === "session.idle" && session.parent) {
@@ -721,6 +848,54 @@ class Bridge {
       return tools.map((tool) => this.ask([tool], session, payload))
     }))
   }
+}
+
+/**
+ * A watch holds only for its model. The user can give a subagent's session another.
+ * @param {Session} session
+ * @returns {boolean}
+ */
+function isWatched({ watch, model }) {
+  return watch !== undefined && watch.model === model?.modelID
+}
+
+/**
+ * A move and a watch are stored in the metadata of a user message's text, where lastStored finds them after a restart.
+ * @param {Pick<Session, "movedTo" | "watch" | "pin">} session
+ * @returns {Stored}
+ */
+function toStored({ movedTo, watch, pin }) {
+  return { downshift: movedTo, downshiftWatch: watch, downshiftPin: pin }
+}
+
+/**
+ * @param {MessageWithParts[]} messages
+ * @returns {Stored}
+ */
+function lastStored(messages) {
+  const texts = messages.flatMap(({ parts }) => parts).filter((part) => part.type === "text")
+  return texts.findLast(({ metadata }) => metadata?.downshift || metadata?.downshiftWatch)?.metadata ?? {}
+}
+
+/**
+ * @param {{name: string} | undefined} error The error of a request.
+ * @returns {boolean} It is false if the user interrupted the request.
+ */
+function isFailure(error) {
+  return error !== undefined && error.name !== "MessageAbortedError"
+}
+
+/**
+ * Counts the tool calls in a row that failed, at the end of a history and since its last user message.
+ * @param {MessageWithParts[]} messages
+ * @returns {number}
+ */
+function countFailedCalls(messages) {
+  const replies = messages.slice(messages.findLastIndex(({ info }) => info.role === "user") + 1)
+  const calls = replies.flatMap(({ parts }) => parts).filter((part) => part.type === "tool")
+  // A command that exits with an error counts as completed, and so does a malformed call, which goes to the tool "invalid".
+  const lastGood = calls.findLastIndex(({ tool, state }) => state.status === "completed" && !state.metadata?.exit && tool !== "invalid")
+  return calls.length - (lastGood + 1)
 }
 
 /**
@@ -784,14 +959,10 @@ export const Downshift = async ({ client, directory }) => {
       bridge.config = config
     },
     "chat.message": (input, output) => bridge.onMessage(input, /** @type {NewMessage} */ (output)),
-    // The agent can also change with no new message, as when a plan is accepted.
-    "chat.params": async ({ sessionID, message }) => {
-      const session = await bridge.session(sessionID)
-      session.agent = message.agent
-    },
+    "chat.params": ({ sessionID, message }) => bridge.beforeRequest(sessionID, /** @type {NewMessage["message"]} */ (message)),
     "tool.execute.before": (call, output) => bridge.beforeTool(call, output),
     "tool.execute.after": (call, result) => bridge.afterTool(call, result),
-    "experimental.chat.messages.transform": (_, { messages }) => bridge.redactHistory(/** @type {MessageWithParts[]} */ (messages)),
+    "experimental.chat.messages.transform": (_, { messages }) => bridge.onHistory(/** @type {MessageWithParts[]} */ (messages)),
     "experimental.chat.system.transform": ({ sessionID }, { system }) => bridge.redactSystemPrompt(sessionID, system),
     "experimental.session.compacting": (input) => bridge.beforeCompaction(input),
     event: async ({ event }) => {
