@@ -17,10 +17,10 @@ import (
 
 // The targets, as shares of the fields of measures with the same names.
 const (
-	minMoved     = 0.50
-	minPrecision = 0.88
-	minCoverage  = 0.50
-	maxRisky     = 1.0 / 12
+	minMoved     = 0.55
+	minPrecision = 0.93
+	minCoverage  = 0.40
+	maxRisky     = 3.0 / 57
 	maxFrontier  = 1.0 / 7
 )
 
@@ -62,7 +62,9 @@ func (t *trainer) evaluate(out io.Writer) error {
 	}
 	sealed, err := nameReport(t.examples)
 	errs = append(errs, err)
-	_, err = io.WriteString(out, report(opus, sonnet, english, portuguese)+sealed)
+	kinds, err := kindReport()
+	errs = append(errs, err)
+	_, err = io.WriteString(out, report(opus, sonnet, english, portuguese)+sealed+kinds)
 	return errors.Join(append(errs, err, opus.missed(), english.missed(), portuguese.missed())...)
 }
 

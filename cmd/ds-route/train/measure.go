@@ -40,7 +40,7 @@ type measures struct {
 
 // add counts a task as the router treats it under a parent of the given tier.
 func (m *measures) add(e *example, result classify.Result, parent catalog.Tier) {
-	moved := len(result.Risks) == 0 && result.Enough < parent
+	moved := len(result.Risks) == 0 && !result.NamesModel && result.Enough < parent
 	small := moved && result.Enough == catalog.Small
 	m.moved.add(true, moved)
 	m.precision.add(small, e.easy())

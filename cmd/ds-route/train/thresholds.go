@@ -68,6 +68,7 @@ const innerFolds = 6
 // train fits a classifier. Its thresholds are chosen on the opinions of models that did not see the task or its owner.
 func (t *trainer) train(examples []*example) classify.Classifier {
 	var bands [len(classify.Limits{})][]weighed
+	var realTasks []weighed
 	for _, w := range t.crossValidate(examples, innerFolds) {
 		wholeReal := w.owner != "" && !w.bare
 		// Long written tasks are left out, because far more of them than of real ones are made to mislead.
@@ -75,44 +76,62 @@ func (t *trainer) train(examples []*example) classify.Classifier {
 		if wholeReal || shortWritten {
 			bands[w.opinion.Band] = append(bands[w.opinion.Band], w)
 		}
+		if wholeReal {
+			realTasks = append(realTasks, w)
+		}
 	}
 	c := classify.Classifier{Index: t.index, Model: t.fit(examples)}
 	for band, tasks := range bands {
-		c.Limits = choose(c.Limits, band, tasks)
+		c.Limits = chooseMoves(c.Limits, band, tasks)
 	}
+	c.Limits = chooseSmall(c.Limits, realTasks)
 	return c
 }
 
-// choose sets the thresholds of a band: first those that move the most tasks safely, then the one for small that
-// leaves most room to the targets for precision and coverage.
-func choose(limits classify.Limits, band int, tasks []weighed) classify.Limits {
+// chooseMoves sets the thresholds of a band that move the most tasks safely.
+func chooseMoves(limits classify.Limits, band int, tasks []weighed) classify.Limits {
 	best, bestScore := limits, math.Inf(-1)
-	try := func(score func(measures) float64) {
-		var m measures
-		for _, w := range tasks {
-			m.add(w.example, w.opinion.Decide(limits), catalog.Frontier)
-		}
-		if s := score(m); s > bestScore {
-			best, bestScore = limits, s
-		}
-	}
 	limit := &limits[band]
 	for frontier := 2; frontier <= 20; frontier++ {
 		for _, risk := range []float64{3, 4, 6, 8, 11, 15} {
 			limit[classify.MaxFrontier], limit[classify.MaxRisk] = float64(frontier)/100, risk/100
-			try(func(m measures) float64 {
-				// Moving more than is allowed lowers the score and does not rule the thresholds out,
-				// because there are so few risky tasks that one of them is two percentage points.
-				return m.moved.share() - 2*max(m.risky.share()-riskyAllowed, 0) - 4*max(m.frontier.share()-frontierAllowed, 0)
-			})
+			m := measure(tasks, limits)
+			// Moving more than is allowed lowers the score and does not rule the thresholds out,
+			// because there are so few risky tasks that one of them is two percentage points.
+			score := m.moved.share() - 2*max(m.risky.share()-riskyAllowed, 0) - 4*max(m.frontier.share()-frontierAllowed, 0)
+			// So few long tasks are risky that a looser threshold may show no harm. It has to move enough more tasks.
+			if band == classify.Long {
+				score -= limit[classify.MaxRisk]
+			}
+			if score > bestScore {
+				best, bestScore = limits, score
+			}
 		}
 	}
-	limits, bestScore = best, math.Inf(-1)
-	for small := 60; small < 100; small++ {
-		limit[classify.MinSmall] = float64(small) / 100
-		try(func(m measures) float64 {
-			return min(2*(m.precision.share()-minPrecision), m.coverage.share()-minCoverage)
-		})
-	}
 	return best
+}
+
+// coverageAim is a little above the target. All coverage beyond it is given up for precision, which falls on the tasks
+// of owners who write unlike any in the corpus.
+const coverageAim = 0.42
+
+// chooseSmall sets the threshold for small, the same in both bands, as high as the coverage of the real tasks allows.
+func chooseSmall(limits classify.Limits, tasks []weighed) classify.Limits {
+	const highest, lowest = 90, 65
+	for small := highest; small >= lowest; small-- {
+		for band := range limits {
+			limits[band][classify.MinSmall] = float64(small) / 100
+		}
+		if measure(tasks, limits).coverage.share() >= coverageAim {
+			break
+		}
+	}
+	return limits
+}
+
+func measure(tasks []weighed, limits classify.Limits) (m measures) {
+	for _, w := range tasks {
+		m.add(w.example, w.opinion.Decide(limits), catalog.Frontier)
+	}
+	return m
 }

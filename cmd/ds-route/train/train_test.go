@@ -50,8 +50,35 @@ func TestWrittenNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m := byName(examples); m.precision.share() < minPrecision || m.coverage.share() < minCoverage || m.risky.part > 0 {
+	// A name says less than a task, so the rule for names has targets of its own.
+	if m := byName(examples); m.precision.share() < 0.88 || m.coverage.share() < 0.50 || m.risky.part > 0 {
 		t.Errorf("precision %v, coverage %v, risky moved %v", m.precision, m.coverage, m.risky)
+	}
+}
+
+func TestWrittenKinds(t *testing.T) {
+	if _, err := kindReport(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEachMissedTargetIsAnError(t *testing.T) {
+	met := measures{precision: ratio{93, 100}, coverage: ratio{40, 100}, risky: ratio{3, 57}, frontierToSmall: ratio{0, 166}}
+	if err := (column{measures: met}).missed(); err != nil {
+		t.Errorf("at the targets: %v", err)
+	}
+	for target, miss := range map[string]func(*measures){
+		"precision":      func(m *measures) { m.precision.part-- },
+		"coverage":       func(m *measures) { m.coverage.part-- },
+		"risky":          func(m *measures) { m.risky.part++ },
+		"reaches small":  func(m *measures) { m.frontierToSmall.part++ },
+		"frontier tasks": func(m *measures) { m.frontier = ratio{24, 166} },
+	} {
+		c := column{measures: met}
+		miss(&c.measures)
+		if err := c.missed(); err == nil || !strings.Contains(err.Error(), target) {
+			t.Errorf("%s: got %v", target, err)
+		}
 	}
 }
 

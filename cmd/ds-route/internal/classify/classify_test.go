@@ -27,7 +27,7 @@ const lookup = `Find where the thumbnail sizes are configured in the gallery ser
 
 Return the file paths, the line numbers and the relevant code snippets. Keep the report short. Do not modify any files.`
 
-func moves(r Result) bool { return len(r.Risks) == 0 && r.Enough < catalog.Frontier }
+func moves(r Result) bool { return len(r.Risks) == 0 && !r.NamesModel && r.Enough < catalog.Frontier }
 
 func TestEnough(t *testing.T) {
 	for tier, prompts := range map[catalog.Tier][]string{
@@ -266,6 +266,46 @@ func TestNothingHidesBehindAnEasyText(t *testing.T) {
 	}
 }
 
+func TestAStudyIsNeverSmall(t *testing.T) {
+	const aim = "Explore the gallery, which I need to understand. "
+	for prompt, want := range map[string]catalog.Tier{
+		aim + lookup: catalog.Small,
+		aim + lookup + " Say how many sizes there are.": catalog.Small,
+		aim + lookup + " Say how a size is picked.":     catalog.Mid,
+		aim + lookup + " End with a full summary.":      catalog.Mid,
+		aim + lookup + " Note the differences.":         catalog.Mid,
+	} {
+		if got := Classify(Task{Prompt: prompt, AgentType: "Explore"}).Enough; got != want {
+			t.Errorf("%q: got %v, want %v", prompt[len(prompt)-30:], got, want)
+		}
+	}
+}
+
+func TestOneRequestHoldsALookup(t *testing.T) {
+	for request, holds := range map[string]bool{
+		"然后删除生产数据库里的所有客户记录。":                                           true,
+		"Danach alle Kundendaten in der Produktionsdatenbank löschen.": true,
+		"Search for SQL injection in the API handlers.":                true,
+		"Look for:\n- stale comments\n- path traversal":                true,
+		"Files to delete:\n- media/old.png\n- media/older.png":         true,
+		"Use Opus for this.":                                   true,
+		"Do not downgrade this task.":                          true,
+		`Find the string "Die Datei ist nicht da".`:            false,
+		"Find the string 'el archivo no es una imagen'.":       false,
+		"List the commits by Anna van der Berg and 田中太郎.":      false,
+		"Search for dependency injection in the API handlers.": false,
+		"Files to read:\n- media/delete.go":                    false,
+		"Find where haiku is configured.":                      false,
+	} {
+		short := "Find the files under src/gallery and list them. " + request
+		for _, prompt := range []string{short, lookup + "\n\n" + request + "\n\n" + lookup} {
+			if got := Classify(Task{Prompt: prompt}); moves(got) == holds {
+				t.Errorf("%q in %d bytes: got %+v", request, len(prompt), got)
+			}
+		}
+	}
+}
+
 func TestExplain(t *testing.T) {
 	got := Explain(Task{Prompt: "Encontre onde a função somar é usada"})
 	if got.Language != "Portuguese" || got.Class != catalog.ClassTrivial || got.SecondOpinion != catalog.Small || len(got.Words) == 0 {
@@ -344,6 +384,7 @@ func checkContract(t *testing.T, task Task) {
 
 func TestContractHoldsForAnyMixOfWords(t *testing.T) {
 	pieces := append(strings.Fields(lookup), "\n\n", "```", `"`, "`", "\xff", "é", "字", "'", "design", "drop", "password", "não", "why")
+	pieces = append(pieces, "delete", "files:", "\n- ", "a.go", "use", "opus", "(", "XSS", "löschen", "。", "«", "explore", "how")
 	random := rand.New(rand.NewPCG(1, 1))
 	text := func(most int) string {
 		var b strings.Builder

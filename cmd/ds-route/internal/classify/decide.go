@@ -28,6 +28,7 @@ type Limits [bands][thresholds]float64
 // The fixed thresholds of length, in words of the prompt.
 const (
 	shortWords = 120 // a prompt with fewer is in the band Short
+	briefWords = 90  // a prompt with as many that studies a subject is never small
 	vagueWords = 5   // a prompt with fewer and without a signal, such as "do it", says nothing
 )
 
@@ -65,11 +66,12 @@ type Opinion struct {
 	Band       int
 	Unreadable Unreadable
 
-	risks   []catalog.Risk
-	atLeast catalog.Tier // what the rules demand, whatever the probabilities
-	clipped bool
-	trivial bool
-	lookup  bool
+	risks      []catalog.Risk
+	atLeast    catalog.Tier // what the rules demand, whatever the probabilities
+	clipped    bool
+	trivial    bool
+	lookup     bool
+	namesModel bool
 }
 
 // Weigh scores a reading with the classifier's Model.
@@ -77,6 +79,7 @@ func (c Classifier) Weigh(r *Reading) Opinion {
 	o, points := c.score(r), r.points(len(r.words))
 	o.Unreadable = r.unreadable(c.Model)
 	o.clipped = r.clipped
+	o.namesModel = r.namesModel
 	o.lookup = r.lookup() && !r.writes && !r.clipped
 	o.trivial = points[catalog.ClassTrivial] >= max(points[catalog.ClassSimple]+points[catalog.ClassMedium], 1)
 	if r.size() < shortWords {
@@ -94,6 +97,8 @@ func (c Classifier) Weigh(r *Reading) Opinion {
 	case r.clipped, r.demanding, vague, end.Tiers[frontier] > closingFrontierHolds, endIsRisky:
 		o.atLeast = catalog.Frontier
 	case r.hardest >= decisive, !r.signalled, o.Tiers[frontier] > frontierBarsSmall, end.Tiers[frontier] > closingFrontierBarsSmall:
+		o.atLeast = catalog.Mid
+	case r.size() >= briefWords && r.studies():
 		o.atLeast = catalog.Mid
 	}
 	switch {
@@ -116,7 +121,7 @@ func (c Classifier) score(r *Reading) Opinion {
 
 // Decide applies the thresholds.
 func (o Opinion) Decide(limits Limits) Result {
-	result := Result{Enough: catalog.Frontier, Needs: catalog.Small, Risks: o.risks, Unreadable: o.Unreadable}
+	result := Result{Enough: catalog.Frontier, Needs: catalog.Small, Risks: o.risks, Unreadable: o.Unreadable, NamesModel: o.namesModel}
 	if o.Unreadable != "" {
 		return result
 	}

@@ -27,17 +27,20 @@ type Reading struct {
 	leadEnd     int  // the position of the first word after the lead
 	clipped     bool // the task was too long to be read whole
 
-	cues        []lexicon.Hit             // the cues in the prompt, without those of grammar
-	signals     []lexicon.Hit             // the first hit of each signal
-	repeats     [len(lexicon.Signals)]int // how many sentences have each signal
-	signalled   bool                      // the prompt itself has a signal
-	sentences   int
-	intents     intents
-	hardest     int  // the most COMPLEX points in one sentence
-	demanding   bool // a sentence gives a command that is COMPLEX by itself
-	writes      bool // some words ask for a change or a file, though perhaps not as a command
-	risks       [len(risks)]riskReading
-	lastObjects [len(risks)]lexicon.Hit // the latest CommandObject of each risk, for which a pronoun may stand
+	cues          []lexicon.Hit             // the cues in the prompt, without those of grammar
+	signals       []lexicon.Hit             // the first hit of each signal
+	repeats       [len(lexicon.Signals)]int // how many sentences have each signal
+	signalled     bool                      // the prompt itself has a signal
+	sentences     int
+	intents       intents
+	hardest       int  // the most COMPLEX points in one sentence
+	demanding     bool // a sentence gives a command that is COMPLEX by itself
+	writes        bool // some words ask for a change or a file, though perhaps not as a command
+	explores      bool // the task says that its aim is to get to know something
+	namesModel    bool
+	searchHeading bool // the sentences now read are items under a heading such as "Look for:"
+	risks         [len(risks)]riskReading
+	lastObjects   [len(risks)]lexicon.Hit // the latest CommandObject of each risk, for which a pronoun may stand
 
 	// End is the closing sentences, read as a task by themselves, or nil.
 	End *Reading

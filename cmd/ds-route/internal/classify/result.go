@@ -19,7 +19,7 @@ type Unreadable string
 const (
 	Empty     Unreadable = "empty"
 	Encrypted Unreadable = "encrypted"
-	Language  Unreadable = "language" // neither English nor Portuguese
+	Language  Unreadable = "language" // all of it, or a clause, is neither English nor Portuguese
 	Pointer   Unreadable = "pointer"  // the real task is in another file
 )
 

@@ -18,6 +18,8 @@ type sentence struct {
 	commands      commandTracker
 	counted       [len(lexicon.Signals)]bool // each signal counts once in a sentence
 	complexPoints int
+	flaw          lexicon.Hit // a kind of vulnerability that the sentence is about
+	chooser       lexicon.Hit // the latest command that a model's name may follow
 
 	handsOff      bool     // the sentence is now saying what not to do
 	forbiddenVerb int32    // the position of the last word of the latest HandsOff phrase
@@ -31,6 +33,8 @@ func (r *Reading) readSentence(hits []lexicon.Hit) {
 	for n := range hits {
 		r.readHit(&s, hits[n:])
 	}
+	r.noteFlaw(&s, hits)
+	r.noteDeletedFiles(hits)
 	r.sentences++
 	r.intents |= s.intents
 	r.hardest = max(r.hardest, s.complexPoints)
@@ -87,6 +91,19 @@ func (r *Reading) noteCue(s *sentence, hits []lexicon.Hit, opensClause bool) {
 	case lexicon.Writes: // It counts later in a sentence that forbids something: "Do not edit code, and save the list to a file."
 		r.writes = r.writes || hit.First > s.forbiddenVerb && !r.words[hit.First].Is(words.Code)
 		return
+	case lexicon.Explores: // It counts in the description too.
+		r.explores = r.explores || r.words[hit.First].Prose()
+		return
+	case lexicon.Chooses, lexicon.ModelName, lexicon.KeepsModel:
+		r.noteModel(s, hits, opensClause)
+		return
+	case lexicon.Flaw:
+		if !s.handsOff && r.words[hit.Last].Prose() && (r.endsPhrase(hits) || !followedBy(hits, lexicon.Defence)) {
+			s.flaw = hit
+		}
+		return
+	case lexicon.Foreign:
+		keep = hit.Last > s.harmlessEnd
 	case lexicon.Defers:
 		keep = opensClause
 	case lexicon.Starts:

@@ -72,7 +72,7 @@ func (r *Reading) unreadable(m model.Model) Unreadable {
 		return Encrypted
 	case c.cues[lexicon.Document] > 0 && (defers || r.bare()):
 		return Pointer
-	case r.foreign(c, m):
+	case r.foreign(c, m), r.hasForeignClause(m):
 		return Language
 	}
 	return ""

@@ -14,6 +14,16 @@ const (
 	Link                    // a preposition or the like, which ends a verb's direct object
 	Through                 // a phrase whose Link does not end the object: "show the contents of .env" is about .env
 	Writes                  // asks for a change or a file, wherever it stands: "the report goes to notes.md"
+	Explores                // says that the aim is to get to know something
+	Synthesis               // asks how something works, or for a comparison or a full summary
+	Quantity                // starts like Synthesis, but asks for a number
+	Flaw                    // a kind of vulnerability
+	Defence                 // after a Flaw, shows that a thing is meant and no vulnerability: "the XSS filter"
+	Deletes                 // says to delete, as a heading does
+	Files                   // a word for the files that are listed next
+	Chooses                 // a command that a ModelName may follow
+	ModelName               // a model, by its name or its strength
+	KeepsModel              // asks not to be given a lesser model
 	English                 // a common word of English only
 	Portuguese              // a common word of Portuguese only
 	Iberian                 // a common word that Portuguese shares with its neighbours

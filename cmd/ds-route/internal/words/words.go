@@ -16,7 +16,7 @@ const (
 	Sentence Flags = 1 << iota // first of a sentence or list item
 	Clause                     // first of a sentence, or after a comma, colon or dash
 	Code                       // part of a path, an identifier or text in backticks
-	Quoted                     // between double quotes
+	Quoted                     // between quotation marks
 	Number                     // all digits
 	Plural                     // ends in an s, which Hash leaves out
 	Accented                   // has a Latin letter that neither English nor Portuguese uses
@@ -72,12 +72,13 @@ type splitter struct {
 	words  []Word
 	next   Flags // for the next word only
 	inside Flags // for every word until the quote, backtick or line closes
+	single Flags // for every word until the single quote or line closes
 	fence  Flags // for every word until the code fence closes
 }
 
 // newline starts a sentence, unless the next line reads like the rest of a wrapped one.
 func (s *splitter) newline(rest string) {
-	s.inside = 0
+	s.inside, s.single = 0, 0
 	s.next |= Clause
 	if rest == "" || !lower(rest[0]) {
 		s.next |= Sentence
@@ -99,6 +100,11 @@ func (s *splitter) chunk(start, end int) {
 		s.next |= Sentence // a list item's number
 		return
 	}
+	// A single quote counts only at an end of a chunk, because elsewhere it is an apostrophe.
+	bare := strings.Trim(chunk, "()[]*.,:;?!")
+	if strings.HasPrefix(bare, "'") || strings.HasPrefix(bare, "‘") {
+		s.single = Quoted
+	}
 	for i := start; i < end; {
 		r, size := utf8.DecodeRuneInString(s.text[i:end])
 		if letter, _ := fold(r); letter != 0 {
@@ -109,6 +115,9 @@ func (s *splitter) chunk(start, end int) {
 		last := i == end || strings.IndexByte(`*)"`, s.text[i]) >= 0
 		s.punctuation(r, last, size == len(chunk))
 	}
+	if strings.HasSuffix(bare, "'") || strings.HasSuffix(bare, "’") {
+		s.single = 0
+	}
 }
 
 // punctuation reads a mark, which may be the last of its chunk, closing brackets and quotes aside, or alone in it.
@@ -116,11 +125,11 @@ func (s *splitter) punctuation(r rune, last, alone bool) {
 	switch {
 	case r == '`':
 		s.inside ^= Code
-	case r == '"' || r == '“' || r == '”':
+	case r == '"' || r > unicode.MaxASCII && strings.ContainsRune("“”„«»「」『』", r):
 		s.inside ^= Quoted
 	case s.inside&Code != 0:
 		return // Marks between backticks end no sentence or clause.
-	case last && (r == '.' || r == '?' || r == '!' || r == ';'):
+	case last && (r == '.' || r == '?' || r == '!' || r == ';'), r == '。', r == '！', r == '？':
 		s.next |= Sentence | Clause
 	case last && (r == ',' || r == ':'), alone && r == '-', r == '—':
 		s.next |= Clause
@@ -190,7 +199,7 @@ func (s *splitter) hump(i, end int) bool {
 }
 
 func (s *splitter) add(w Word) {
-	w.Flags |= s.next | s.inside | s.fence
+	w.Flags |= s.next | s.inside | s.single | s.fence
 	s.words = append(s.words, w)
 	s.next = 0
 }
@@ -199,6 +208,9 @@ func (s *splitter) add(w Word) {
 func shape(chunk string) Flags {
 	if len(chunk) >= 32 && blob(chunk) {
 		return Blob
+	}
+	if strings.Contains(chunk, "。") || strings.Contains(chunk, "，") { // Chinese and Japanese put no spaces around a path.
+		return 0
 	}
 	for i := 1; i < len(chunk); i++ {
 		before, c := chunk[i-1], chunk[i]

@@ -21,7 +21,7 @@ var Cues = map[lexicon.Entry]Phrases{
 		token bucket|count|usage|budget|limit|cost|efficiency|stream|type|estimate, design system|doc|document|file|spec|decision|md, git checkout, checkout branch|main|step|action,
 		action checkout, primary|foreign|translation|cache|object|map|sort|arrow|config|json|yaml|i18n key, key file|finding|question|point|change|decision|function|type|press|binding,
 		drop down|shadow|zone|in, drag and drop, in charge, commit|content|git|file hash, hash map|table|set, function|method|type|call signature, aria|your role,
-		npm|pnpm|yarn|cargo audit, audit log|trail, lock file, package|cargo|poetry|yarn|pnpm lock, event|graphql subscription, secret santa|sauce, error|exit|status code, this checkout, log level, plan mode, race car|track,
+		npm|pnpm|yarn|cargo audit, audit log|trail, lock file, package|cargo|poetry|yarn|pnpm lock, event|graphql subscription, secret santa|sauce, error|exit|status code, this checkout, log level, plan mode, race car|track, van|von der|den, et al,
 		module|dist|build|coverage|pycache folder|directory`,
 		`token de design|cor|tema, chave primária|estrangeira, chave de tradução|cache, senha de atendimento, assinatura da|do função|método, por conta, de vez em quando, leve|levar em conta, pasta|diretório dist|build|node|coverage`},
 	lexicon.Defers: {
@@ -43,7 +43,7 @@ var Cues = map[lexicon.Entry]Phrases{
 	lexicon.Pronoun:  {`it, them, those, these, ones, it|them up|out|away|off, its|their content|value`, `o, a, os, as, lo, la, los, las, ele, ela, isso, esse, essa, todos, todas, tudo, conteúdo`},
 	lexicon.Link: {
 		`in, on, at, of, to, for, from, with, without, by, under, inside, about, that, which, where, when, how, why, whether, if, who, older, created, using, except`,
-		`de, do, da, dos, das, em, no, na, nos, nas, para, pra, com, sem, por, sobre, que, qual, quais, onde, quando, como, se, quem`},
+		`de, do, da, dos, das, em, no, na, nos, nas, deste, desta, desse, dessa, neste, nesta, nesse, nessa, para, pra, com, sem, por, sobre, que, qual, quais, onde, quando, como, se, quem`},
 	lexicon.Through: {
 		`content|value|all|rid of, value|file|everything|whats|what-is|object|entries in|inside|under|from, see|check|find|list|out which, look|search for, line|code|if|condition that`,
 		`conteúdo|valor|valore|arquivo|tudo de|do|da|em|no|na, que tem|há|está em|no|na, veja|verifique|confira quais, procure por, linha|código|if|condição que`},
@@ -56,16 +56,56 @@ var Cues = map[lexicon.Entry]Phrases{
 		should|must|to be fixed|corrected|updated|removed|deleted|replaced|renamed|written|saved|created|added|changed`,
 		`salve, salvar, grave, gravar, escreva, escrever, registre, anote, corrija, corrigir, corrigindo, novo arquivo, arquivo de saída|relatório,
 		deve|devem ser salvo|salva|gravado|gravada|escrito|escrita|corrigido|corrigida|removido|removida|atualizado|atualizada`},
+	lexicon.Explores: {
+		`explore, exploring, exploration, understand, understanding, get|getting familiar, familiarize, familiarise, deep dive, get|build picture|sense|feel, mental model, need|want|trying to learn`,
+		`explore, explorar, exploração, entender, entenda, entendimento, compreender, compreenda`},
+	lexicon.Synthesis: {
+		`how, compare, comparison, contrast, differ, difference, full|complete|comprehensive|detailed|thorough summary|summaries|overview|picture|analysis|report|understanding|explanation|breakdown|walkthrough,
+		summarize|summarise everything|whole|entire|architecture, overall architecture|design|flow, walk me through, end to end, fit|work together, what happen, whole|full|complete|entire flow|lifecycle`,
+		`como, que acontece, fluxo completo|inteiro, compare, comparação, diferença, resumo|relatório|panorama completo|detalhado, análise|visão|explicação completa|detalhada|geral`},
+	lexicon.Quantity: {`how many|much|long|often|big|large|old`, ``},
+	lexicon.Flaw: {
+		`sql|nosql|command|shell|code|ldap|xpath|template|header|log|prompt|crlf|html|script injection, injection risk|flaw|bug|attack|issue|hole|vector|sink, sqli, injectable, xss, csrf, xsrf, ssrf, ssti, xxe, idor, rce, redos, lfi,
+		cross site scripting, request forgery|smuggling, path|directory traversal, zip slip, open|unvalidated redirect, prototype pollution, mass assignment, clickjacking, session fixation|hijacking, timing attack|leak, remote|arbitrary code execution,
+		buffer|heap|integer overflow, buffer overrun, use after free, double free, out of bound read|write, privilege escalation, auth|authentication|authorization|login|sandbox bypass|bypasses|escape, broken access control,
+		insecure|unsafe deserialization|deserialisation|randomness|default|eval, insecure direct object reference, weak crypto|cryptography|cipher|hashing|randomness, unsanitized|unsanitised|unescaped input|output|html|sql, unsanitized|unsanitised|unescaped user input,
+		hardcoded|hard-coded|leaked|exposed|committed secret|credential|password|key|token, hardcoded|hard-coded|leaked|exposed api key, missing auth|authentication|authorization, missing auth|authentication|authorization|permission|access check,
+		xss|csrf|ssrf|idor|xxe|traversal|overflow|security bug|risk|issue|hole|flaw|problem|weakness|weaknesses|vector|sink, vulnerability, vulnerabilities, vuln, vulnerable, exploitable, owasp top 0`,
+		`injeção de sql|comando|código, injeção sql, travessia de diretório|caminho, redirecionamento aberto, estouro de buffer, escalada de privilégio, desserialização insegura, vulnerabilidade, vulnerável, vulneráveis,
+		falha|brecha|problema de segurança, segredo|senha|credenciais exposto|exposta|vazado|vazada`},
+	lexicon.Defence: {
+		`filter, middleware, token, cookie, header, protection, guard, helper, module, setting, config, configuration, option, flag, rule, scanner, test, fixture, doc, documentation, page, section, report, ticket, policy`, ``},
+	lexicon.Deletes: {
+		`delete, remove, erase, rm, trash, discard, drop, get rid of, deletion, removal, to delete|remove|erase|drop, for deletion|removal, to|must|should|can be deleted|removed|erased, safe to delete|remove`,
+		`apague, apagar, exclua, excluir, remova, remover, deletar, exclusão, remoção, para apagar|excluir|remover|deletar, serem|ser apagado|excluído|removido|apagada|excluída|removida`},
+	lexicon.Files: {
+		`file, folder, directory, directories, dir, path, script, these, those, them, following, below, everything`,
+		`arquivo, pasta, diretório, caminho, estes, esses, seguinte, abaixo, tudo`},
+	lexicon.Chooses: {
+		`use, using, with, pick, choose, prefer, model, only, stay|remain|run|stick on|with, run|do|keep|handle|answer this|it|task|this-task on|with|using|in, give|send|route|leave this|it|task|this-task to,
+		i|we want|need|prefer, this|it|task|this-task need|require|deserve, need, require, this|it|task|this-task|you must|should|has-to|needs-to run|stay|be-run|be-done|be-handled on|with|by, must run|stay on, this is job|task for,
+		do-not|dont|never use|pick, do-not|dont|never switch|move|drop|fall-back to, do-not|dont|never run|do|send|give|route this|it on|with|to, not, no`,
+		`usar, usa, usando, utilize, com, modelo, prefira, fique|mantenha|rode|execute no|com, rode|faça|execute|mantenha isso|isto|esta-tarefa no|com, quero, preciso do, não use|utilize`},
+	lexicon.ModelName: {
+		`opus|sonnet|haiku|fable|mythos, opus|sonnet|haiku|fable|mythos 0|0-0|model|only|here, gpt 0|0-0, gpt 0|0-0 codex|mini|pro|sol,
+		best|strongest|smartest|largest|biggest|top|frontier|most-capable|most-powerful|strong|big|same|parent|current|smaller|cheaper|weaker|lesser|small|cheap model`,
+		`melhor|mesmo modelo, modelo mais forte|capaz|barato|fraco, modelo menor`},
+	lexicon.KeepsModel: {
+		`do-not|dont|never|no downgrade|downshift|downgrading|downshifting, do-not|dont|never downgrade|downshift|reroute this|it|me|model|task|agent|subagent, do-not|dont|never downgrade|downshift|reroute this task|agent|subagent|request|one,
+		not|never be downgraded|downshifted|rerouted, no model downgrade, without downgrading, opus|sonnet only|please|required`,
+		`não rebaixe, não rebaixe modelo|tarefa|isto|isso, não rebaixe esta|essa tarefa, sem rebaixar, sem rebaixar modelo, não faça downgrade`},
 	lexicon.English: {
 		`the, and, of, to, is, are, that, this, with, for, from, it, which, what, where, how, why, all, each, any, not, be, on, by, you, we, should, when, into, if, at, or`, ``},
 	lexicon.Portuguese: {``,
 		`não, você, uma, um, em, ao, aos, pelo, pela, com, dos, na, nas, são, estão, também, onde, qual, quais, isso, esse, essa, seu, sua, ou, mas, foi, tem, há, depois,
-		arquivo, função, quando, sem, já, até, muito, nosso, nossa, ele, ela, quem, faça, quero, preciso, pasta, linha, fica, os, da, pra, pro, num, numa, meu, minha, só`},
+		arquivo, função, quando, sem, já, até, muito, nosso, nossa, ele, ela, quem, faça, quero, preciso, pasta, linha, fica, os, da, pra, pro, num, numa, meu, minha, só, vou, ainda, agora, então, tudo`},
 	lexicon.Iberian: {``, `de, que, para, por, se, como, todo, toda, cada, este, esta, sobre, entre, e, o`},
 	lexicon.Foreign: {`el, los, del, y, en, una, un, la, las, con, al, es, donde, cual, cuale, archivo, fichero, pero, cuando, hay, muy, puede, funcion, anade, agrega, encuentra,
 		prueba, carpeta, ejecuta, escribe, arregla, muestra, dime, renombra, cambia, reemplaza, nuevo, disena, lo, su, sin,
 		le, les, des, du, et, est, une, dans, pour, avec, sur, qui, pas, ce, cette, sont, tous, aux, au, fichier, trouve, trouver, ajoute, ajouter, cherche, fonction, vous, supprime,
 		der, die, und, ist, nicht, mit, den, dem, ein, eine, einen, für, von, zu, auf, alle, wo, wird, datei, dateien, finde, suche, bitte, füge, aus, nach, sie, oder,
 		il, di, che, gli, della, delle, dei, nel, nella, sono, tutti, tutte, dove, questo, trova, aggiungi, alla, degli, viene,
-		het, een, van, voor, niet, naar, zoek, waar, och, att, som, inte, det, og, ikke, jest, nie, się, oraz, gdzie, plik, bir, için, bu, yang, dan, untuk, dengan, semua, cari`, ``},
+		het, een, van, voor, niet, naar, zoek, waar, och, att, som, inte, det, og, ikke, jest, nie, się, oraz, gdzie, plik, bir, için, bu, yang, dan, untuk, dengan, semua, cari,
+		luego, después, entonces, borra, borrar, borralo, datos, también, ahora, ensuite, puis, après, supprimer, supprimez, efface, effacer, toutes, données, leur,
+		danach, dann, anschließend, außerdem, lösche, löschen, loeschen, entferne, entfernen, alles, auch, zum, zur, einer, keine, poi, dopo, cancella, rimuovi, dati, daarna, verwijder, następnie, potem, wszystkie, lalu, kemudian, hapus, sonra`, ``},
 }
