@@ -22,17 +22,34 @@ func findAgent(name, dir string) (agentfile.Agent, bool) {
 	}
 	dirs := []string{filepath.Join(ManagedDir(), ".claude", "agents")}
 	// The client loads a project's agents once, from where it started; the call's directory may have moved since.
-	start, home := cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), dir), paths.UnderHome()
-	for d := start; filepath.IsAbs(d) && d != home && d != filepath.Dir(d); d = filepath.Dir(d) {
-		dirs = append(dirs, filepath.Join(d, ".claude", "agents"))
-		if main := mainCheckout(d); main != "" {
-			dirs = append(dirs, filepath.Join(main, ".claude", "agents"))
-		}
-	}
+	dirs = append(dirs, projectAgents(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), dir))...)
 	if user := Dir(); user != "" {
 		dirs = append(dirs, filepath.Join(user, "agents"))
 	}
 	return agentfile.Find(dirs, name)
+}
+
+// projectAgents lists the agents folders from start upwards. The client stops at the top of a git checkout, and below
+// the home. It takes the main checkout's folder only for a worktree that has none.
+func projectAgents(start string) (dirs []string) {
+	home := paths.UnderHome()
+	for d := start; filepath.IsAbs(d) && d != home && d != filepath.Dir(d); d = filepath.Dir(d) {
+		own := filepath.Join(d, ".claude", "agents")
+		dirs = append(dirs, own)
+		if !exists(filepath.Join(d, ".git")) {
+			continue
+		}
+		if main := mainCheckout(d); main != "" && !exists(own) {
+			dirs = append(dirs, filepath.Join(main, ".claude", "agents"))
+		}
+		break
+	}
+	return dirs
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // mainCheckout returns the checkout of which dir is a git worktree, or "". A worktree's .git is a file that names
