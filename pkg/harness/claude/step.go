@@ -15,9 +15,10 @@ import (
 func readStep(mod rawjson.Object, dir string) *hook.Step {
 	response := mod.Get("response").Object()
 	usage, stop := response.Get("usage").Object(), response.Get("stop_reason").Text()
+	unanswered := usage == nil || response.Get("broke_off").True()
 	step := &hook.Step{
 		Requests: mod.Get("requests").Int(), FailedCalls: mod.Get("failed_calls").Int(), Cached: mod.Get("cached").Int(),
-		Failed: response != nil && (usage == nil || stop == "refusal" || stop == "model_context_window_exceeded"),
+		Failed: response != nil && (unanswered || stop == "refusal" || stop == "model_context_window_exceeded"),
 	}
 	_ = json.Unmarshal(mod.Get("watch"), &step.Watch) // an empty watch sends nothing up
 	if usage != nil {

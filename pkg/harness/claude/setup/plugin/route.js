@@ -8,6 +8,7 @@ import { Claims } from "./claims.js"
 
 const PROGRAM = "ds-route"
 const TIMEOUT_MS = 5000
+const SIGN_OF_LIFE_MS = 1000
 const MODELS = ["haiku", "sonnet", "opus"]
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 
@@ -154,12 +155,12 @@ function adjusted(e, { model, effort, mayHaveOwnEffort }) {
  * @param {Session} session
  * @param {Child} child
  * @param {Step} e
- * @param {import("claude-code").TurnStepResult} [response]
+ * @param {import("claude-code").TurnStepResult & {brokeOff: boolean}} [response]
  * @returns {Promise<boolean>}
  */
 async function report($, session, child, e, response) {
   const { watch } = child
-  const failed = response !== undefined && !response.usage
+  const failed = response !== undefined && (!response.usage || response.brokeOff)
   if (failed && watch?.original) session.failures.push(watch.model)
   const calls = response?.toolUses.map(({ name, input }) => {
     const { file_path, notebook_path, command } = Object(input)
@@ -174,7 +175,7 @@ async function report($, session, child, e, response) {
       requests: e.index + (response ? 1 : 0),
       failed_calls: child.failedCalls,
       cached: child.cached,
-      response: response && { usage: response.usage, stop_reason: response.stopReason, calls },
+      response: response && { usage: response.usage, stop_reason: response.stopReason, broke_off: response.brokeOff, calls },
     },
   }).catch(() => /** @type {Orders} */ ({}))
   // If ds-route fails, nobody checks what the cheaper model does, so the child goes back to the one that it would have had.
@@ -187,16 +188,24 @@ async function report($, session, child, e, response) {
 
 /**
  * Reads a response to its end. Until its chunks are passed on, none of its calls runs and nothing of it is recorded.
+ *
+ * The client ends a Workflow's or a background agent as stalled if it passes nothing on for some minutes. So while
+ * chunks arrive, this yields empty thinking, which counts as progress and is not recorded.
  * @template Chunk, Result
  * @param {AsyncIterator<Chunk, Result>} stream
- * @returns {Promise<{chunks: Chunk[], response: Result}>}
+ * @returns {AsyncGenerator<import("claude-code").TurnStepThinkingChunk, {chunks: Chunk[], response: Result}>}
  */
-async function hold(stream) {
+async function* hold(stream) {
   const chunks = []
+  let lastSign = Date.now()
   for (;;) {
     const item = await stream.next()
     if (item.done) return { chunks, response: item.value }
     chunks.push(item.value)
+    if (Date.now() - lastSign >= SIGN_OF_LIFE_MS) {
+      lastSign = Date.now()
+      yield { kind: "thinking", index: 0, text: "" }
+    }
   }
 }
 
@@ -270,9 +279,12 @@ export const register = (on) => {
 
     // A child rises at most through every tier.
     for (let tries = MODELS.length; child.watch && tries > 0; tries--) {
-      const { chunks, response } = await hold(next(adjusted(e, child)))
-      const endsWell = response.stopReason === "end_turn" && response.toolUses.length === 0
-      if (endsWell || next.signal.aborted || !(await report($, session, child, e, response))) {
+      const { chunks, response } = yield* hold(next(adjusted(e, child)))
+      // After an error in the midst of a text the client makes up an "end_turn", and ends the agent. The stop chunk is then missing.
+      const ends = response.stopReason === "end_turn" && response.toolUses.length === 0
+      const brokeOff = ends && chunks.some((c) => c.kind === "text") && !chunks.some((c) => c.kind === "stop")
+      const endsWell = ends && !brokeOff
+      if (endsWell || next.signal.aborted || !(await report($, session, child, e, { ...response, brokeOff }))) {
         child.cached = (response.usage?.cache_read_input_tokens ?? 0) + (response.usage?.cache_creation_input_tokens ?? 0)
         yield* chunks
         return response
