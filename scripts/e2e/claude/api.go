@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -26,13 +27,15 @@ const (
 
 // A Block is a piece of a message.
 type Block struct {
-	Type    string          `json:"type"`
-	Text    string          `json:"text,omitempty"`
-	ID      string          `json:"id,omitempty"`
-	Name    string          `json:"name,omitempty"`
-	Input   json.RawMessage `json:"input,omitempty"`
-	Content content         `json:"content,omitempty"`
-	IsError bool            `json:"is_error,omitempty"`
+	Type      string          `json:"type"`
+	Text      string          `json:"text,omitempty"`
+	Thinking  string          `json:"thinking,omitempty"`
+	Signature string          `json:"signature,omitempty"`
+	ID        string          `json:"id,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Input     json.RawMessage `json:"input,omitempty"`
+	Content   content         `json:"content,omitempty"`
+	IsError   bool            `json:"is_error,omitempty"`
 
 	flagged bool // Auto mode's review objects to this call.
 }
@@ -77,6 +80,12 @@ type Request struct {
 	// A turn can set these to answer with an HTTP error, or not at all.
 	status int
 	hang   bool
+	// A turn can set this to end a streamed answer with an error, in place of its last events.
+	breaksOff bool
+	// A turn can set this to answer the lane's next request too.
+	playAgain bool
+	// A turn can set this to keep its answer back until the channel is closed.
+	release <-chan struct{}
 }
 
 // said returns all the text that the conversation has in the user's role.
@@ -124,6 +133,17 @@ func (a *messagesAPI) session(t *testing.T) Session {
 	return Session{t: t, requests: slices.Clone(a.requests)}
 }
 
+// statusOverloaded is the API's own status for a model that has no capacity.
+const statusOverloaded = 529
+
+// failures are the errors by whose words the client decides what to do.
+var failures = map[int]string{
+	http.StatusBadRequest: `{"type":"invalid_request_error","message":"prompt is too long: 250000 tokens > 200000 maximum"}`,
+	http.StatusForbidden:  `{"type":"permission_error","message":"Your API key does not have permission to use the specified resource."}`,
+	http.StatusNotFound:   `{"type":"not_found_error","message":"model: not found"}`,
+	statusOverloaded:      `{"type":"overloaded_error","message":"Overloaded"}`,
+}
+
 var recheckCall = regexp.MustCompile(`one (\S+) call.*\n(\{.*\})\n`)
 
 func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
@@ -144,8 +164,15 @@ func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request
 		<-httpRequest.Context().Done()
 		return
 	}
+	if r.release != nil {
+		select {
+		case <-r.release:
+		case <-httpRequest.Context().Done():
+		}
+	}
 	if r.status != 0 {
-		http.Error(w, `{"type":"error","error":{"type":"api_error","message":"scripted"}}`, r.status)
+		failure := cmp.Or(failures[r.status], `{"type":"api_error","message":"scripted"}`)
+		http.Error(w, `{"type":"error","error":`+failure+`}`, r.status)
 		return
 	}
 	if !r.Stream {
@@ -154,18 +181,20 @@ func (a *messagesAPI) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	m.stream(w)
+	m.stream(w, r.breaksOff)
 }
 
 // answer sets the request's lane, and plays that lane's next turn.
 func (a *messagesAPI) answer(r *Request, fromChild bool) []Block {
 	said := r.said()
+	// After a 404 the client sends a request once more, without streaming.
+	retriesChild := fromChild && !recheckCall.MatchString(said)
 	switch {
 	case r.MaxTokens == 1 && len(r.Tools) > 0:
 		r.lane = pingLane
 	case strings.Contains(said, "create a detailed summary"):
 		r.lane = summaryLane
-	case r.Safeguards != nil && !r.Stream:
+	case r.Safeguards != nil && !r.Stream && !retriesChild:
 		r.lane = recheckLane
 		if call := recheckCall.FindStringSubmatch(said); call != nil {
 			return []Block{toolUse(call[1], json.RawMessage(call[2]))}
@@ -184,7 +213,11 @@ func (a *messagesAPI) answer(r *Request, fromChild bool) []Block {
 	n := a.served[r.lane]
 	a.served[r.lane]++
 	if turns := a.script[r.lane]; n < len(turns) {
-		return turns[n](r)
+		blocks := turns[n](r)
+		if r.playAgain {
+			a.served[r.lane]--
+		}
+		return blocks
 	}
 	for _, tool := range r.Tools {
 		// In auto mode a subagent is asked again until it reports through this tool.

@@ -76,7 +76,7 @@ func (a *messagesAPI) message(r *Request, blocks []Block) message {
 }
 
 // stream writes the message as server-sent events.
-func (m message) stream(w http.ResponseWriter) {
+func (m message) stream(w http.ResponseWriter, breaksOff bool) {
 	send := func(event, fields string, args ...any) {
 		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", event, event, fmt.Sprintf(fields, args...))
 	}
@@ -87,10 +87,15 @@ func (m message) stream(w http.ResponseWriter) {
 	start.Usage.Output = 1
 	send("message_start", `,"message":%s`, world.JSON(start))
 	for i, b := range m.Content {
-		if b.Type == "text" {
+		switch b.Type {
+		case "thinking":
+			send("content_block_start", `,"index":%d,"content_block":{"type":"thinking","thinking":"","signature":""}`, i)
+			send("content_block_delta", `,"index":%d,"delta":{"type":"thinking_delta","thinking":%s}`, i, world.JSON(b.Thinking))
+			send("content_block_delta", `,"index":%d,"delta":{"type":"signature_delta","signature":%q}`, i, b.Signature)
+		case "text":
 			send("content_block_start", `,"index":%d,"content_block":{"type":"text","text":""}`, i)
 			send("content_block_delta", `,"index":%d,"delta":{"type":"text_delta","text":%s}`, i, world.JSON(b.Text))
-		} else {
+		default:
 			send("content_block_start", `,"index":%d,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, i, b.ID, b.Name)
 			send("content_block_delta", `,"index":%d,"delta":{"type":"input_json_delta","partial_json":%s}`, i, world.JSON(string(b.Input)))
 		}
@@ -101,6 +106,10 @@ func (m message) stream(w http.ResponseWriter) {
 			_ = http.NewResponseController(w).Flush()
 			time.Sleep(80 * time.Millisecond)
 		}
+	}
+	if breaksOff {
+		send("error", `,"error":%s`, failures[statusOverloaded])
+		return
 	}
 	delta := struct {
 		StopReason *string         `json:"stop_reason"`

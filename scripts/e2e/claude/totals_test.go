@@ -13,12 +13,33 @@ import (
 // wantTotal holds the log's report and the bill to the client's own total, which goes on through resumes and forks.
 func (w *World) wantTotal(after string, s Session) {
 	w.T.Helper()
-	var client struct {
-		Cost float64 `json:"total_cost_usd"`
-	}
 	var bill struct {
 		Cost float64 `json:"cost_usd"`
 	}
+	w.decode(w.Output("", "ds-stats", "bill", "--no-advice", "--json"), &bill)
+	w.wantClientsCost("after "+after+" the bill", bill.Cost, s)
+	w.wantClientsCost("after "+after+" the log", w.loggedCost(), s)
+}
+
+// wantCostInLog holds the log's report, which includes dropped responses, to the client's own total.
+func (w *World) wantCostInLog(s Session) {
+	w.T.Helper()
+	w.wantClientsCost("the log", w.loggedCost(), s)
+}
+
+func (w *World) wantClientsCost(what string, cost float64, s Session) {
+	w.T.Helper()
+	var client struct {
+		Cost float64 `json:"total_cost_usd"`
+	}
+	w.decode(s.stdout, &client)
+	if client.Cost == 0 || math.Abs(cost-client.Cost) > 1e-5 {
+		w.T.Errorf("%s says $%.6f, and the client $%.6f", what, cost, client.Cost)
+	}
+}
+
+func (w *World) loggedCost() (cost float64) {
+	w.T.Helper()
 	var log struct {
 		Models struct {
 			Main, Subagents map[string]struct {
@@ -26,19 +47,14 @@ func (w *World) wantTotal(after string, s Session) {
 			}
 		}
 	}
-	w.decode(s.stdout, &client)
-	w.decode(w.Output("", "ds-stats", "bill", "--no-advice", "--json"), &bill)
 	w.decode(w.Output("", "ds-stats", "--json"), &log)
-	var logged float64
 	for _, model := range log.Models.Main {
-		logged += model.Cost
+		cost += model.Cost
 	}
 	for _, model := range log.Models.Subagents {
-		logged += model.Cost
+		cost += model.Cost
 	}
-	if client.Cost == 0 || math.Abs(logged-client.Cost) > 1e-5 || math.Abs(bill.Cost-client.Cost) > 1e-5 {
-		w.T.Errorf("after %s the client says $%.6f, the log $%.6f and the bill $%.6f", after, client.Cost, logged, bill.Cost)
-	}
+	return cost
 }
 
 func (w *World) decode(text string, into any) {

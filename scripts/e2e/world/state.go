@@ -14,7 +14,8 @@ type Record struct {
 	How, Action, Judge, Outcome string
 	Before, After               int
 	Spawn, Child                string
-	Rechecked                   bool
+	Rechecked, Late             bool
+	Cause                       string
 }
 
 // Decisions returns what ds-route logged of each spawn.

@@ -23,6 +23,9 @@ const screenColumns, screenRows = 200, 60
 // Enter is the key that sends a prompt, or accepts a choice.
 const Enter = "\r"
 
+// Escape is the key that interrupts a turn.
+const Escape = "\x1b"
+
 // A Terminal is a program on a pseudo-terminal, and the screen that it draws.
 type Terminal struct {
 	t   *testing.T
