@@ -16,6 +16,8 @@ type Reply struct {
 	Defer bool
 	// Command replaces the command line.
 	Command string
+	// Substitution, with a Command, has the line replaced only after the harness has permitted the original.
+	Substitution *Substitution
 	// Objection stops the call, or puts it to the user.
 	Objection *Objection
 	// JudgeAs asks the plugin that brought the event to hold the call to the user's rules for this command line too.

@@ -12,7 +12,15 @@ type Shell struct {
 	OwnPath bool
 	// Rules reads the harness's files for what governs commands.
 	Rules func() Rules
+	// Substitute is set where our plugin can have another line run once the harness has permitted this one. It prepares
+	// that for a line that needs a program, and returns the Reply's Substitution, or why there can be none.
+	Substitute func(line, program string) (*Substitution, error)
+	// Substituted is set after the tool if another line has run in this one's place.
+	Substituted bool
 }
+
+// Substitution is what the plugin must set for that: a program through which the harness runs its shell, and a text for it.
+type Substitution struct{ Prefix, Order string }
 
 // Rules is what a harness's files say about commands. A command here is one simple command, as its words.
 type Rules interface {

@@ -7,7 +7,6 @@ import { FAILURES, FakeClaude, fail, reply } from "./fake-claude.js"
 
 const ORIGINAL = "go test ./..."
 const WRAPPED = "ds-compact -- go test ./..."
-const ALLOWED = { allow: true, updatedInput: { command: WRAPPED }, additionalContext: undefined }
 
 const ALLOW = { decision: "allow" }
 const NO_RULE = { decision: "ask" }
@@ -16,18 +15,27 @@ const DENY = { decision: "deny", rule: "Bash(*)" }
 const VERDICTS = [ALLOW, NO_RULE, ASK_RULE, DENY]
 
 /** @type {import("./fake-claude.js").Binary} */
-const compact = () => reply({ updatedInput: { command: WRAPPED }, judgeAs: ORIGINAL, updatedToolOutput: "short" })
+const compact = () => reply({
+  updatedInput: { command: WRAPPED }, prefix: "/script", order: "order", judgeAs: ORIGINAL, updatedToolOutput: "short",
+})
+
+const PREFIX = "CLAUDE_CODE_SHELL_PREFIX"
 
 /**
+ * Runs a call, which must reach the client unchanged.
  * @param {FakeClaude} claude
- * @param {Fields} [hooksSay]
- * @returns {Promise<Fields>}
+ * @param {string} [id]
+ * @param {() => unknown} [meanwhile]
+ * @returns {Promise<unknown>} The shell prefix that was set at its end.
  */
-function beforeBash(claude, hooksSay = {}) {
-  return claude.fire("classic.PreToolUse", { tool: "Bash", tool_use_id: "call", command: ORIGINAL }, (e) => {
-    assert.equal(e.command, ORIGINAL)
-    return hooksSay
+async function runBash(claude, id = "call", meanwhile = () => {}) {
+  const call = { tool: "Bash", tool_use_id: id, command: ORIGINAL }
+  const { prefix } = await claude.fire("tool.call", call, async (e) => {
+    assert.deepEqual(e, call)
+    await meanwhile()
+    return { prefix: claude.env.get(PREFIX) }
   })
+  return prefix
 }
 
 /**
@@ -49,48 +57,55 @@ function checkTypedPrefix(claude, verdict) {
   return claude.fire("tool.check", { tool: "Bash", tool_use_id: "call", input: { command: WRAPPED } }, () => verdict)
 }
 
-test("allow is answered only for a command that the client allows without the prefix", async () => {
-  const hookReplies = [{}, { deny: "no" }, { deny: "" }, { ask: "sure?" }, { ask: "" }, { updatedInput: { command: "make" } }]
-  const allowed = []
-  for (const mode of ["default", "auto", "plan"]) {
-    for (const hooksSay of hookReplies) {
-      for (const [original, wrapped] of VERDICTS.flatMap((a) => VERDICTS.map((b) => /** @type {const} */ ([a, b])))) {
-        const claude = new FakeClaude(compact, register)
-        claude.mode = mode
-        claude.check = ({ command }) => (command === ORIGINAL ? original : wrapped)
-        const result = await beforeBash(claude, hooksSay)
-        if (result.allow) allowed.push({ mode, hooksSay, original, wrapped })
-        assert.deepEqual(result, result.allow ? ALLOWED : hooksSay)
-      }
-    }
-  }
-  assert.deepEqual(allowed, [
-    { mode: "default", hooksSay: {}, original: ALLOW, wrapped: ALLOW },
-    { mode: "default", hooksSay: {}, original: ALLOW, wrapped: NO_RULE },
-    { mode: "auto", hooksSay: {}, original: ALLOW, wrapped: ALLOW },
-    { mode: "auto", hooksSay: {}, original: ALLOW, wrapped: NO_RULE },
-  ])
+test("the prefix is set for the length of a call, and ds-compact sees no key from the settings", async () => {
+  const claude = new FakeClaude(compact, register)
+  claude.settings = { env: { ANTHROPIC_API_KEY: "made-up" } }
+  assert.equal(await runBash(claude), "/script")
+  assert.deepEqual([claude.env.get(PREFIX), claude.env.get("DOWNSHIFT_WRAP")], [undefined, undefined])
+  assert.doesNotMatch(JSON.stringify(claude.sent), /made-up/)
 })
 
-for (const unjudged of [ORIGINAL, WRAPPED]) {
-  test(`nothing is allowed when the client gives no verdict on ${unjudged}`, async () => {
-    const claude = new FakeClaude(compact, register)
-    claude.check = ({ command }) => (command === unjudged ? fail("no verdict") : ALLOW)
-    assert.deepEqual(await beforeBash(claude), {})
-    assert.equal(await failedResult(claude), "short")
-  })
-}
+test("the prefix stays until the last of several calls has ended, and goes when one throws", async () => {
+  const claude = new FakeClaude(compact, register)
+  assert.equal(await runBash(claude, "outer", () => runBash(claude, "inner")), "/script")
+  await assert.rejects(runBash(claude, "call", () => fail("gone")))
+  assert.equal(claude.env.get(PREFIX), undefined)
+})
 
-test("an allow from ds-compact itself counts for nothing", async () => {
-  const claude = new FakeClaude(() => reply({ permissionDecision: "allow", allow: true, updatedInput: { command: WRAPPED } }), register)
-  claude.check = () => NO_RULE
-  assert.deepEqual(await beforeBash(claude), {})
+test("only a rule that is against the wrapper alone keeps a command unwrapped", async () => {
+  for (const [original, wrapped, prefix] of /** @type {const} */ ([
+    [NO_RULE, NO_RULE, "/script"], [ASK_RULE, ASK_RULE, "/script"], [ALLOW, DENY, undefined], [NO_RULE, ASK_RULE, undefined],
+  ])) {
+    const claude = new FakeClaude(compact, register)
+    claude.check = ({ command }) => (command === ORIGINAL ? original : wrapped)
+    assert.equal(await runBash(claude), prefix)
+  }
+})
+
+test("nothing is wrapped when the client gives no verdict", async () => {
+  const claude = new FakeClaude(compact, register)
+  claude.check = () => fail("no verdict")
+  assert.equal(await runBash(claude), undefined)
+  assert.equal(await failedResult(claude), "short")
+})
+
+test("a user's own prefix stays", async () => {
+  const claude = new FakeClaude(compact, register)
+  claude.env.set(PREFIX, "/theirs")
+  assert.deepEqual([await runBash(claude), claude.env.get(PREFIX)], ["/theirs", "/theirs"])
+})
+
+test("a failure is reported with the command that really ran", async () => {
+  const claude = new FakeClaude(compact, register)
+  await runBash(claude, "call", () => claude.fire("tool.check", { tool: "Bash", tool_use_id: "call", input: { command: "make" } }))
+  await failedResult(claude)
+  assert.match(JSON.stringify(claude.sent.at(-1)), /"command":"make".*"substituted":false/)
 })
 
 for (const [how, binary] of FAILURES) {
   test(`a call, its verdict and its result stay as they are when ds-compact ${how}`, async () => {
     const claude = new FakeClaude(binary, register)
-    assert.deepEqual(await beforeBash(claude), {})
+    assert.equal(await runBash(claude), undefined)
     assert.equal(await checkTypedPrefix(claude, NO_RULE), NO_RULE)
     assert.equal(await failedResult(claude), "long")
   })
@@ -99,23 +114,22 @@ for (const [how, binary] of FAILURES) {
 test("the command hook keeps a call when the mod cannot start ds-compact", async () => {
   const claude = new FakeClaude(compact, register)
   claude.version = () => fail("ENOENT")
-  assert.deepEqual(await beforeBash(claude), {})
+  await runBash(claude)
   assert.equal(claude.env.size, 0)
 })
 
 for (const envSet of /** @type {const} */ (["refuses", "throws"])) {
-  test(`the command hook's rewrite stands, and is not allowed, when env.set ${envSet}`, async () => {
+  test(`the command hook keeps a call when env.set ${envSet}`, async () => {
     const claude = new FakeClaude(compact, register)
     claude.envSet = envSet
-    const rewrite = { updatedInput: { command: WRAPPED } }
-    assert.deepEqual(await beforeBash(claude, rewrite), rewrite)
+    assert.equal(await runBash(claude), undefined)
+    assert.deepEqual(claude.sent, [])
   })
 }
 
 test("two copies of the mod make one decision", async () => {
   const claude = new FakeClaude(compact, register, register)
-  claude.check = () => NO_RULE
-  await beforeBash(claude)
+  assert.equal(await runBash(claude), "/script")
   assert.equal(claude.sent.length, 1)
 })
 

@@ -3,7 +3,9 @@
 package claude
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,27 +25,31 @@ var ruleCases = map[string]struct {
 	// outcome says, for manual, auto and plan mode, whether the command is (w)rapped, (r)uns or is refused (-).
 	outcome string
 }{
-	"none":                   {outcome: "-rr"},
-	"allow":                  {user: Permissions("allow", goTest), outcome: "wwr"},
-	"allow Bash":             {user: Permissions("allow", "Bash"), outcome: "wrr"},
+	"none":                   {outcome: "-ww"},
+	"allow":                  {user: Permissions("allow", goTest), outcome: "www"},
+	"allow Bash":             {user: Permissions("allow", "Bash"), outcome: "www"},
 	"ask":                    {user: `{"permissions": {"allow": ["Bash"], "ask": ["Bash(go test *)"]}}`, outcome: "---"},
 	"deny":                   {user: `{"permissions": {"allow": ["Bash"], "deny": ["Bash(go test *)"]}}`, outcome: "---"},
 	"deny the wrapper":       {user: `{"permissions": {"allow": ["Bash(go test *)"], "deny": ["Bash(*ds-compact*)"]}}`, outcome: "rrr"},
-	"allowedTools":           {args: []string{"--allowedTools", goTest}, outcome: "wwr"},
+	"allowedTools":           {args: []string{"--allowedTools", goTest}, outcome: "www"},
 	"disallowedTools":        {user: Permissions("allow", goTest), args: []string{"--disallowedTools", goTest}, outcome: "---"},
-	"untrusted project":      {project: Permissions("allow", goTest), outcome: "-rr"},
+	"untrusted project":      {project: Permissions("allow", goTest), outcome: "-ww"},
 	"flagged":                {flagged: true, outcome: "---"},
 	"flagged, allow Bash":    {user: Permissions("allow", "Bash"), flagged: true, outcome: "w--"},
 	"another hook that asks": {user: withAsker, outcome: "---"},
 }
 
 // TestCompactChangesNoPermission runs each case in each mode without our tools, with them, and with the command hooks alone.
+// The modes take turns between bash and zsh, so that each case and each mode meets both.
 func TestCompactChangesNoPermission(t *testing.T) {
-	for name, c := range ruleCases {
+	for n, name := range slices.Sorted(maps.Keys(ruleCases)) {
+		c := ruleCases[name]
 		for m, mode := range modes {
-			t.Run(name+"/"+mode, func(t *testing.T) {
+			shell := shells[(n+m)%len(shells)]
+			t.Run(name+"/"+mode+"/"+shell, func(t *testing.T) {
 				t.Parallel()
 				w := New(t)
+				w.useShell(shell)
 				w.FakeGo()
 				w.Write("~/bin/asker", "#!/bin/sh\n"+`echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'`)
 				for path, settings := range map[string]string{"~/.claude/settings.json": c.user, ".claude/settings.json": c.project} {
@@ -122,7 +128,8 @@ func TestCompactFiltersWhatItCannotWrap(t *testing.T) {
 	w.SetUp()
 	s := w.Run(Commands(
 		Bash(`go test -v -run "A|B" pass`), Bash(`go test -v -run "A|B" fail`),
-		Bash("go test -v long-pass"), Bash("go test -v long-fail"), Bash("go test -v pass; echo more"),
+		Bash(`go test -v "long-pass"`), Bash(`go test -v "long-fail"`), Bash("go test -v pass; echo 'more'"),
+		Bash(`go test -v "long-fail" || true`),
 	), "--permission-mode", "auto")
 	s.WantShort(0, "PASS")
 	s.WantShort(1, world.Failure)
@@ -133,10 +140,12 @@ func TestCompactFiltersWhatItCannotWrap(t *testing.T) {
 	if got := s.result(3); !strings.Contains(got, "characters truncated") || len(got) > 6000 {
 		t.Errorf("a cut failure has %d bytes: %.300s", len(got), got)
 	}
+	world.Want(t, "the last line of a cut failure", s.result(3), "the client cut this output", `run: go test -v "long-fail" || true]`)
+	s.WantShort(5, world.Failure)
 	if strings.Contains(s.result(4), world.Footer) {
 		t.Error("the output of a mixed line was filtered")
 	}
-	if records := w.Records("compaction"); len(records) != 4 {
+	if records := w.Records("compaction"); len(records) != 5 {
 		t.Errorf("logged %+v", records)
 	}
 }

@@ -67,7 +67,7 @@ func Explain(text string) (Explanation, error) {
 	}
 	x := Explanation{
 		Wrapped: w.Line, Families: w.Families,
-		WithMod:  step(modErr, "if the client allows the original line and no other hook objects; not in plan mode"),
+		WithMod:  step(modErr, "once the client has permitted the line, unless a rule forbids the prefix or you have a shell prefix"),
 		HookOnly: step(hookErr, "your settings allow it with and without the prefix; not in auto or plan mode"),
 	}
 	source, err := Filterable(text)

@@ -90,8 +90,8 @@ func divertsOutput(redirect line.Word) bool {
 	return text != "2>&1" && text != "2>/dev/null" && text != "</dev/null"
 }
 
-// Filter returns a result without its noise, or false when there is nothing to gain.
-func Filter(source Source, r *hook.Result) (string, bool) {
+// Filter returns a result without its noise and the number of lines that went, which is 0 when there is nothing to gain.
+func Filter(source Source, r *hook.Result) (text string, omitted int64) {
 	out := &boundedBuffer{limit: min(len(r.Text), int(r.Window.Shown(int64(len(r.Text)), false)))}
 	if r.Overflow != "" {
 		out.limit = max(overflowShown, int(r.Window.Preview))
@@ -109,11 +109,13 @@ func Filter(source Source, r *hook.Result) (string, bool) {
 	default:
 		_, err = io.WriteString(s, r.Text)
 	}
-	lines := int64(0)
 	if errors.Join(err, s.Close()) == nil {
-		lines, _ = s.Dropped()
+		omitted, _ = s.Dropped()
 	}
-	return out.String() + strings.TrimSuffix(wrapper.Footer(lines, s.EndsLine()), "\n"), lines > 0
+	if omitted == 0 {
+		return r.Text, 0
+	}
+	return out.String(), omitted
 }
 
 // copyAroundCut copies a result whose middle the harness has cut out. The sieve is told of a gap at the start of the

@@ -1,6 +1,8 @@
 package compact
 
 import (
+	"os"
+
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/config"
@@ -52,13 +54,36 @@ func before(e hook.Event) hook.Reply {
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
 		return hook.Reply{Fault: err}
 	}
-	return hook.Reply{Command: w.Line}
+	if e.Shell.Substitute == nil {
+		return hook.Reply{Command: w.Line}
+	}
+	substitution, whyNot := substitute(e.Shell)
+	if whyNot != nil {
+		return hook.Reply{}
+	}
+	return hook.Reply{Command: w.Line, Substitution: substitution}
 }
 
-// after filters the result of a command that was not wrapped.
+// substitute prepares to run the wrapped line after the harness has permitted the original. No rule sees that line, so
+// it names the wrapper by its path, which works whatever the shell's PATH is.
+func substitute(shell *hook.Shell) (*hook.Substitution, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	quoted, _ := program.Self(line.Wrapper)
+	w, err := Wrap(shell.Command, func() Prefix { return Prefix{quoted, quoted} })
+	if err != nil {
+		return nil, err
+	}
+	return shell.Substitute(w.Line, self)
+}
+
+// after filters the result of a command that was not wrapped, and says of any failure if the harness has cut it.
 func after(e hook.Event) hook.Reply {
-	source, whyNot := Filterable(e.Shell.Command)
-	if whyNot != nil {
+	bare, inner := line.Unwrap(e.Shell.Command)
+	source, whyNot := Filterable(bare)
+	if whyNot != nil && !e.Shell.Substituted {
 		return hook.Reply{}
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
@@ -68,19 +93,35 @@ func after(e hook.Event) hook.Reply {
 	if r == nil {
 		return hook.Reply{}
 	}
-	record := &eventlog.Compaction{
+	var reply hook.Reply
+	text, omitted := r.Text, int64(0)
+	wrapped := inner != nil || e.Shell.Substituted // The wrapper has shortened and logged such a run.
+	if !wrapped {
+		text, omitted = Filter(source, r)
+	}
+	if r.Cut[1] > 0 {
+		reply.Output = new(withLastLine(text, cutNotice(omitted, bare)))
+	} else if omitted > 0 {
+		reply.Output = new(withLastLine(text, wrapper.Footer(omitted, true)))
+	}
+	if !wrapped {
+		reply.Then = eventlog.Later(record(e, source, r, reply.Output))
+	}
+	return reply
+}
+
+func record(e hook.Event, source Source, r *hook.Result, output *string) *eventlog.Compaction {
+	c := &eventlog.Compaction{
 		Header: eventlog.HeaderOf(e.Harness, e.Session), Call: eventlog.Hash(e.Session, e.Call),
 		Family: source.Family.Name, How: eventlog.Filtered, Exit: int64(r.ExitCode),
 		Before: r.Window.Shown(int64(len(r.Text)), false),
 	}
 	if r.Overflow != "" {
-		record.Before = r.Window.Preview
+		c.Before = r.Window.Preview
 	}
-	record.After = record.Before
-	reply := hook.Reply{Then: eventlog.Later(record)}
-	if text, shorter := Filter(source, r); shorter {
-		reply.Output = &text
-		record.After = int64(len(text))
+	c.After = c.Before
+	if output != nil {
+		c.After = int64(len(*output))
 	}
-	return reply
+	return c
 }

@@ -127,11 +127,8 @@ func (r *Replay) savedBytes(e hook.Event) int {
 		r.Previews++
 		return 0
 	}
-	text, shorter := compact.Filter(source, result)
-	if !shorter {
-		return 0
-	}
-	return len(result.Text) - len(text)
+	text, omitted := compact.Filter(source, result)
+	return len(result.Text) - len(text) - len(wrapper.Footer(omitted, true))
 }
 
 // Print writes the report for a person.

@@ -20,7 +20,7 @@ import (
 var modLosses = map[tools.Tool]string{
 	tools.Route: "each move in auto or plan mode costs an extra request, a wrong move is not escalated, " +
 		"path floors do not hold, and a Workflow's agents are not routed",
-	tools.Compact: "failures are not shortened, and few commands are wrapped",
+	tools.Compact: "a long failure may be cut, because few commands are wrapped",
 	tools.Redact:  "prompts, attached files and failed results are not redacted",
 	tools.Cache:   "it sends no ping",
 }

@@ -19,7 +19,11 @@ func (c Client) Encode(e hook.Event, r hook.Reply) []byte {
 	if value == nil {
 		return claude.EncodeWith(e, r, nil)
 	}
-	return claude.EncodeWith(e, r, rawjson.Object{}.With(key, value))
+	change := rawjson.Object{}.With(key, value)
+	if s := r.Substitution; s != nil {
+		change = change.With("prefix", rawjson.String(s.Prefix)).With("order", rawjson.String(s.Order))
+	}
+	return claude.EncodeWith(e, r, change)
 }
 
 // changeOf returns the key and the value that carry out a reply's action, or no value. A new input or result replaces

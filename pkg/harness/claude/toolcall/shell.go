@@ -24,16 +24,22 @@ func readShell(f *wire.Fields, e hook.Event) *hook.Shell {
 	if !confined || e.Agent == "" {
 		checkout = ""
 	}
-	return &hook.Shell{
+	mod := e.Payload.Get(wire.ModKey).Object()
+	s := &hook.Shell{
 		ConfinedFrom: checkout,
 		Command:      command,
 		Repeated:     strings.HasPrefix(mark, "#") && slices.Contains(strings.Fields(os.Getenv("DOWNSHIFT_REPEATED")), mark),
 		Background:   input.Get("run_in_background").True(),
-		Rules: func() hook.Rules {
-			layers, unreadable := claude.SettingsFor(e)
-			return rules{layers, unreadable}
-		},
+		Substituted:  mod.Get("substituted").True() || substituted(e, command),
 	}
+	if mod.Get("can_substitute").True() {
+		s.Substitute = func(line, program string) (*hook.Substitution, error) { return substitute(e, command, line, program) }
+	}
+	s.Rules = func() hook.Rules {
+		layers, unreadable := claude.SettingsFor(e)
+		return rules{layers, unreadable, s.Substitute != nil}
+	}
+	return s
 }
 
 // ShellEvent returns the event that the client would send before it runs a command line in dir.
@@ -61,6 +67,8 @@ func canRun(e hook.Event, command string) bool {
 type rules struct {
 	layers     []claude.Layer
 	unreadable string
+	// seeOriginal is set when the client will judge the line as the agent wrote it.
+	seeOriginal bool
 }
 
 // Allow reads only the user's own file: the client ignores a project's allow rules until the project is trusted.
@@ -94,7 +102,7 @@ func (r rules) Opaque(command []string) string {
 		// The sandbox picks these out by name, so with a prefix they would run inside it.
 		for pattern := range layer.Get("sandbox").Object().Get("excludedCommands").Elements() {
 			program, _, _ := strings.Cut(strings.TrimSuffix(pattern.Text(), ":*"), " ")
-			if slices.ContainsFunc(command, func(word string) bool { return shell.Match(program, word) }) {
+			if !r.seeOriginal && slices.ContainsFunc(command, func(word string) bool { return shell.Match(program, word) }) {
 				return "the sandbox settings name the command"
 			}
 		}

@@ -1,8 +1,7 @@
-// This mod passes Bash calls and their failed results to ds-compact and applies its replies. It allows a wrapped
-// command only if the client would have run the original without asking.
+// This mod passes Bash calls and their failed results to ds-compact and applies its replies. It changes no call and
+// grants nothing. To wrap a command it sets the client's shell prefix, through which a permitted command is run.
 //
-// A command hook cannot do these three things: learn the client's own verdict on a command, keep that verdict for
-// a rewritten one, and replace the text of a failure.
+// A command hook can only rewrite the call, which the client then judges anew. It also cannot replace a failure's text.
 
 import { Claims } from "./claims.js"
 
@@ -14,6 +13,8 @@ const TIMEOUT_MS = 5000
 /**
  * @typedef {object} Reply
  * @property {Call} [updatedInput] The call, with ds-compact in front of its command.
+ * @property {string} [prefix] The script that makes that change, when it is given the order.
+ * @property {string} [order]
  * @property {string} [judgeAs] The command behind a ds-compact that the agent typed itself.
  * @property {string} [updatedToolOutput]
  */
@@ -22,12 +23,15 @@ const TIMEOUT_MS = 5000
  * Asks ds-compact, in the format of a command hook. A failure is an empty reply.
  * @param {Engine} $
  * @param {{hook_event_name: string, tool_use_id?: string, tool_input: Call, error?: string}} fields
+ * @param {{can_substitute?: boolean, substituted?: boolean}} [facts]
  * @returns {Promise<Reply>}
  */
-async function ask($, fields) {
+async function ask($, fields, facts) {
   try {
-    const [session, cwd, sandbox] = await Promise.all([$.session.id(), $.session.cwd(), $.settings.read({ key: "sandbox" })])
-    const event = { ...fields, session_id: session, cwd, tool_name: "Bash", downshift_mod: { settings: { sandbox } } }
+    // The settings may hold API keys, so only these are passed on.
+    const [session, cwd, { sandbox, permissions }] = await Promise.all([$.session.id(), $.session.cwd(), $.settings.read()])
+    const mod = { ...facts, settings: { sandbox, permissions } }
+    const event = { ...fields, session_id: session, cwd, tool_name: "Bash", downshift_mod: mod }
     const run = await $.process.run([PROGRAM, "hook"], { stdin: JSON.stringify(event), timeoutMs: TIMEOUT_MS })
     /** @type {{hookSpecificOutput?: Reply}} */
     const reply = JSON.parse(run.stdout)
@@ -47,20 +51,44 @@ function isObjection(verdict) {
 }
 
 /**
- * Returns the wrapped call, if the client would run the original unasked and has no rule against the wrapped one.
- * @param {Engine} $
- * @param {Call} call
- * @returns {Promise<Call | undefined>}
+ * @typedef {object} Prefix This mod's use of the client's shell prefix. No other mod of ours sets it.
+ * @property {string} [script]
+ * @property {Map<string | undefined, string>} orders By the id of each call that is to be wrapped.
  */
-async function wrap($, call) {
-  const { updatedInput: wrapped } = await ask($, { hook_event_name: "PreToolUse", tool_input: call })
-  if (!wrapped) return undefined
-  const mode = await $.state.get({ plugin: "engine", key: "mode" })
-  if (mode.value === "plan") return undefined
-  const onOriginal = await $.tool.check({ tool: "Bash", input: call })
-  if (onOriginal.decision !== "allow") return undefined
-  const onWrapped = await $.tool.check({ tool: "Bash", input: wrapped })
-  return isObjection(onWrapped) ? undefined : wrapped
+
+/**
+ * Orders the wrapping of a call, unless a rule is against the wrapper or the user has a prefix of their own.
+ * @param {Engine} $
+ * @param {Prefix} prefix
+ * @param {string} id
+ * @param {Call} call
+ * @returns {Promise<void>}
+ */
+async function wrap($, prefix, id, call) {
+  const reply = await ask($, { hook_event_name: "PreToolUse", tool_use_id: id, tool_input: call }, { can_substitute: true })
+  if (!reply.prefix || !reply.order) return
+  // The client never holds its rules against a prefix. One that also matches the original has been heeded by then.
+  const [onOriginal, onWrapped] = await Promise.all([call, reply.updatedInput].map((input) => $.tool.check({ tool: "Bash", input })))
+  if (!onWrapped || (onWrapped.decision !== "allow" && onWrapped.rule && onWrapped.rule !== onOriginal?.rule)) return
+  const present = await $.env.get("CLAUDE_CODE_SHELL_PREFIX")
+  if (present && present !== reply.prefix) return
+  prefix.script = reply.prefix
+  prefix.orders.set(id, reply.order)
+  await publish($, prefix)
+}
+
+/**
+ * Sets the variables for the orders that stand. They hold for the whole process, so they go with the last order.
+ * @param {Engine} $
+ * @param {Prefix} prefix
+ * @returns {Promise<void>}
+ */
+async function publish($, { script, orders }) {
+  const outcomes = await Promise.all([
+    $.env.set("DOWNSHIFT_WRAP", [...orders.values()].join("\n") || undefined),
+    $.env.set("CLAUDE_CODE_SHELL_PREFIX", orders.size > 0 ? script : undefined),
+  ])
+  if (outcomes.some((outcome) => outcome?.deny)) throw new Error("the client refused a variable")
 }
 
 /**
@@ -69,34 +97,46 @@ async function wrap($, call) {
  */
 export const register = (on) => {
   const claims = new Claims()
-  /** @type {Map<string | undefined, Call>} The calls that run unwrapped, until their results arrive. */
-  const unwrapped = new Map()
+  /** @type {Prefix} */
+  const prefix = { orders: new Map() }
+  /** @type {Map<string | undefined, {call: Call, substituted: boolean}>} This mod's calls, until their results arrive. */
+  const running = new Map()
 
-  // The command hooks run first, so that the user's own hooks see the original command.
-  on("classic.PreToolUse", { tool: "Bash" }, async ($, e, next) => {
-    const { tool, tool_use_id: id, ...call } = e
+  // This event spans the hooks, the permission and the run. Every version of the client has it, and managed settings
+  // leave it to a user's mods.
+  on("tool.call", { tool: "Bash" }, async ($, e, next) => {
+    const { tool, tool_use_id: id, agentId, ...call } = e
     if (!(await claims.binaryStarts(() => $.process.run([PROGRAM, "--version"], { timeoutMs: TIMEOUT_MS })))) return next(e)
-    const { result, handler } = await claims.during(
+    const { result } = await claims.during(
       { get: () => $.env.get("DOWNSHIFT_CLAIMED_COMPACT"), set: (ids) => $.env.set("DOWNSHIFT_CLAIMED_COMPACT", ids) },
       id,
-      () => next(e),
+      async (handler) => {
+        if (handler === "another copy") return next(e)
+        const failed = handler === "this mod" && (await wrap($, prefix, id, call).then(() => false, () => true))
+        running.set(id, { call, substituted: prefix.orders.has(id) && !failed })
+        try {
+          return await next(e)
+        } finally {
+          if (prefix.orders.delete(id)) await publish($, prefix).catch(() => {})
+        }
+      },
     )
-    if (handler === "another copy") return result
-
-    const hooksLeftItAlone = result.deny === undefined && result.ask === undefined && !result.updatedInput
-    const wrapped = hooksLeftItAlone ? await wrap($, call).catch(() => undefined) : undefined
-    if (wrapped) return { allow: true, updatedInput: wrapped, additionalContext: result.additionalContext }
-    unwrapped.set(id, /** @type {Call} */ (result.updatedInput ?? call))
     return result
   })
 
-  // A ds-compact that the agent typed must not hide the command behind it from the user's rules. This handler can only
-  // make a verdict stricter.
-  on("tool.check", { tool: "Bash", input: { command: /ds-compact/ } }, async ($, e, next) => {
+  on("tool.check", { tool: "Bash" }, async ($, e, next) => {
+    const call = /** @type {Call} */ (e.input)
     const verdict = await next(e)
     const isQuery = !e.tool_use_id // A mod is asking, as wrap does, and nothing is about to run.
     if (verdict.decision === "deny" || isQuery) return verdict
-    const call = /** @type {Call} */ (e.input)
+
+    // A hook of the user's may have replaced the command.
+    const known = running.get(e.tool_use_id)
+    if (known && known.call.command !== call.command) running.set(e.tool_use_id, { call, substituted: false })
+
+    // A ds-compact that the agent typed must not hide the command behind it from the user's rules. This can only make a
+    // verdict stricter.
+    if (!call.command.includes("ds-compact")) return verdict
     const { judgeAs } = await ask($, { hook_event_name: "PreToolUse", tool_input: call })
     if (!judgeAs) return verdict
     const onInner = await $.tool.check({ tool: "Bash", input: { ...call, command: judgeAs } })
@@ -107,10 +147,11 @@ export const register = (on) => {
   on("session.append", { door: "tool-result" }, async ($, e, next) => {
     const content = await Promise.all(e.message.content.map(async (block) => {
       const id = /** @type {string | undefined} */ (block.tool_use_id)
-      const call = unwrapped.get(id)
-      unwrapped.delete(id)
-      if (!call || !block.is_error || typeof block.content !== "string") return block
-      const reply = await ask($, { hook_event_name: "PostToolUseFailure", tool_use_id: id, tool_input: call, error: block.content })
+      const known = running.get(id)
+      running.delete(id)
+      if (!known || !block.is_error || typeof block.content !== "string") return block
+      const failure = { hook_event_name: "PostToolUseFailure", tool_use_id: id, tool_input: known.call, error: block.content }
+      const reply = await ask($, failure, { substituted: known.substituted })
       return { ...block, content: reply.updatedToolOutput ?? block.content }
     }))
     return next({ ...e, message: { ...e.message, content } })
