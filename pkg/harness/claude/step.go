@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 
 	"downshift/pkg/harness/claude/transcript"
@@ -26,12 +25,11 @@ func readStep(mod rawjson.Object, dir string) *hook.Step {
 		step.Usage = transcript.UsageOf(usage.Get("model").Text(), usage.With("cache_creation", usage.Value()))
 	}
 	for value := range response.Get("calls").Elements() {
-		call := value.Object()
-		switch call.Get("name").Text() {
-		case "Write", "Edit", "MultiEdit", "NotebookEdit":
-			step.Files = append(step.Files, paths.FromDir(dir, cmp.Or(call.Get("file_path").Text(), call.Get("notebook_path").Text())))
-		case "Bash", "PowerShell", "Monitor":
-			step.Commands = append(step.Commands, call.Get("command").Text())
+		call := transcript.CallOf(value.Object().Get("name").Text(), value.Object())
+		if call.File != "" {
+			step.Files = append(step.Files, paths.FromDir(dir, call.File))
+		} else if call.Command != "" {
+			step.Commands = append(step.Commands, call.Command)
 		}
 	}
 	return step

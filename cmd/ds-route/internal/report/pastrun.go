@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 
 	"downshift/cmd/ds-route/internal/route"
-	"downshift/pkg/catalog"
 	"downshift/pkg/eventlog/logfile"
 	"downshift/pkg/history"
 	"downshift/pkg/history/replay"
@@ -27,14 +26,11 @@ type rise struct {
 
 // escalations shows each of the run's responses to route.Escalate, as the mod would.
 func (p pastRun) escalations(in route.Input, d route.Decision) (rises []rise) {
-	if d.To == catalog.NoTier || in.Placement.Fixed != "" {
+	watched := route.WatchOf(in, d, "")
+	if watched == nil {
 		return nil
 	}
-	models := in.Settings.Catalog
-	watch := hook.Watch{Tier: d.To, Parent: in.Parent}
-	if d.To < d.From && in.Settings.Escalate {
-		watch.Model, watch.Original, watch.Lookup = d.Move.Model, in.Placement.Model, in.Task.Lookup
-	}
+	watch, models := *watched, in.Settings.Catalog
 	calls := p.Calls
 	var failedCalls int64
 	for i, request := range p.Requests {

@@ -17,8 +17,8 @@ const mostFailedCalls = 4
 // at most 33 requests, and of 405 that would go to mid, 48.
 var mostRequests = map[catalog.Tier]int64{catalog.Small: 35, catalog.Mid: 50}
 
-// watchOf returns what a plugin should keep for a spawn, or nil if nothing could send the subagent up.
-func watchOf(in Input, d Decision, spawn string) *hook.Watch {
+// WatchOf returns what a plugin should keep for a spawn, or nil if nothing could send the subagent up.
+func WatchOf(in Input, d Decision, spawn string) *hook.Watch {
 	w := &hook.Watch{Spawn: spawn, Model: in.Placement.Model, Tier: d.To, Parent: in.Parent}
 	if d.Move != nil {
 		w.Model = d.Move.Model

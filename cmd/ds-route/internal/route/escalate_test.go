@@ -76,7 +76,7 @@ func TestWhichChildrenAreWatched(t *testing.T) {
 		"its model cannot be changed": {input(lookup, escalate, pinned, pathFloor, fixed), ""},
 	} {
 		got := ""
-		if w := watchOf(c.in, Decide(c.in), "spawn"); w != nil {
+		if w := WatchOf(c.in, Decide(c.in), "spawn"); w != nil {
 			got = w.Model + " " + w.Original
 		}
 		if got != c.want {

@@ -178,7 +178,7 @@ func unreadableTask(s situation) string {
 	case "":
 		return ""
 	case classify.Language:
-		return "the task is in neither English nor Portuguese"
+		return "the task, or a clause of it, is in neither English nor Portuguese"
 	case classify.Pointer:
 		return "the task only points to another file"
 	}

@@ -52,7 +52,7 @@ func answerSpawn(e hook.Event, settings routing.Settings) hook.Reply {
 	}
 	reply := hook.Reply{Move: d.Move, Fault: in.PolicyFault, Then: logfile.RouteKinds.Later(logged)}
 	if e.Spawn.Watchable {
-		reply.Watch = watchOf(in, d, logged.Spawn)
+		reply.Watch = WatchOf(in, d, logged.Spawn)
 	}
 	return reply
 }

@@ -73,6 +73,7 @@ func (t *tally) withCacheKept(c *child, model modelID, u catalog.Usage) catalog.
 		// The log does not say which lifetime they had. The dearer one comes first, so that the saving is not too high.
 		u.CacheRead += take(&up.carried, &u.CacheWrite1h)
 		u.CacheRead += take(&up.carried, &u.CacheWrite5m)
+		u.CacheRead += take(&up.carried, &u.Input) // some providers report no writes
 	}
 	return u
 }
