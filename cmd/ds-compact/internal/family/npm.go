@@ -15,6 +15,8 @@ var scriptReporters = reporters{
 	known: []string{"default", "verbose", "tree", "basic", "dot", "spec", "list", "line"},
 }
 
+var foreachFlags = []string{"--from", "--include", "--exclude", "-j", "--jobs", "-F", "--filter"}
+
 // recogniseBun differs from npm in that it runs a file as readily as a script, and "bun build" prints a bundle.
 func recogniseBun(args []string) (*Family, string) {
 	if sub, _ := subcommand(args, packageFlags); sub == "build" {
@@ -31,6 +33,9 @@ func recogniseNpm(args []string) (*Family, string) {
 	script, rest := subcommand(args, packageFlags)
 	if script == "workspace" && len(rest) > 0 {
 		script, rest = subcommand(rest[1:], packageFlags)
+	}
+	if script == "workspaces" || script == "recursive" { // as in "yarn workspaces foreach -A run test"
+		script, rest = subcommand(withoutVerb(rest, "foreach"), foreachFlags)
 	}
 	switch script {
 	case "run", "run-script":

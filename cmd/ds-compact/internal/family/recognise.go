@@ -15,7 +15,7 @@ func Recognise(argv []string) (f *Family, reason string) {
 			return recogniseProgram(program, args)
 		}
 		launcherArgs := args[:len(args)-len(inner)]
-		if f, reason := accept(&Family{}, launcherArgs, nil); f == nil { // as in "npx --help jest"
+		if f, reason := accept(&Family{}, launcherArgs, launcherRefusals[program]); f == nil { // as in "npx --help jest"
 			return nil, reason
 		}
 		argv = inner
@@ -38,6 +38,13 @@ var programs = []struct {
 	{[]string{"playwright"}, recognisePlaywright},
 	{[]string{"npm", "pnpm", "yarn"}, recogniseNpm},
 	{[]string{"bun"}, recogniseBun},
+	{[]string{"mise"}, mise.recognise},
+	{[]string{"just"}, just.recognise},
+	{[]string{"task", "go-task"}, goTask.recognise},
+	{[]string{"turbo"}, turbo.recognise},
+	{[]string{"nx"}, nx.recognise},
+	{[]string{"lerna"}, lerna.recognise},
+	{[]string{"git"}, recogniseGit},
 	{[]string{"cargo"}, recogniseCargo},
 	{[]string{"make", "gmake"}, recogniseMake},
 	{[]string{"cmake"}, recogniseCMake},

@@ -11,6 +11,8 @@ func TestRecognise(t *testing.T) {
 		"gotest": {
 			"go test ./...", "/usr/local/go/bin/go test -v -run X", "go -C sub test", "env CGO_ENABLED=0 go test",
 			"timeout 60 go test", "timeout -s KILL 1.5m env -u X A=b go test", "go test -json=false", "go.exe test",
+			"mise x go@1 -- go test", "direnv exec . go test", "nix develop .#ci --command go test", "docker exec -w /a app go test",
+			"docker compose -f a.yml exec -T app go test", "docker-compose run --rm -e A=b app go test", "time go test",
 		},
 		"gobuild": {"go build ./...", "go vet ./..."},
 		"pytest": {
@@ -26,8 +28,17 @@ func TestRecognise(t *testing.T) {
 		"playwright": {"npx playwright test", "pnpm playwright test --reporter=line"},
 		"npm": {
 			"npm test", "npm t", "npm run test:unit", "npm run build", "npm -w app test", "npm test -w app",
-			"pnpm --filter app test", "yarn lint", "yarn workspace app test", "bun run typecheck",
+			"pnpm --filter app test", "yarn lint", "yarn workspace app test", "bun run typecheck", "pnpm -r test",
+			"pnpm -r --workspace-concurrency 1 run build", "yarn workspaces foreach -A run test", "bun run --filter a test",
 		},
+		"task": {
+			"mise run test:ci", "mise test", "mise -C app r lint ::: test", "mise run test -- -run X", "mise run test ./cmd/server",
+			"just test", "just -f x clean build", "just test parser", "task lint test V=1", "task -d app test -- -v",
+			"turbo run build test --filter web", "pnpm turbo typecheck -F web", "npx turbo run web#build", "nx test server",
+			"nx run server:test", "npx nx run-many -t lint test -p server", "nx affected --targets=lint,test", "lerna run test --scope a",
+			"nix develop -c just check", "direnv exec . mise run test",
+		},
+		"git":        {"git commit -m x", "git -C a commit -am x", "git commit --amend --no-edit", "git commit -F -", "git push -u origin a"},
 		"cargotest":  {"cargo test", "cargo +nightly test -- --nocapture"},
 		"cargobuild": {"cargo build --release", "cargo clippy", "cargo check"},
 		"make":       {"make", "make -j 4", "make -j4 test", "make -C deploy check V=1", "make clean all", "make -Cnet"},
@@ -91,6 +102,22 @@ func TestOtherWorkIsRefused(t *testing.T) {
 		"cmake --build b --target install")
 	wantRefused(t, reasonUnknown, "", "ls", "go", "go run .", "python a.py -m pytest", "python -m", "node a.js --test",
 		"cargo run", "npm ci", "yarn", "uv pip install pytest", "env", "timeout 5", "npx", "eslint .", "cmake -S .")
+}
+
+func TestLaunchersOfOtherWorkAreRefused(t *testing.T) {
+	wantRefused(t, reasonTask, "mise run", "mise run dev", "mise install", "mise run test ::: deploy", "mise tasks", "just",
+		"just test deploy", "just build run", "task", "task test release", "turbo run build deploy", "turbo dev", "nx serve test",
+		"nx run test:serve", "nx run-many -t build deploy", "lerna publish", "lerna run start", "just -c test")
+	wantRefused(t, reasonWatcher, "mise watch test", "task -w test", "turbo watch test", "nx test a --watch", "just test watch",
+		"mise run test -- -w", "docker compose exec app vitest")
+	wantRefused(t, reasonListing, "just --list", "just --show test", "task --summary test", "turbo run test --dry=json",
+		"mise run -n test", "nx run-many -t test --graph", "git commit --dry-run -m x", "git push -n")
+	wantRefused(t, reasonInteractive, "docker exec -it app pytest", "just --choose", "git commit -pm x", "turbo test --ui=tui")
+	wantRefused(t, reasonUnknown, "docker compose up", "docker compose run test", "docker compose exec -d app pytest",
+		"docker compose exec app cat test.log", "docker compose logs test", "nix develop", "direnv exec .", "git log", "git show test")
+	wantRefused(t, reasonEditor, "git commit", "git commit -a", "git commit --amend", "git commit -em x")
+	wantRefused(t, reasonNoHooks, "git commit -nm x", "git push --no-verify")
+	wantRefused(t, reasonForced, "git push -uf", "git push origin :old", "git push --force-with-lease=a")
 }
 
 func FuzzRecognise(f *testing.F) {

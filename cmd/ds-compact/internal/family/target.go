@@ -10,7 +10,7 @@ var (
 	checkWords = []string{
 		"test", "tests", "unittest", "unittests", "spec", "specs", "e2e", "check", "checks", "build", "compile", "all",
 		"lint", "typecheck", "vet", "clippy", "verify", "coverage", "cover", "ci", "tsc", "assemble", "pytest", "jest",
-		"vitest", "mocha", "rspec", "phpunit",
+		"vitest", "mocha", "rspec", "phpunit", "fmt", "format", "validate", "precommit",
 	}
 	// Any of these outweighs a check word: it names a server, a prompt, a listing or a change to something else.
 	otherWords = []string{
@@ -46,6 +46,15 @@ func judgeTargets(names []string, otherReason string) string {
 		}
 	}
 	return ""
+}
+
+// isOtherWork reports whether a word that may be a task's name or only its argument names a watcher, a server or the like.
+func isOtherWork(word string) bool {
+	if strings.ContainsAny(word, "/.") { // a path
+		return false
+	}
+	words := nameWords(word)
+	return len(words) > 0 && (words[0] == "watch" || words[0] == "run" || slices.Contains(otherWords, words[0]))
 }
 
 // nameWords splits a name at punctuation and camel-case humps, into lower-case words.
