@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	downshift/pkg v0.0.0
+	github.com/creack/pty v1.1.24
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/urfave/cli/v2 v2.27.7
 )

@@ -24,8 +24,8 @@ func main() {
 	if n := line.PrefixLength(append([]string{line.Wrapper}, os.Args[1:]...)); n > 0 {
 		os.Exit(wrapper.Run(os.Args[n:]))
 	}
-	if len(os.Args) == 2 && os.Args[1] == wrapper.DiscardFlag {
-		wrapper.Discard()
+	if len(os.Args) == 2 && os.Args[1] == wrapper.RelayFlag {
+		wrapper.Relay()
 		return
 	}
 	os.Exit(console.Run(&cli.App{

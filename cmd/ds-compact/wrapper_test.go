@@ -86,7 +86,10 @@ func (r *rig) await(what string, done func() bool) {
 	}
 }
 
-const footer = "[ds-compact: 400 routine lines omitted; DOWNSHIFT_EXEC=0 shows them]\n"
+const (
+	footer     = "[ds-compact: 400 routine lines omitted; DOWNSHIFT_EXEC=0 shows them]\n"
+	lateNotice = "[ds-compact: the command left a process running, whose further output is not shown]\n"
+)
 
 func TestStreams(t *testing.T) {
 	r := newRig(t, "cat pass; echo one; echo two >&2; printf three")
@@ -99,7 +102,8 @@ func TestStreams(t *testing.T) {
 
 func TestPitfall10ExitCode(t *testing.T) {
 	for script, code := range map[string]int{"exit 2": 2, "exit 255": 255, "kill -KILL $$": 137, "kill -SEGV $$": 139} {
-		newRig(t, script).want("ds-compact -- go test", "", code)
+		// The shell's own line, such as "Killed", is compared in direct_linux_test.go.
+		newRig(t, script).want("exec 3>&2 2>/dev/null; (ds-compact -- go test 2>&3); exit $?", "", code)
 	}
 	r := newRig(t, "")
 	r.want("ds-compact -- ./nowhere/pytest", "ds-compact: ./nowhere/pytest: command not found\n", 127)
@@ -136,7 +140,7 @@ func TestPitfall13HoldingOutputUntilExit(t *testing.T) {
 func TestPitfall14ALingeringGrandchild(t *testing.T) {
 	// The grandchild holds the pipe until the wrapper has returned, and must then survive a write.
 	r := newRig(t, "(until [ -e returned ]; do sleep 0.05; done; echo late && touch survived) & cat pass; echo last")
-	r.want("ds-compact -- go test -v", "last\n"+footer, 0)
+	r.want("ds-compact -- go test -v", "last\n"+footer+lateNotice, 0)
 	r.write("returned", "")
 	r.await("the grandchild", func() bool { _, err := os.Stat(filepath.Join(r.dir, "survived")); return err == nil })
 }

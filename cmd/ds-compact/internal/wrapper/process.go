@@ -7,11 +7,12 @@ import (
 	"runtime"
 	"sync"
 	"syscall"
+	"time"
 )
 
-// supervise runs the child with the streams as its output, or with ours if there are none, and returns its exit
-// code once they are drained.
-func supervise(path string, argv []string, streams []*stream) int {
+// supervise runs the child with the streams as its output, or with ours if there are none, and returns once they are
+// drained. The signal is the one that killed the child, or 0.
+func supervise(path string, argv []string, streams []*stream) (code int, killedBy syscall.Signal) {
 	files := []*os.File{os.Stdin, os.Stdout, os.Stderr}
 	if streams != nil {
 		files[1], files[2] = streams[0].childEnd, streams[len(streams)-1].childEnd
@@ -30,7 +31,7 @@ func supervise(path string, argv []string, streams []*stream) int {
 		child, err = os.StartProcess(fallbackShell, asScript(path, argv), attributes)
 	}
 	if err != nil {
-		return cannotRun(argv[0], err)
+		return cannotRun(argv[0], err), 0
 	}
 
 	var pumps sync.WaitGroup
@@ -54,12 +55,21 @@ func supervise(path string, argv []string, streams []*stream) int {
 	}
 	pumps.Wait()
 	if err != nil {
-		return cannotRun(argv[0], err)
+		return cannotRun(argv[0], err), 0
 	}
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
+		return 128 + int(status.Signal()), status.Signal()
 	}
-	return state.ExitCode()
+	return state.ExitCode(), 0
+}
+
+// dieOf ends this process by a signal, and returns if it cannot. A shell stops its script after Ctrl-C only when the
+// command has died of the signal, and not when it has exited with 130.
+func dieOf(sig syscall.Signal) {
+	self, err := os.FindProcess(os.Getpid())
+	if err == nil && makeFatal(sig) && self.Signal(sig) == nil {
+		time.Sleep(time.Second) // Another thread may take the signal. The first process of a container never gets it.
+	}
 }
 
 // A shell runs an executable file without a "#!" line as a script.

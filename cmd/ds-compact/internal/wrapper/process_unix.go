@@ -10,9 +10,12 @@ import (
 	"unsafe"
 )
 
+// caught are the signals that would end the command. Left alone, Go drops some and prints a stack trace for others.
 // SIGPIPE is caught so that a reader who has left shows as a failed write, and does not kill us before the child.
 var caught = []os.Signal{
 	syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGPIPE,
+	syscall.SIGALRM, syscall.SIGVTALRM, syscall.SIGXCPU, syscall.SIGXFSZ, syscall.SIGIO,
+	syscall.SIGABRT, syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGSYS,
 }
 
 func shouldForward(sig os.Signal) bool {

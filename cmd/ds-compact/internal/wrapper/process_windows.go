@@ -7,7 +7,10 @@ var caught = []os.Signal{os.Interrupt}
 
 func shouldForward(os.Signal) bool { return false }
 
-func passThrough(path string, argv []string) int { return supervise(path, argv, nil) }
+func passThrough(path string, argv []string) int {
+	code, _ := supervise(path, argv, nil)
+	return code
+}
 
 // readWaiting is never reached, because a Windows pipe takes no deadline.
 func readWaiting(*os.File, []byte) (n int, open bool) { return 0, false }

@@ -3,7 +3,6 @@ package wrapper
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"sync"
 	"time"
@@ -31,6 +30,9 @@ type stream struct {
 	closed   bool
 	writeErr error  // the first failed write
 	tally    *tally // nil until there is output
+	midLine  bool   // what was written last has no line break at its end
+	// unfinished is set when the pump has stopped, though some process may still write to the pipe.
+	unfinished bool
 }
 
 // openStreams gives the child one pipe if our stdout and stderr are the same file, which keeps their order.
@@ -60,6 +62,9 @@ func openStreams(f *family.Family) ([]*stream, error) {
 // Write takes what the sieve lets through.
 func (s *stream) Write(p []byte) (int, error) {
 	s.tally.after.add(p)
+	if len(p) > 0 {
+		s.midLine = p[len(p)-1] != '\n'
+	}
 	n, err := s.out.Write(p)
 	s.writeErr = cmp.Or(s.writeErr, err)
 	return n, err
@@ -76,7 +81,9 @@ func (s *stream) pump() {
 		n, err := s.ourEnd.Read(buffer)
 		holding, takeErr := s.take(buffer[:n])
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			s.drain(buffer)
+			s.unfinished = s.drain(buffer)
+		} else if errors.Is(err, os.ErrClosed) {
+			s.unfinished = true
 		}
 		if err != nil || takeErr != nil {
 			return
@@ -101,17 +108,17 @@ func (s *stream) take(p []byte) (holding bool, err error) {
 	return s.sieve.Holding(), err
 }
 
-// drain takes what the child left in the pipe, however slowly our reader has been taking the rest.
-func (s *stream) drain(buffer []byte) {
+// drain takes what the child left in the pipe, however slowly our reader has been taking the rest. It reports whether
+// more may come.
+func (s *stream) drain(buffer []byte) bool {
 	for left := pipeCapacity; ; {
 		n, open := readWaiting(s.ourEnd, buffer)
 		if _, err := s.take(buffer[:n]); !open || err != nil {
-			return
+			return false
 		}
 		left -= n
 		if n == 0 || left <= 0 {
-			keepReading(s.ourEnd)
-			return
+			return true
 		}
 	}
 }
@@ -137,19 +144,7 @@ func (s *stream) close() {
 	defer s.mu.Unlock()
 	s.closed = true
 	_ = s.sieve.Close()
-	_ = s.ourEnd.Close()
-}
-
-// DiscardFlag makes ds-compact call Discard.
-const DiscardFlag = "--discard-stdin"
-
-// keepReading hands a pipe to a copy of this program, so that a server which the command left running is not
-// killed by its next write. The copy ends when that server does.
-func keepReading(pipe *os.File) {
-	if self, err := os.Executable(); err == nil {
-		_, _ = os.StartProcess(self, []string{self, DiscardFlag}, &os.ProcAttr{Dir: "/", Files: []*os.File{pipe, nil, nil}})
+	if !s.unfinished {
+		_ = s.ourEnd.Close()
 	}
 }
-
-// Discard reads stdin to its end.
-func Discard() { _, _ = io.Copy(io.Discard, os.Stdin) }

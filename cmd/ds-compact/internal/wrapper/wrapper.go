@@ -45,9 +45,11 @@ func Footer(lines int64, atLineStart bool) string {
 	return footer
 }
 
-// Run runs a command once, with this process's stdin, environment and directory, and returns its exit code: 128+n
-// for death by signal n, and as in a shell 127 or 126 when it cannot be found or started.
+// Run runs a command once, with this process's stdin, environment and directory, and returns its exit code, or as in
+// a shell 127 or 126 when it cannot be found or started. When signal n kills the command, this process dies of it too.
+// Where that is impossible, Run returns 128+n.
 func Run(words []string) int {
+	ignoreAsInherited()
 	variables, argv := line.Split(words)
 	if len(argv) == 0 {
 		variables, argv = nil, words
@@ -75,8 +77,9 @@ func Run(words []string) int {
 		return passThrough(path, argv)
 	}
 	host := harness.FindHost()
-	code := supervise(path, argv, streams)
+	code, killedBy := supervise(path, argv, streams)
 	writeFooter(streams)
+	handOver(streams)
 	for _, s := range streams {
 		// The command would have met this error itself. A reader who has left is no error.
 		if s.writeErr != nil && !errors.Is(s.writeErr, syscall.EPIPE) {
@@ -87,6 +90,9 @@ func Run(words []string) int {
 	// A failure to log changes neither output nor exit code.
 	if record := account(f, code, host, streams); eventlog.Append(record) != nil && host.Session != "" {
 		park(host.Session, record)
+	}
+	if killedBy != 0 {
+		dieOf(killedBy)
 	}
 	return code
 }
