@@ -10,6 +10,8 @@ type Reply struct {
 	Move *Move
 	// Watch asks the plugin that brought the event to report each Step of the subagent.
 	Watch *Watch
+	// Unmoved tells that plugin on which model the spawn would run without ds-route. Its own subagents go by that one.
+	Unmoved string
 	// Redo, with a Move at a ChildStep, drops the response unexecuted and repeats its request.
 	Redo bool
 	// Defer asks the plugin to bring the spawn again, once the harness has chosen its model.

@@ -12,6 +12,8 @@ type Watch struct {
 	Tier  catalog.Tier `json:"tier"`
 	// Parent is its parent's model.
 	Parent string `json:"parent"`
+	// Targets has the name under which the harness and the user's rules let it run on each tier up to the parent's, or "".
+	Targets [catalog.Frontier + 1]string `json:"targets"`
 	// Original is the model from which it was moved down. Without one, only a floor for a file sends it up.
 	Original string `json:"original,omitempty"`
 	// Lookup is set when its task was taken for a lookup.

@@ -43,7 +43,7 @@ func (f *Floors) Keys() []configfile.Setting {
 		{Key: "min_tier_by_class", Take: configfile.Object(classes...)},
 		{Key: "min_tier_by_risk", Take: configfile.Object(risks...)},
 		f.ByPath.setting(),
-		{Key: "route", Take: configfile.Object(rules(&f.Rules))},
+		{Key: "route", Take: configfile.Object(rules(&f.Rules), f.ByPath.setting())},
 	}
 }
 

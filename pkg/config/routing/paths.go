@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,18 +20,23 @@ func (f *PathFloors) setting() configfile.Setting {
 			*f = PathFloors{}
 		}
 		return n.Members(func(pattern string, tier configfile.Node) error {
-			if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "/") == "" || strings.ContainsAny(pattern, "{!") {
-				return tier.Fault(`needs a pattern such as "billing/**" or "*.sql" for its key, without "{" and "!"`)
+			if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "/") == "" || strings.ContainsAny(pattern, `{!\`) {
+				return tier.Fault(`needs a pattern such as "billing/**" or "*.sql" for its key, without "{", "!" and "\"`)
+			}
+			if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
+				home, _ := os.UserHomeDir()
+				pattern = path.Join(filepath.ToSlash(home), rest)
 			}
 			return floor(func(t catalog.Tier) { (*f)[pattern] = max((*f)[pattern], t) })(tier)
 		})
 	}}
 }
 
-// For returns the highest floor for a file's path from a project's root, or NoTier.
+// For returns the highest floor for a file's path, or NoTier. A path is from a project's root, or absolute, and only a
+// pattern that is absolute too can match that.
 func (f PathFloors) For(file string) (highest catalog.Tier) {
 	for pattern, tier := range f {
-		if covers(pattern, file) {
+		if (!filepath.IsAbs(file) || filepath.IsAbs(pattern)) && covers(pattern, file) {
 			highest = max(highest, tier)
 		}
 	}

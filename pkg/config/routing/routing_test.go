@@ -36,17 +36,19 @@ func TestAModelsNameStandsForItsTier(t *testing.T) {
 
 func TestBadRulesAndPatternsAreErrors(t *testing.T) {
 	for route, want := range map[string]string{
-		`"rules": {"Explore": "haiku"}`:                    "must be a list of rules",
-		`"rules": ["Explore"]`:                             "must be an object",
-		`"rules": [{"agent": "Explore"}]`:                  "without a tier",
-		`"rules": [{"agnet": "Explore", "tier": "small"}]`: "neither an agent nor a phrase",
-		`"rules": [{"phrase": "?!", "tier": "small"}]`:     "a letter or a digit",
-		`"rules": [{"agent": "a", "tier": "cheap"}]`:       `or "keep"`,
-		`"min_tier_by_path": ["a"]`:                        "must be an object",
-		`"min_tier_by_path": {"a": "keep"}`:                `must be "small"`,
-		`"min_tier_by_path": {"a[": "mid"}`:                "needs a pattern",
-		`"min_tier_by_path": {"*.{js,ts}": "mid"}`:         "needs a pattern",
-		`"min_tier_by_path": {"": "mid"}`:                  "needs a pattern",
+		`"rules": {"Explore": "haiku"}`:                            "must be a list of rules",
+		`"rules": ["Explore"]`:                                     "must be an object",
+		`"rules": [{"agent": "Explore"}]`:                          "without a tier",
+		`"rules": [{"tier": "small"}]`:                             "neither an agent nor a phrase",
+		`"rules": [{"agent": "a", "phrse": "b", "tier": "small"}]`: "no key of a rule",
+		`"min_tier_by_path": {"a\\b": "mid"}`:                      "needs a pattern",
+		`"rules": [{"phrase": "?!", "tier": "small"}]`:             "a letter or a digit",
+		`"rules": [{"agent": "a", "tier": "cheap"}]`:               `or "keep"`,
+		`"min_tier_by_path": ["a"]`:                                "must be an object",
+		`"min_tier_by_path": {"a": "keep"}`:                        `must be "small"`,
+		`"min_tier_by_path": {"a[": "mid"}`:                        "needs a pattern",
+		`"min_tier_by_path": {"*.{js,ts}": "mid"}`:                 "needs a pattern",
+		`"min_tier_by_path": {"": "mid"}`:                          "needs a pattern",
 	} {
 		if _, err := decodeRoute(t, route); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", route, err, want)
@@ -60,6 +62,8 @@ func TestAPhraseMatchesWholeWords(t *testing.T) {
 		want         bool
 	}{
 		{"release notes", "Write the Release\u00a0\n notes.", true},
+		{"C++", "(a) rotate, (c) deploy", false},
+		{"C++", "port it to c++.", true},
 		{"auth", "find the author", false},
 		{"auth", "see src/auth/a.go", true},
 		{"migração", "Revise a MIGRAÇÃO", true},

@@ -35,7 +35,7 @@ func spaced(text string) string {
 		switch {
 		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
 			out.WriteString(" " + string(r) + " ")
-		case unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+		case unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark), r == '+', r == '#': // as in C++
 			out.WriteRune(r)
 		default:
 			out.WriteByte(' ')
@@ -53,12 +53,7 @@ func rules(into *[]Rule) configfile.Setting {
 		}
 		for _, n.Value = range list.Elements {
 			r := Rule{Tier: -1}
-			err := configfile.Object(
-				configfile.Value("agent", &r.Agent, parseWords),
-				configfile.Value("phrase", &r.Phrase, parseWords),
-				configfile.Value("tier", &r.Tier, parseRuleTier),
-			)(n)
-			if err != nil {
+			if err := n.Members(r.take); err != nil {
 				return err
 			}
 			if r.Tier < 0 || r.Agent+r.Phrase == "" {
@@ -68,6 +63,19 @@ func rules(into *[]Rule) configfile.Setting {
 		}
 		return nil
 	}}
+}
+
+// take reads one key of a rule. An unknown key is an error, because without that condition the rule would match too much.
+func (r *Rule) take(key string, n configfile.Node) error {
+	switch configfile.FoldKey(key) {
+	case "agent":
+		return configfile.Scalar(&r.Agent, parseWords)(n)
+	case "phrase":
+		return configfile.Scalar(&r.Phrase, parseWords)(n)
+	case "tier":
+		return configfile.Scalar(&r.Tier, parseRuleTier)(n)
+	}
+	return n.Fault(`is no key of a rule; use "agent", "phrase" and "tier"`)
 }
 
 func parseWords(text string) (string, error) {

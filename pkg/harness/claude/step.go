@@ -38,10 +38,11 @@ func readStep(mod rawjson.Object, dir string) *hook.Step {
 // orders is the part of a reply that only route.js reads.
 type orders struct {
 	// Model is for the rest of a subagent's requests.
-	Model string      `json:"model,omitempty"`
-	Redo  bool        `json:"redo,omitempty"`
-	Defer bool        `json:"defer,omitempty"`
-	Watch *hook.Watch `json:"watch,omitempty"`
+	Model   string      `json:"model,omitempty"`
+	Unmoved string      `json:"unmoved,omitempty"`
+	Redo    bool        `json:"redo,omitempty"`
+	Defer   bool        `json:"defer,omitempty"`
+	Watch   *hook.Watch `json:"watch,omitempty"`
 }
 
 func (o orders) addTo(reply []byte) []byte {

@@ -93,6 +93,30 @@ func TestEscalationByDeeds(t *testing.T) {
 	})
 }
 
+func TestAMovedChildsOwnChildrenAreJudgedAsIfItHadStayed(t *testing.T) {
+	inEachSetting(t, func(t *testing.T, w *World, args []string) {
+		w.configureRoute(`"rules": [{"phrase": "stay put", "tier": "keep"}]`)
+		w.SetUp()
+		kept, moved := "Stay put and look around.", midEdit("below")
+		s := w.Run(Script{
+			mainLane:         {calls(AgentCall{Prompt: smallEdit("top")}.block())},
+			smallEdit("top"): {calls(AgentCall{Prompt: kept}.block()), calls(AgentCall{Prompt: moved}.block())},
+			kept:             {pwd},
+			moved:            {pwd},
+		}, args...)
+		for prompt, family := range map[string]string{smallEdit("top"): "haiku", kept: "opus", moved: "sonnet"} {
+			if len(s.lane(prompt)) == 0 {
+				t.Errorf("%q never ran", prompt)
+			}
+			for _, r := range s.lane(prompt) {
+				if catalog.Family(r.Model) != family {
+					t.Errorf("%q ran on %s, want %s", prompt, r.Model, family)
+				}
+			}
+		}
+	})
+}
+
 func TestEscalationAfterAFailedRequest(t *testing.T) {
 	inEachSetting(t, func(_ *testing.T, w *World, args []string) {
 		w.Setenv("CLAUDE_CODE_MAX_RETRIES=0")

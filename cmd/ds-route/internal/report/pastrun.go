@@ -60,7 +60,7 @@ func (p pastRun) escalations(in route.Input, d route.Decision) (rises []rise) {
 			first = i
 		}
 		rises = append(rises, rise{up, first})
-		watch = hook.Watch{Tier: models.Tier(up.Model), Parent: in.Parent} // a floor may yet send it higher
+		watch = hook.Watch{Tier: models.Tier(up.Model), Parent: in.Parent, Targets: watch.Targets} // a floor may yet send it higher
 	}
 	return rises
 }

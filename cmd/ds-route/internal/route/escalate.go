@@ -1,6 +1,7 @@
 package route
 
 import (
+	"cmp"
 	"slices"
 
 	"downshift/cmd/ds-route/internal/deeds"
@@ -23,13 +24,22 @@ func WatchOf(in Input, d Decision, spawn string) *hook.Watch {
 	if d.Move != nil {
 		w.Model = d.Move.Model
 	}
+	parent := in.Settings.Catalog.Tier(in.Parent)
+	for tier := catalog.Mid; tier <= parent; tier++ {
+		target, usable := situation{Input: in, to: tier}.target()
+		if usable && tier == parent {
+			target.Name = in.Parent // another model of that tier may be dearer
+		}
+		w.Targets[tier] = target.Name
+	}
 	if d.To < d.From && in.Settings.Escalate {
 		w.Original = in.Placement.Model
 		w.Lookup = in.Task.Lookup
 	}
 	hasPathFloors := len(in.Floors.ByPath)+len(in.Settings.MinTierByPath) > 0 || in.PolicyFault != nil
-	underParent := d.To != catalog.NoTier && d.To < in.Settings.Catalog.Tier(in.Parent)
-	if w.Original != "" || hasPathFloors && underParent && in.Placement.Fixed == "" {
+	underParent := d.To != catalog.NoTier && d.To < parent
+	forced := in.Placement.Fixed != "" && in.Placement.ChosenIn == hook.InEnvironment
+	if w.Original != "" || hasPathFloors && underParent && !forced {
 		return w
 	}
 	return nil
@@ -49,11 +59,9 @@ func Escalate(step hook.Step, files []File, models catalog.Catalog) Escalation {
 	for _, f := range files {
 		floor = max(floor, min(f.Floor, models.Tier(w.Parent)))
 	}
-	switch {
-	case w.Tier < floor && models.Tier(w.Original) < floor:
-		return Escalation{logfile.UnderFloor, w.Parent, true}
-	case w.Tier < floor:
-		return Escalation{logfile.UnderFloor, w.Original, true}
+	switch up := modelForFloor(w, floor, models); {
+	case w.Tier < floor && up != "":
+		return Escalation{logfile.UnderFloor, up, true}
 	case w.Original == "":
 		return Escalation{}
 	case step.Failed:
@@ -70,6 +78,15 @@ func Escalate(step hook.Step, files []File, models catalog.Catalog) Escalation {
 		return Escalation{logfile.RanLong, w.Original, false}
 	}
 	return Escalation{}
+}
+
+// modelForFloor returns the model from which a subagent was moved, if that is enough. Otherwise it returns the lowest
+// target from the floor up to the parent's tier, or "" if the subagent may run on none.
+func modelForFloor(w hook.Watch, floor catalog.Tier, models catalog.Catalog) string {
+	if models.Tier(w.Original) >= floor {
+		return w.Original
+	}
+	return cmp.Or(w.Targets[floor:]...)
 }
 
 // answerStep takes the settings as far as they can be read, because a subagent that was moved must get back up.
@@ -96,7 +113,7 @@ func answerStep(e hook.Event, settings routing.Settings) hook.Reply {
 	}
 	reply := hook.Reply{Move: &hook.Move{Model: up.Model}, Redo: up.Redo, Then: logfile.RouteKinds.Later(record)}
 	if tier := settings.Catalog.Tier(up.Model); tier < settings.Catalog.Tier(step.Watch.Parent) { // a floor may yet send it higher
-		reply.Watch = &hook.Watch{Spawn: step.Watch.Spawn, Model: up.Model, Tier: tier, Parent: step.Watch.Parent}
+		reply.Watch = &hook.Watch{Spawn: step.Watch.Spawn, Model: up.Model, Tier: tier, Parent: step.Watch.Parent, Targets: step.Watch.Targets}
 	}
 	return reply
 }

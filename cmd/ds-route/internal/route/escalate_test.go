@@ -16,8 +16,12 @@ func TestEscalate(t *testing.T) {
 	onHaiku := hook.Watch{Model: "haiku", Tier: small, Parent: "opus", Original: "opus"}
 	onSonnet := hook.Watch{Model: "sonnet", Tier: mid, Parent: "opus", Original: "opus"}
 	looking := hook.Watch{Model: "haiku", Tier: small, Parent: "opus", Original: "opus", Lookup: true}
-	lowered := hook.Watch{Model: "haiku", Tier: small, Parent: "opus", Original: "sonnet"}
-	pinned := hook.Watch{Model: "haiku", Tier: small, Parent: "opus"}
+	all := [...]string{mid: "sonnet", frontier: "opus"}
+	lowered := hook.Watch{Model: "haiku", Tier: small, Parent: "opus", Original: "sonnet", Targets: all}
+	pinned := hook.Watch{Model: "haiku", Tier: small, Parent: "opus", Targets: all}
+	noSonnet, noOpus := pinned, pinned
+	noSonnet.Targets[mid] = ""
+	noOpus.Targets[frontier] = ""
 	underSonnet := hook.Watch{Model: "sonnet", Tier: mid, Parent: "sonnet"}
 	file := func(name string, floor catalog.Tier) []File { return []File{{Name: "notes.md"}, {name, floor}} }
 	for name, c := range map[string]struct {
@@ -42,7 +46,9 @@ func TestEscalate(t *testing.T) {
 		"under a floor":            {hook.Step{Watch: onHaiku}, file("a.go", mid), "floor opus true"},
 		"back to the call's model": {hook.Step{Watch: lowered}, file("a.go", mid), "floor sonnet true"},
 		"past it, for a floor":     {hook.Step{Watch: lowered}, file("a.go", frontier), "floor opus true"},
-		"pinned, under a floor":    {hook.Step{Watch: pinned}, file("a.go", mid), "floor opus true"},
+		"pinned, under a floor":    {hook.Step{Watch: pinned}, file("a.go", mid), "floor sonnet true"},
+		"the next that is usable":  {hook.Step{Watch: noSonnet}, file("a.go", mid), "floor opus true"},
+		"never to a barred model":  {hook.Step{Watch: noOpus}, file("a.go", frontier), ""},
 		"pinned, all else":         {hook.Step{Watch: pinned, Failed: true, FailedCalls: 9, Requests: 99}, file(".env", 0), ""},
 		"never above the parent":   {hook.Step{Watch: underSonnet}, file("a.go", frontier), ""},
 		"no watch":                 {hook.Step{Failed: true}, file("a.go", frontier), ""},
@@ -73,7 +79,8 @@ func TestWhichChildrenAreWatched(t *testing.T) {
 		"pinned":                      {input(lookup, escalate, pinned), ""},
 		"pinned, with floors":         {input(lookup, escalate, pinned, pathFloor), "haiku "},
 		"pinned, with unknown floors": {input(lookup, escalate, pinned, badPolicy), "haiku "},
-		"its model cannot be changed": {input(lookup, escalate, pinned, pathFloor, fixed), ""},
+		"its model cannot be changed": {input(lookup, escalate, chosen("haiku", hook.InEnvironment), pathFloor, fixed), ""},
+		"only its call cannot":        {input(lookup, escalate, pinned, pathFloor, fixed), "haiku "},
 	} {
 		got := ""
 		if w := WatchOf(c.in, Decide(c.in), "spawn"); w != nil {
@@ -103,11 +110,12 @@ func TestAFilesNameAndFloor(t *testing.T) {
 		t.Skip(err)
 	}
 	e := hook.Event{Dir: project, Project: project}
-	settings := routing.Settings{MinTierByPath: routing.PathFloors{"*.sql": mid}}
+	settings := routing.Settings{MinTierByPath: routing.PathFloors{"*.sql": mid, filepath.ToSlash(project) + "/ops/**": mid, "payments": mid}}
 	for path, want := range map[string]string{
 		"main.go":                       "main.go ",
 		"core/new/a.go":                 "core/new/a.go frontier",
 		"src/core/a.go":                 "src/core/a.go ",
+		"ops/a.go":                      "ops/a.go mid",
 		"db/x.SQL":                      "db/x.SQL mid",
 		"lib/gen/a.go":                  "gen/a.go mid",
 		"broken/a.go":                   "a.go frontier",

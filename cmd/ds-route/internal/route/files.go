@@ -28,6 +28,7 @@ func fileAt(path string, e hook.Event, settings routing.Settings) []File {
 func describeFile(path string, e hook.Event, settings routing.Settings) File {
 	f := File{Name: filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))}
 	floors, err := routing.FindFloors(e.Dir, e.Project, filepath.Dir(path))
+	f.Floor = max(floors.ByPath.For(path), settings.MinTierByPath.For(path))
 	if err != nil {
 		f.Floor = catalog.Frontier // a policy that cannot be read may hide any floor
 	}

@@ -53,6 +53,7 @@ func answerSpawn(e hook.Event, settings routing.Settings) hook.Reply {
 	reply := hook.Reply{Move: d.Move, Fault: in.PolicyFault, Then: logfile.RouteKinds.Later(logged)}
 	if e.Spawn.Watchable {
 		reply.Watch = WatchOf(in, d, logged.Spawn)
+		reply.Unmoved = in.Placement.Model
 	}
 	return reply
 }

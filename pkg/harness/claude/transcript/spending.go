@@ -23,9 +23,25 @@ func OfChild(path, id string) iter.Seq[hook.Spending] {
 	return func(yield func(hook.Spending) bool) {
 		r := newReader(path)
 		child := r.readChild(path)
+		if !child.Finished && grows(path) { // The client writes in batches, and may tell of the stop first.
+			r = newReader(path)
+			child = r.readChild(path)
+		}
 		new(history.Ledger).Admit(r.session)
 		yield(hook.Spending{Child: id, Call: child.Call, Models: Sum(child)})
 	}
+}
+
+// grows reports whether a file gets longer in the next moment.
+func grows(path string) bool {
+	const batchTime = 150 * time.Millisecond
+	before, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	time.Sleep(batchTime)
+	after, err := os.Stat(path)
+	return err == nil && after.Size() > before.Size()
 }
 
 // OfSession reads the main agent, and then the subagents that did not finish. One that is stopped, runs out of turns

@@ -18,13 +18,14 @@ const EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 /** @typedef {"low" | "medium" | "high" | "xhigh" | "max"} Effort */
 /** @typedef {{effort?: Effort, isolation?: string}} Call The fields of an Agent call that agent.spawn does not repeat. */
 /** @typedef {{model: string, original?: string}} Watch It has more, which only ds-route reads. */
-/** @typedef {{model?: string, redo?: boolean, defer?: boolean, watch?: Watch}} Orders */
+/** @typedef {{model?: string, unmoved?: string, redo?: boolean, defer?: boolean, watch?: Watch}} Orders */
 /** @typedef {Orders & {move?: {model: string, effort?: Effort}}} Reply */
 
 /**
  * @typedef {object} Child A subagent whose requests this mod changes or watches.
  * @property {string} cwd
  * @property {string} [model] It is set on each request, after an escalation or a move that came too late for agent.spawn.
+ * @property {string} [unmoved] The model that it would have had, if the client gave it another because of ds-route.
  * @property {Effort} [effort]
  * @property {boolean} mayHaveOwnEffort An effort that we cannot see may have been asked for, so ours only lowers it.
  * @property {Watch} [watch]
@@ -114,15 +115,21 @@ async function askAboutSpawn($, session, e, call, resolvedModel) {
  */
 async function route($, session, e, call, start) {
   const cwd = e.cwd ?? (await $.session.cwd())
-  const first = await askAboutSpawn($, session, e, call)
+  // The client would let a moved subagent's own subagents inherit its cheaper model. They are judged, and if they are not
+  // moved they run, as if it had not been moved.
+  const parent = await session.children.get(e.parentAgentId)
+  const judged = { ...e, parentModel: parent?.unmoved ?? e.parentModel }
+  const first = await askAboutSpawn($, session, judged, call)
   const started = await start(first.move ? { ...e, model: first.move.model } : e)
   if (!started.agentId) return started
 
   // The child's first request is about to be made, and waits for this promise.
-  const final = first.defer ? askAboutSpawn($, session, e, call, started.model) : Promise.resolve(first)
-  session.children.set(started.agentId, final.then(({ move, watch }) => ({
+  const resolvedModel = started.model === e.parentModel ? judged.parentModel : started.model
+  const final = first.defer ? askAboutSpawn($, session, judged, call, resolvedModel) : Promise.resolve(first)
+  session.children.set(started.agentId, final.then(({ move, watch, unmoved }) => ({
     cwd,
-    model: first.defer ? move?.model : undefined,
+    model: first.move ? undefined : (move?.model ?? (parent?.unmoved && unmoved)),
+    unmoved: move || parent?.unmoved ? unmoved : undefined,
     effort: move?.effort,
     mayHaveOwnEffort: Boolean(first.defer || e.workflow),
     watch,
