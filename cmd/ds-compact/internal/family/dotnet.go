@@ -1,8 +1,11 @@
 package family
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-var dotnet = Family{Name: "dotnet", newReader: func() Reader { return &dotnetReader{} }}
+var dotnet = Family{Name: "dotnet", newReader: newDotnetReader}
 
 var dotnetRefusals = []refusal{
 	{reasonInteractive, []string{"--interactive"}},
@@ -25,28 +28,91 @@ func recogniseDotnet(args []string) (*Family, string) {
 	return nil, reasonUnknown
 }
 
-// dotnetReader reads the restore and build steps of the .NET SDK, which indents them by two spaces. It stops at the
-// first line at the margin that is not a compiler's warning, so all that a test run prints is kept.
-type dotnetReader struct{ done bool }
+// dotnetPassWords has the word before a passing test in each language of the .NET SDK, which follows the system's.
+var dotnetPassWords = [...]string{
+	"Passed", "Aprovado", "Başarılı", "Bestanden", "Correctas", "Powodzenie", "Réussi", "Superato", "Úspěšné", "Пройден",
+	"成功", "已通过", "已通過", "통과",
+}
 
-func (r *dotnetReader) Idle() bool { return false }
+func startsDotnet(line string) bool {
+	isTestRun := strings.HasPrefix(line, "Test run for ") && strings.Contains(line, ".dll")
+	return isTestRun || isDotnetStep(line) || isDotnetPass(line)
+}
 
-func (r *dotnetReader) Read(line string, _ Held) Verdict {
-	if r.done || line == "" {
-		return Keep
-	}
+// dotnetReader reads the restore and build steps of the .NET SDK, and the results of VSTest's console logger. The
+// logger prints a test's report, which is its error or its text, under its result.
+type dotnetReader struct {
+	pass        span // the previous line, if it was a pass; it names the test whose report may follow
+	afterResult bool
+	inReport    bool
+	// mayResume is set in a report after a stack frame or two empty lines, which are the ways in which a report ends.
+	mayResume  bool
+	afterBlank bool
+}
+
+func newDotnetReader() Reader { return &dotnetReader{} }
+
+func (r *dotnetReader) Idle() bool { return !r.inReport && !r.afterResult }
+
+func (r *dotnetReader) join() {} // Each line that the reader drops is unmistakable by itself.
+
+func (r *dotnetReader) Read(line string, held Held) Verdict {
 	indent, text := indented(line)
-	if indent == 0 {
-		r.done = !strings.Contains(line, ": warning ") && !strings.HasPrefix(line, "MSBuild version ")
+	startsReport := r.afterResult && indent == 2 && hasAnySuffix(text, ":", "：")
+	if startsReport {
+		r.pass.settle(held, Keep)
+		r.inReport = true
 	}
-	if indent == 2 && isDotnetStep(text) {
+	r.pass.settle(held, Drop)
+	isResult := indent == 2 && (hasDotnetTime(text) || strings.HasPrefix(text, "Failed "))
+	if r.mayResume && isResult || hasAnyPrefix(line, "Failed!  - ", "Passed!  - ", "Total tests: ") {
+		r.inReport = false
+	}
+	isFrame := indent >= 3 && strings.HasPrefix(text, "at ")
+	r.mayResume = isFrame || line == "" && r.afterBlank
+	r.afterBlank = line == ""
+	r.afterResult = isResult
+	switch {
+	case r.inReport:
+		return Keep
+	case isDotnetPass(line):
+		return r.pass.add(held, Spare)
+	case isDotnetStep(line) || isDotnetTestProgress(line):
 		return Drop
 	}
 	return Keep
 }
 
-func isDotnetStep(text string) bool {
+// isDotnetPass matches "  Passed Shop.CartTests.Adds [3 ms]".
+func isDotnetPass(line string) bool {
+	indent, text := indented(line)
+	return indent == 2 && hasDotnetTime(text) && slices.Contains(dotnetPassWords[:], firstWord(text))
+}
+
+// hasDotnetTime reports whether text ends in a time such as " [3 ms]", " [< 1 ms]" or " [1 m 2 s]".
+func hasDotnetTime(text string) bool {
+	if !hasAnySuffix(text, " ms]", " s]", " m]", " h]") {
+		return false
+	}
+	return strings.HasSuffix(strings.TrimRight(text, "0123456789 <hms]"), " [")
+}
+
+func isDotnetStep(line string) bool {
+	indent, text := indented(line)
+	if indent != 2 {
+		return false
+	}
 	restored := strings.HasPrefix(text, "Restored ") && strings.Contains(text, "proj (in ")
-	built := strings.HasPrefix(text[len(firstWord(text)):], " -> ") && hasAnySuffix(text, ".dll", ".exe")
-	return restored || built || text == "Determining projects to restore..." || text == "All projects are up-to-date for restore."
+	built := hasAnySuffix(text, ".dll", ".exe") && strings.HasPrefix(text[len(firstWord(text)):], " -> ")
+	upToDate := strings.HasSuffix(text, " projects are up-to-date for restore.")
+	return restored || built || upToDate || text == "Determining projects to restore..."
+}
+
+// isDotnetTestProgress matches what VSTest and xUnit print on their way to the tests.
+func isDotnetTestProgress(line string) bool {
+	if rest, ok := strings.CutPrefix(line, "[xUnit.net "); ok {
+		return hasAnyPrefix(strings.TrimLeft(rest, "0123456789:."), "]   Discovering: ", "]   Discovered:  ", "]   Finished:    ")
+	}
+	matched := strings.HasPrefix(line, "A total of ") && strings.HasSuffix(line, " test files matched the specified pattern.")
+	return matched || line == "Starting test execution, please wait..."
 }

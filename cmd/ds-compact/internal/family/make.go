@@ -60,8 +60,6 @@ func (r *stepReader) Read(line string, held Held) Verdict {
 		if v, ok := r.directory(line, held); ok {
 			return v
 		}
-	case isViteProgress(line):
-		return Drop
 	case isCMakeStep(line) || isQuietCommand(line):
 		r.step.settle(held, Drop)
 		return r.step.add(held, Spare)
@@ -138,8 +136,4 @@ func isQuietCommand(line string) bool {
 func isOneCommand(args string) bool {
 	// Four searches are several times faster here than strings.ContainsAny, and nearly every line of a build comes here.
 	return !strings.Contains(args, ";") && !strings.Contains(args, "&") && !strings.Contains(args, "|") && !strings.Contains(args, ": ")
-}
-
-func isViteProgress(line string) bool {
-	return line == "transforming..." || line == "rendering chunks..." || line == "computing gzip size..."
 }

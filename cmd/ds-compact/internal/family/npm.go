@@ -19,10 +19,13 @@ var foreachFlags = []string{"--from", "--include", "--exclude", "-j", "--jobs", 
 
 // recogniseBun differs from npm in that it runs a file as readily as a script, and "bun build" prints a bundle.
 func recogniseBun(args []string) (*Family, string) {
-	if sub, _ := subcommand(args, packageFlags); sub == "build" {
+	switch sub, _ := subcommand(args, packageFlags); sub {
+	case "build":
 		return nil, reasonUnknown
+	case "test":
+		return accept(&bunTest, args, bunRefusals)
 	}
-	if words := operands(args, packageFlags); len(words) > 0 && words[0] != "test" && slices.ContainsFunc(words, isScriptPath) {
+	if slices.ContainsFunc(operands(args, packageFlags), isScriptPath) {
 		return nil, reasonScript
 	}
 	return recogniseNpm(args)

@@ -54,6 +54,10 @@ var programs = []struct {
 	{[]string{"mvn", "mvnw"}, recogniseMaven},
 	{[]string{"gradle", "gradlew"}, recogniseGradle},
 	{[]string{"dotnet"}, recogniseDotnet},
+	{[]string{"swift"}, recogniseSwift},
+	{[]string{"xcodebuild"}, recogniseXcodebuild},
+	{[]string{"next", "vite", "astro"}, recogniseWeb},
+	{[]string{"tsup"}, recogniseTsup},
 }
 
 func recogniseProgram(program string, args []string) (*Family, string) {

@@ -49,6 +49,10 @@ func TestRecognise(t *testing.T) {
 		"maven":      {"mvn test", "./mvnw -pl app clean verify"},
 		"gradle":     {"./gradlew test --tests X", "gradle clean :app:testDebugUnitTest"},
 		"dotnet":     {"dotnet build", "dotnet test"},
+		"bun":        {"bun test", "bun test src/cart.test.ts --bail"},
+		"swift":      {"swift build -c release", "swift test --parallel"},
+		"xcodebuild": {"xcodebuild -scheme Shop", "xcodebuild clean test -scheme Shop"},
+		"web":        {"next build", "npx vite build --mode test", "astro build", "tsup src/index.ts"},
 	} {
 		for _, command := range commands {
 			argv := strings.Fields(command)
@@ -128,4 +132,11 @@ func FuzzRecognise(f *testing.F) {
 			t.Errorf("got %v and the reason %q", family, reason)
 		}
 	})
+}
+
+func TestOtherWorkOfBunSwiftAndWebToolsIsRefused(t *testing.T) {
+	wantRefused(t, reasonWatcher, "bun test --watch", "bun --hot test", "vite build -w", "tsup --watch")
+	wantRefused(t, reasonListing, "swift test list", "swift build --show-bin-path", "xcodebuild -list", "xcodebuild -showBuildSettings")
+	wantRefused(t, reasonTask, "xcodebuild archive", "xcodebuild -exportArchive")
+	wantRefused(t, reasonUnknown, "swift", "swift run", "swift a.swift test", "vite", "next dev", "astro preview")
 }

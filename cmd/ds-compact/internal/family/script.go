@@ -27,6 +27,10 @@ var runners = [...]runner{
 	{"rb", startsRSpec, newRSpecReader},
 	{"P", startsPHPUnit, newPHPUnitReader},
 	{"[", startsMaven, newMavenReader},
+	{"b(", startsBun, newBunReader},
+	{" T", startsDotnet, newDotnetReader},
+	{"ABCDEFGHIJKLMNOPQRSTUVWXYZ◇✔\U001007C8\U0010105B", startsSwift, newSwiftReader},
+	{" ▲RCtrc0123456789", startsWeb, newWebReader},
 	{"⎯sTpt=F", startsReport, func() Reader { return reportReader{} }},
 }
 
