@@ -41,10 +41,23 @@ func SettingsFiles(dir string) []string {
 		files = append(files,
 			filepath.Join(project, ".claude", "settings.json"),
 			filepath.Join(project, ".claude", "settings.local.json"))
+		if root := gitRoot(project); root != "" && root != project && root != paths.UnderHome() {
+			files = append(files, filepath.Join(root, ".claude", "settings.local.json"))
+		}
 	}
 	files = append(files, filepath.Join(ManagedDir(), "managed-settings.json"))
 	dropIns, _ := filepath.Glob(filepath.Join(ManagedDir(), "managed-settings.d", "*.json"))
 	return append(files, dropIns...)
+}
+
+// gitRoot returns the top of the nearest checkout around dir, which for a worktree is that of the main checkout, or "".
+func gitRoot(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, ".git")) {
+			return cmp.Or(mainCheckout(dir), dir)
+		}
+	}
+	return ""
 }
 
 // Layer is one settings file, or all of them as a mod reads them merged.
