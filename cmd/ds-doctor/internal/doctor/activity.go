@@ -12,6 +12,7 @@ import (
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/eventlog/logfile"
+	claude "downshift/pkg/harness/claude/doctor"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/shell"
 	"downshift/pkg/tools"
@@ -208,10 +209,16 @@ func (x exam) activity() {
 	x.unknownModels(h.decisions, models)
 	for _, family := range slices.Sorted(maps.Keys(h.cut)) {
 		if h.cut[family] {
-			x.Warn(checkup.AllowFix(cmp.Or(testCommands[family], "YOUR TEST COMMAND")),
+			x.Warn(wrappingFix(cmp.Or(testCommands[family], "YOUR TEST COMMAND")),
 				"a long %s failure was cut by the client before ds-compact saw it", family)
 		}
 	}
+}
+
+// wrappingFix is the fix for a test command that was not wrapped. The log does not say why it was not.
+func wrappingFix(command string) string {
+	return "Have the agent run it as a plain line, with no quote or redirect; ds-compact explain 'LINE' shows what is in the way. " +
+		"Only in Claude Code without the mod, also " + claude.AllowWrapping(command) + ". The next wrapped run clears this"
 }
 
 func (x exam) latestPing(outcome string) {

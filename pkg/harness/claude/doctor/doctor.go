@@ -47,6 +47,8 @@ type checker struct {
 	programs tools.Programs
 	// cacheScope is where ds-cache is set up, if programs has it.
 	cacheScope modScope
+	// workingMods are the tools whose mods were found to work.
+	workingMods []tools.Tool
 }
 
 // Client is this client's entry in ds-doctor's table.

@@ -219,3 +219,65 @@ func TestMods(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatKeepsCommandsFromBeingWrapped(t *testing.T) {
+	const (
+		noRule    = `the client cuts a long failure | Restore ds-compact's mod, or add "Bash(go test *)", `
+		bothForms = `{"permissions":{"allow":["Bash(go test *)","Bash(ds-compact -- go test *)"]}}`
+	)
+	for name, c := range map[string]struct {
+		mod                   bool
+		user, project, prefix string
+		want                  []string
+	}{
+		"the mod needs no rule":    {mod: true},
+		"no mod and no rule":       {want: []string{noRule}},
+		"a rule for one form":      {user: `{"permissions":{"allow":["Bash(go test *)"]}}`, want: []string{noRule}},
+		"rules for both forms":     {user: bothForms},
+		"a rule for all commands":  {user: `{"permissions":{"allow":["Bash"]}}`},
+		"a project's rules":        {project: bothForms, want: []string{noRule}},
+		"a prefix in the shell":    {mod: true, prefix: "audit", want: []string{"warning: CLAUDE_CODE_SHELL_PREFIX, in the environment"}},
+		"a prefix in the settings": {mod: true, user: `{"env":{"CLAUDE_CODE_SHELL_PREFIX":"audit"}}`, want: []string{"PREFIX, in user.json"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lower, upper := user(hooksOf(tools.Compact)), project(nil)
+			lower.settings = rawjson.Value(c.user).Object()
+			upper.settings = rawjson.Value(c.project).Object()
+			checker := newChecker(t, lower, upper)
+			t.Setenv("CLAUDE_CODE_SHELL_PREFIX", c.prefix)
+			if c.mod {
+				for _, f := range setup.ModFiles(claude.Dir(), tools.Compact, "ds-compact") {
+					write(t, f.Path, f.Part)
+				}
+			}
+			checker.mods()
+			checker.Findings = nil
+			checker.overrides()
+			checkFindings(t, checker, c.want...)
+		})
+	}
+}
+
+func TestTheGitRootsLocalSettingsWinInASubfolder(t *testing.T) {
+	c := newChecker(t)
+	root := c.Dir
+	c.Dir = filepath.Join(root, "sub")
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	atRoot, inSubfolder := filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(c.Dir, ".claude", "settings.local.json")
+	write(t, filepath.Join(root, ".git", "HEAD"), nil)
+	write(t, atRoot, []byte(`{"key":1}`))
+	write(t, inSubfolder, []byte(`{"key":2}`))
+	wantWinner := func(want string) {
+		t.Helper()
+		c.layers = nil
+		c.readLayers()
+		if _, path := c.setting("key"); path != want {
+			t.Errorf("%s wins, want %s", path, want)
+		}
+	}
+	wantWinner(atRoot)
+	// The client does not take a home that is a repository for a project's root.
+	t.Setenv("HOME", root)
+	t.Setenv("USERPROFILE", root)
+	wantWinner(inSubfolder)
+}

@@ -50,8 +50,9 @@ func (s modScope) fix(tool tools.Tool) string {
 
 func (c *checker) mods() {
 	for _, tool := range tools.All() {
-		if c.programs[tool] != "" && setup.ModFiles("", tool, "") != nil {
-			c.mod(tool)
+		needsMod := c.programs[tool] != "" && setup.ModFiles("", tool, "") != nil
+		if needsMod && c.mod(tool) {
+			c.workingMods = append(c.workingMods, tool)
 		}
 	}
 }

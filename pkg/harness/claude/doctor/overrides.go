@@ -30,6 +30,7 @@ var variables = []struct {
 	{"CLAUDE_CODE_SUBAGENT_MODEL_FORCE", tools.Route, checkup.Failure, wire.Truthy, "overrides every model that ds-route sets"},
 	{"CLAUDE_CODE_SUBAGENT_MODEL", tools.Route, checkup.Failure, func(v string) bool { return !strings.EqualFold(v, "inherit") }, "chooses a model for every subagent, so none is routed"},
 	{"CLAUDE_CODE_EFFORT_LEVEL", tools.Route, checkup.Warning, func(string) bool { return true }, "can override the effort that ds-route sets"},
+	{"CLAUDE_CODE_SHELL_PREFIX", tools.Compact, checkup.Warning, func(string) bool { return true }, "keeps ds-compact's mod from wrapping any command, so a long failure may be cut"},
 	{"CLAUDE_CODE_SIMPLE", "", checkup.Failure, wire.Truthy, "turns all hooks off"},
 	{"DOWNSHIFT_CONTROL_SHARE", tools.Route, checkup.Failure, notAShare, "is no number under 1, so nothing is routed"},
 	{"DOWNSHIFT_NO_ROUTE", tools.Route, checkup.Warning, config.IsOn, "turns routing off"},
@@ -126,21 +127,29 @@ func (c *checker) spawnRules() {
 	}
 }
 
+// allowRules looks at the rules for the wrapper. The mod needs none. The command hook wraps a command only when the user's
+// own settings allow it both with and without the prefix.
 func (c *checker) allowRules() {
-	bashRules := 0
+	canWrap := slices.Contains(c.workingMods, tools.Compact)
 	for _, l := range c.layers {
 		for value := range l.settings.Get("permissions").Object().Get("allow").Elements() {
 			rule := value.Text()
-			if strings.HasPrefix(rule, "Bash") && !strings.Contains(rule, tools.Stash.Binary()) {
-				bashRules++
+			allowsWrapper := rule == "Bash" || rule == "Bash(*)" || strings.Contains(rule, tools.Compact.Binary())
+			if allowsWrapper && l.setup == "ds-setup" {
+				canWrap = true
 			}
 			if rest, ok := strings.CutPrefix(rule, "Bash(ds-compact"); ok && strings.Trim(rest, " -:*)") == "" && strings.Contains(rest, "*") {
 				c.Warn(checkup.RemoveKey(rule, l.path), "the rule %s allows any command behind the prefix", rule)
 			}
 		}
 	}
-	if bashRules == 0 {
-		c.Warn(checkup.AllowFix("go test")+", or the like for your tests",
-			"no rule allows a test command, so results are only filtered, after the client has cut a long failure")
+	if !canWrap {
+		c.Warn("Restore ds-compact's mod, or "+AllowWrapping("go test")+", or the like for your tests",
+			"no rule allows a test command behind the wrapper, so without the mod nothing is wrapped and the client cuts a long failure")
 	}
+}
+
+// AllowWrapping is the part of a fix that lets ds-compact wrap a command without its mod.
+func AllowWrapping(command string) string {
+	return fmt.Sprintf(`add "Bash(%[1]s *)", "Bash(ds-compact -- %[1]s *)" to permissions.allow in your user settings`, command)
 }
