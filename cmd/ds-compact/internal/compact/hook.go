@@ -26,6 +26,7 @@ func Hook(e hook.Event) hook.Reply {
 		reply.Then = collect
 		return reply
 	case e.Kind == hook.AfterTool && e.Can.Replace && !e.Shell.Background:
+		collect() // This may have been the session's last run.
 		return after(e)
 	}
 	return hook.Reply{}

@@ -16,23 +16,35 @@ import (
 
 const parkedLimit = 1 << 20
 
-// parkedFile returns a session's file. No other user can guess its name.
-func parkedFile(session string) string {
-	return filepath.Join(os.TempDir(), "ds-compact-"+eventlog.Hash("parked", session))
+// parkedFile returns a session's file in a directory. No other user can guess its name.
+func parkedFile(dir, session string) string {
+	return filepath.Join(dir, "ds-compact-"+eventlog.Hash("parked", session))
 }
 
 func park(session string, r *eventlog.Compaction) {
-	if f, err := os.OpenFile(parkedFile(session), os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NONBLOCK, 0o600); err == nil {
+	path := parkedFile(os.TempDir(), session)
+	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NONBLOCK, 0o600); err == nil {
 		_, _ = fmt.Fprintln(f, r.Family, r.Exit, r.Before, r.After, r.Unmeasured)
 		_ = f.Close()
 	}
 }
 
-// Collect logs the runs that a session has parked. Any command could have written the file, so only counts and a
-// short name are taken from it.
+// Collect logs the runs that a session has parked.
 func Collect(harness, session string) {
-	taken := fmt.Sprintf("%s.%d", parkedFile(session), os.Getpid())
-	if session == "" || os.Rename(parkedFile(session), taken) != nil { // If several hooks run at once, only one can rename the file.
+	if session == "" {
+		return
+	}
+	collectFile(parkedFile(os.TempDir(), session), harness, session)
+	// Claude Code's sandbox has a temporary directory of its own, which the client names to hooks in this variable.
+	if dir := os.Getenv("CLAUDE_TMPDIR"); dir != "" {
+		collectFile(parkedFile(dir, session), harness, session)
+	}
+}
+
+// collectFile takes only counts and a short name from a file, because any command could have written it.
+func collectFile(path, harness, session string) {
+	taken := fmt.Sprintf("%s.%d", path, os.Getpid())
+	if os.Rename(path, taken) != nil { // If several hooks run at once, only one can rename the file.
 		return
 	}
 	text, _ := smallfile.Head(taken, parkedLimit)

@@ -12,7 +12,8 @@ func TestParkedRunsAreLoggedOnceAndNothingElseIs(t *testing.T) {
 	state := t.TempDir()
 	t.Setenv("DOWNSHIFT_STATE_DIR", state)
 	t.Setenv("TMPDIR", t.TempDir())
-	if err := os.WriteFile(parkedFile("s"), []byte("/home/me/secret 0 9 1 false\ngotest 0 -9 1 false\nnonsense\n"), 0o600); err != nil {
+	planted := []byte("/home/me/secret 0 9 1 false\ngotest 0 -9 1 false\nnonsense\n")
+	if err := os.WriteFile(parkedFile(os.TempDir(), "s"), planted, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	park("s", &eventlog.Compaction{Family: "gotest", Exit: 3, Before: 900, After: 80})

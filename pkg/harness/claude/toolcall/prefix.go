@@ -82,26 +82,69 @@ func writeScript(stateDir, path string) error {
 	return err
 }
 
-// sandboxHides reports whether a sandboxed command may be unable to read a file. It looks only at the part of each denied
-// path that comes before a wildcard.
+// knownFilesystemKeys are the keys of "sandbox.filesystem" whose effect on reading sandboxHides knows.
+var knownFilesystemKeys = []string{"denyRead", "allowRead", "denyWrite", "allowWrite", "allowManagedReadPathsOnly", "disabled"}
+
+// sandboxHides reports whether a sandboxed command may be unable to read a file. A wrong "no" would fail the command, so
+// in doubt it says yes.
 func sandboxHides(e hook.Event, file string) bool {
 	layers, _ := claude.SettingsFor(e)
-	sandboxed := false
+	sandboxed, inDoubt := false, false
 	var denied []string
 	for _, layer := range layers {
-		sandboxed = sandboxed || jsonfile.At(layer.Object, "sandbox", "enabled").True()
-		denied = append(denied, jsonfile.Strings(jsonfile.At(layer.Object, "sandbox", "filesystem", "denyRead"))...)
+		sandbox := layer.Get("sandbox").Object()
+		sandboxed = sandboxed || sandbox.Get("enabled").True()
+		inDoubt = inDoubt || jsonfile.At(layer.Object, "permissions", "blockReadsOutsideWorkingDirectories").True()
+		for _, member := range sandbox.Get("filesystem").Object() {
+			inDoubt = inDoubt || !slices.Contains(knownFilesystemKeys, member.Key.Text())
+		}
+		denied = append(denied, jsonfile.Strings(jsonfile.At(sandbox, "filesystem", "denyRead"))...)
+		for credential := range jsonfile.At(sandbox, "credentials", "files").Elements() {
+			denied = append(denied, credential.Object().Get("path").Text())
+		}
 		for _, rule := range jsonfile.Strings(layer.Rules("deny")) {
 			if path, ok := strings.CutPrefix(rule, "Read("); ok {
 				denied = append(denied, strings.TrimSuffix(path, ")"))
 			}
 		}
 	}
-	return sandboxed && slices.ContainsFunc(denied, func(pattern string) bool {
-		fixed, _, _ := strings.Cut(pattern, "*")
-		if fixed == "~" {
-			fixed = "~/"
-		}
-		return strings.HasPrefix(file, paths.FromDir(e.Dir, fixed))
+	covers := func(pattern string) bool { return mayCover(pattern, e.Dir, file) }
+	return sandboxed && (inDoubt || slices.ContainsFunc(denied, covers))
+}
+
+// mayCover reports whether a denied path may stand for a file or a folder above it. Where such a path starts depends on
+// the settings file that has it, which a mod cannot tell. So it is tried from the user's settings, and from dir upwards.
+func mayCover(pattern, dir, file string) bool {
+	if i := strings.IndexAny(pattern, "[{"); i >= 0 {
+		pattern = pattern[:i] + "*"
+	}
+	pattern = strings.NewReplacer("**/", "*", "?", "*").Replace(pattern)
+	starts := []string{claude.Dir(), "/"}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		starts = append(starts, dir)
+	}
+	if rest, ok := strings.CutPrefix(pattern, "~"); ok {
+		starts, pattern = []string{paths.UnderHome()}, rest
+	}
+	// The sandbox hides what a link points to.
+	realFile := followLinks(file)
+	return slices.ContainsFunc(starts, func(start string) bool {
+		path := filepath.Join(start, pattern)
+		return isWithin(path, file) || isWithin(followLinks(path), realFile)
 	})
+}
+
+func isWithin(pattern, file string) bool {
+	return shell.Match(pattern, file) || shell.Match(filepath.Join(pattern, "*"), file)
+}
+
+// followLinks resolves the links in as much of a path as exists.
+func followLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(followLinks(parent), filepath.Base(path))
+	}
+	return path
 }
