@@ -63,6 +63,10 @@ func cargoTestCount(line string) (n int, ok bool) {
 	return n, ok && (rest == " tests" || rest == " test")
 }
 
+func isCargoPass(line string) bool {
+	return strings.HasPrefix(line, "test ") && strings.HasSuffix(line, " ... ok")
+}
+
 type cargoPart uint8
 
 const (
@@ -75,6 +79,7 @@ const (
 type cargoReader struct {
 	part     cargoPart
 	testing  bool // a test program has started, so on stderr any line may be its own
+	midway   bool // the line that announces the tests is missing
 	expected int  // how many tests the harness announced
 	inTest   bool // with --nocapture: a test has been named and its result has not come
 	printed  bool // a test has printed text since the last failure
@@ -85,10 +90,16 @@ func newCargoReader() Reader { return &cargoReader{} }
 
 func (r *cargoReader) Idle() bool { return r.part == cargoIdle && !r.testing }
 
+func (r *cargoReader) join() { r.midway = true }
+
 func (r *cargoReader) Read(line string, held Held) Verdict {
+	if r.part == cargoIdle && r.midway && isCargoPass(line) {
+		r.part = cargoResults
+	}
 	if r.part == cargoIdle {
 		if n, ok := cargoTestCount(line); ok {
 			r.part, r.expected = cargoResults, n
+			r.midway = false
 			return Keep
 		}
 		if !r.testing && isCargoStep(line) {
@@ -144,7 +155,7 @@ func (r *cargoReader) isTotal(line string) bool {
 		sum += n
 		_, counts, _ = strings.Cut(rest, ";")
 	}
-	return sum == r.expected
+	return sum == r.expected || r.midway
 }
 
 // isCargoDots matches a row of the terse format in which all passed: "...... 87/120", or the last, with no count.

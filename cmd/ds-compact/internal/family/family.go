@@ -23,7 +23,17 @@ type Family struct {
 func (f *Family) NewReader() Reader { return f.newReader() }
 
 // NewReaderAfterGap returns a reader for a stream of which an unknown part is missing.
-func (f *Family) NewReaderAfterGap() Reader { return &gapReader{family: f} }
+func (f *Family) NewReaderAfterGap() Reader {
+	fresh := f.newReader()
+	if script, ok := fresh.(*prefixReader); ok {
+		script.plain = newGapReader(script.plain, nil)
+		return script
+	}
+	return newGapReader(fresh, f)
+}
+
+// Unreadable stands in for a line that is too long or overwrites itself. No reader knows it.
+const Unreadable = "\x00"
 
 // A Reader judges the lines of one stream, in order.
 type Reader interface {
@@ -49,7 +59,12 @@ const (
 	Spare
 	// Final is for a line that nobody waits for, but that is shown at the end unless settled.
 	Final
+	// Tentative is a drop that only [Held.Restore] takes back.
+	Tentative
 )
+
+// A Lane tells apart the lines of tasks that share a stream. A stream starts in lane 0.
+type Lane int32
 
 // A Mark identifies a line whose verdict was put off. Later lines have greater marks, and none is zero.
 type Mark int64
@@ -58,9 +73,13 @@ type Mark int64
 type Held interface {
 	// Mark returns the mark that the line being read gets if its verdict is put off.
 	Mark() Mark
-	// Settle gives the verdict Keep, Drop or Spare to the undecided lines from first to last inclusive. Lines that
-	// are decided or already shown stay as they are.
+	// Settle gives the verdict Keep, Drop, Spare or Tentative to the lane's undecided lines from first to last
+	// inclusive. Lines that are decided, tentative or already shown stay as they are.
 	Settle(first, last Mark, v Verdict)
+	// Restore keeps all of the lane's undecided and tentative lines.
+	Restore()
+	// Select puts the line being read, and later ones, in a lane. Settle and Restore never reach another lane's lines.
+	Select(lane Lane)
 }
 
 // A span is a run of undecided lines that will all get the same verdict. The zero span is empty.
@@ -88,21 +107,3 @@ func (s *span) settle(held Held, v Verdict) {
 
 // keepHeld keeps every undecided line.
 func keepHeld(held Held) { held.Settle(1, held.Mark(), Keep) }
-
-// gapReader keeps every line after a gap, until one shows that the family's own reader can start again.
-type gapReader struct {
-	family *Family
-	found  Reader
-}
-
-func (r *gapReader) Read(line string, held Held) Verdict {
-	if r.found != nil {
-		return r.found.Read(line, held)
-	}
-	if r.family.resumes != nil && r.family.resumes(line) {
-		r.found = r.family.newReader()
-	}
-	return Keep
-}
-
-func (r *gapReader) Idle() bool { return false }

@@ -44,6 +44,13 @@ func startsGo(line string) bool {
 	return hasAnyPrefix(line, "=== RUN   ", "--- FAIL: ", "ok  \t", "?   \t", "go: downloading ")
 }
 
+// isGoResult matches the pass of a test or a subtest.
+func isGoResult(line string) bool {
+	_, text := indented(line)
+	_, timed := cutTime(text, "s)")
+	return timed && strings.HasPrefix(text, "--- PASS: ")
+}
+
 // isGoFail matches the line that ends the output of a failed package.
 func isGoFail(line string) bool {
 	return strings.HasPrefix(line, "FAIL\t")
@@ -64,6 +71,7 @@ type goReader struct {
 	quiet    bool // the command has no -v, so any RUN line was printed by a test
 	hidden   bool // a script hides the command
 	guessing bool // the command is hidden, and its output has not yet shown whether it has -v
+	midway   bool // tests may have started before the first line
 
 	serial   []byte                // the top-level test that is running and has not paused
 	reported []byte                // the top-level test whose subtests' results are being listed
@@ -104,6 +112,8 @@ func newHiddenGoReader() Reader {
 
 func (r *goReader) Idle() bool { return !r.running() && !r.failed }
 
+func (r *goReader) join() { r.midway = true }
+
 func (r *goReader) running() bool { return len(r.serial) > 0 || r.resumed > 0 }
 
 // goLabelEnd is the length of "=== RUN   " and of "--- PASS: ". The test's name follows it.
@@ -141,8 +151,26 @@ func (r *goReader) Read(line string, held Held) Verdict {
 			return v
 		}
 	}
+	if r.midway && !r.quiet {
+		if v, ok := r.startedUnseen(line, held); ok {
+			return v
+		}
+	}
 	r.keepContext(held)
 	return Keep
+}
+
+// startedUnseen reads the lines of a test whose RUN line is missing.
+func (r *goReader) startedUnseen(line string, held Held) (Verdict, bool) {
+	switch {
+	case isGoResult(line):
+		r.name.settle(held, Drop)
+		return Drop, true
+	case hasAnyPrefix(line, "=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  ") && !strings.Contains(line[goLabelEnd:], " "):
+		r.name.settle(held, Drop)
+		return r.name.add(held, Open), true
+	}
+	return Keep, false
 }
 
 // keepContext keeps the held lines that say where a line of printed text came from.

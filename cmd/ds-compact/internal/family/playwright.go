@@ -27,6 +27,13 @@ func startsPlaywright(line string) bool {
 	return ok && counted && hasAnyPrefix(rest, " tests using ", " test using ")
 }
 
+// isPlaywrightPass matches "  ✓   9 [chromium] › cart.spec.ts:3:1 › adds up (49ms)".
+func isPlaywrightPass(line string) bool {
+	text, ticked := strings.CutPrefix(line, "  ✓ ")
+	_, text, numbered := cutNumber(text)
+	return ticked && numbered && strings.Contains(text, " › ") && strings.HasSuffix(text, ")")
+}
+
 // playwrightReader reads the list and line reporters of Playwright Test.
 type playwrightReader struct {
 	tests   outline
@@ -39,6 +46,8 @@ type playwrightReader struct {
 func newPlaywrightReader() Reader { return &playwrightReader{} }
 
 func (r *playwrightReader) Idle() bool { return !r.active && !r.failed }
+
+func (r *playwrightReader) join() { r.active = true }
 
 func (r *playwrightReader) Read(line string, held Held) Verdict {
 	if !r.active {

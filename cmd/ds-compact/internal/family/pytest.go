@@ -62,6 +62,8 @@ func newPytestReader() Reader {
 
 func (r *pytestReader) Idle() bool { return r.part == pytestIdle }
 
+func (r *pytestReader) join() { r.part = pytestResults }
+
 func (r *pytestReader) Read(line string, held Held) Verdict {
 	switch r.part {
 	case pytestIdle:
@@ -191,6 +193,13 @@ func (r *pytestReader) workerResult(line string, held Held) Verdict {
 	}
 	r.header.settle(held, Drop)
 	return Drop
+}
+
+// isPytestPassLine matches "a.py::test_b PASSED [ 42%]".
+func isPytestPassLine(line string) bool {
+	text, counted := cutPytestProgress(line)
+	id := firstWord(text)
+	return counted && strings.Contains(id, "::") && isPytestPass(id, text)
 }
 
 // isPytestPass matches "id PASSED", given its first word. Only parameters or "<- file" bring spaces into an id.

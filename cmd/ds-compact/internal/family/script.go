@@ -3,6 +3,7 @@ package family
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A runner is a tool that a script may start. Its output is noticed by a line that only it prints.
@@ -20,9 +21,11 @@ var runners = [...]runner{
 	{"t", startsUnittest, newUnittestReader},
 	{" ", startsVitest, newVitestReader},
 	{"PF ", startsJest, newJestReader},
+	{"✓✖P", startsGotestsum, newGotestsumReader},
 	{"T▶✔✖", startsNode, newNodeReader},
 	{"R", startsPlaywright, newPlaywrightReader},
 	{" r", startsCargo, newCargoReader},
+	{" ", startsNextest, newNextestReader},
 	{"T", startsCTest, newCTestReader},
 	{"rb", startsRSpec, newRSpecReader},
 	{"P", startsPHPUnit, newPHPUnitReader},
@@ -32,6 +35,19 @@ var runners = [...]runner{
 	{"ABCDEFGHIJKLMNOPQRSTUVWXYZ◇✔\U001007C8\U0010105B", startsSwift, newSwiftReader},
 	{" ▲RCtrc0123456789", startsWeb, newWebReader},
 	{"⎯sTpt=F", startsReport, func() Reader { return reportReader{} }},
+}
+
+// midwayRunners are the runners that are also known by a single result. Their readers are joiners.
+var midwayRunners = [...]struct {
+	isResult  func(line string) bool
+	newReader func() Reader
+}{
+	{isGoResult, newHiddenGoReader},
+	{isPytestPassLine, newPytestReader},
+	{isVitestPass, newVitestReader},
+	{isPlaywrightPass, newPlaywrightReader},
+	{isCargoPass, newCargoReader},
+	{isNextestPass, newNextestReader},
 }
 
 // startsReport matches the start of a failure or of printed text whose runner went unnoticed, as it does when its
@@ -56,20 +72,22 @@ type scriptReader struct {
 	runner Reader
 	kind   *runner // the row of runners that made runner; nil for Mocha, which has none
 	blanks int     // how many blank lines came just before this one
-	// candidates has, for the first byte of a line, the runners that such a line may start.
-	candidates [256][]*runner
+	midway bool    // the output may start among a runner's results
 }
 
-func newScriptReader() Reader {
-	r := &scriptReader{}
+// candidates has, for the first byte of a line, the runners that such a line may start.
+var candidates = sync.OnceValue(func() *[256][]*runner {
+	var table [256][]*runner
 	for i := range runners {
 		for _, char := range runners[i].firstChars {
 			first := string(char)[0]
-			r.candidates[first] = append(r.candidates[first], &runners[i])
+			table[first] = append(table[first], &runners[i])
 		}
 	}
-	return r
-}
+	return &table
+})
+
+func (r *scriptReader) join() { r.midway = true }
 
 func (r *scriptReader) Idle() bool { return r.runner == nil || r.runner.Idle() }
 
@@ -82,7 +100,7 @@ func (r *scriptReader) Read(line string, held Held) Verdict {
 	if !r.Idle() {
 		return r.runner.Read(line, held)
 	}
-	if line != "" {
+	if line != "" && !r.joinsRun(line) {
 		r.notice(line, blanks, held)
 	}
 	if r.runner != nil {
@@ -94,9 +112,24 @@ func (r *scriptReader) Read(line string, held Held) Verdict {
 	return r.steps.Read(line, held)
 }
 
+// joinsRun starts a runner whose first line is missing, if line is one of its results.
+func (r *scriptReader) joinsRun(line string) bool {
+	if !r.midway || r.runner != nil {
+		return false
+	}
+	for _, kind := range midwayRunners {
+		if kind.isResult(line) {
+			r.runner = kind.newReader()
+			r.runner.(joiner).join()
+			return true
+		}
+	}
+	return false
+}
+
 // notice switches to the runner whose output starts at line, if there is one.
 func (r *scriptReader) notice(line string, blanks int, held Held) {
-	for _, kind := range r.candidates[line[0]] {
+	for _, kind := range candidates()[line[0]] {
 		if kind.starts(line) {
 			if kind != r.kind {
 				keepHeld(held)

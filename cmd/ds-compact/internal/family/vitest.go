@@ -35,6 +35,12 @@ func recogniseVitest(args []string) (*Family, string) {
 
 func startsVitest(line string) bool { return strings.HasPrefix(line, " RUN  v") }
 
+// isVitestPass matches the line of a passing file, or of a passing test in the verbose reporter.
+func isVitestPass(line string) bool {
+	text, ticked := strings.CutPrefix(line, " ✓ ")
+	return ticked && isScriptPath(firstWord(text)) && strings.HasSuffix(text, "ms")
+}
+
 // vitestReader reads Vitest's default, verbose and tree reporters, from the banner to the first report or the totals.
 type vitestReader struct {
 	tree    outline
@@ -50,6 +56,8 @@ type vitestReader struct {
 func newVitestReader() Reader { return &vitestReader{} }
 
 func (r *vitestReader) Idle() bool { return !r.active && !r.failed }
+
+func (r *vitestReader) join() { r.active = true }
 
 func (r *vitestReader) Read(line string, held Held) Verdict {
 	if !r.active {

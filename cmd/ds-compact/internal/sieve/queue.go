@@ -16,17 +16,23 @@ type queue struct {
 	lines []heldLine  // those before head have been shown or dropped
 	head  int         // the first line still held
 	base  family.Mark // the mark of lines[0]
+	lane  family.Lane // the lane of the line being read
 
 	// Until the dropped bytes reach minSaving, dropped lines stay in the queue and can still be shown.
 	minSaving    int64
 	droppedLines int64
 	droppedBytes int64
+	repeats      int64 // how many of the dropped lines repeat a shown one
 }
 
 type heldLine struct {
 	start, end int32
+	lane       family.Lane
 	verdict    family.Verdict
+	repeat     bool
 }
+
+func (l *heldLine) decided() bool { return l.verdict == family.Keep || l.verdict == family.Drop }
 
 // saving reports whether enough has been dropped for the drops to be final.
 func (q *queue) saving() bool { return q.droppedBytes >= q.minSaving }
@@ -38,7 +44,7 @@ func (q *queue) Mark() family.Mark { return q.base + family.Mark(len(q.lines)) }
 func (q *queue) Settle(first, last family.Mark, v family.Verdict) {
 	end := min(last-q.base+1, family.Mark(len(q.lines)))
 	for i := max(first-q.base, family.Mark(q.head)); i < end; i++ {
-		if line := &q.lines[i]; line.verdict != family.Keep && line.verdict != family.Drop {
+		if line := &q.lines[i]; line.lane == q.lane && !line.decided() && line.verdict != family.Tentative {
 			line.verdict = v
 			if v == family.Drop {
 				q.count(1, int(line.end-line.start))
@@ -46,6 +52,18 @@ func (q *queue) Settle(first, last family.Mark, v family.Verdict) {
 		}
 	}
 }
+
+// Restore implements [family.Held].
+func (q *queue) Restore() {
+	for i := q.head; i < len(q.lines); i++ {
+		if line := &q.lines[i]; line.lane == q.lane && !line.decided() {
+			line.verdict = family.Keep
+		}
+	}
+}
+
+// Select implements [family.Held].
+func (q *queue) Select(lane family.Lane) { q.lane = lane }
 
 // skipMark uses up the mark of a line that bypassed the empty queue, as the reader may have noted it.
 func (q *queue) skipMark() { q.base++ }
@@ -70,10 +88,22 @@ func (q *queue) add(line []byte, v family.Verdict) {
 	default:
 		start := len(q.text)
 		q.text = append(q.text, line...)
-		q.lines = append(q.lines, heldLine{int32(start), int32(len(q.text)), v})
+		q.lines = append(q.lines, heldLine{start: int32(start), end: int32(len(q.text)), lane: q.lane, verdict: v})
 		if len(q.text) > maxHeldBytes || len(q.lines) > maxHeldLines {
 			q.makeRoom()
 		}
+	}
+}
+
+// addRepeat drops a line that repeats a shown one.
+func (q *queue) addRepeat(line []byte) {
+	if q.repeats == 0 && !q.saving() {
+		q.minSaving += RepeatsNoteSize
+	}
+	q.repeats++
+	q.add(line, family.Drop)
+	if !q.saving() && len(q.lines) > 0 {
+		q.lines[len(q.lines)-1].repeat = true
 	}
 }
 
@@ -133,6 +163,9 @@ func (q *queue) show(end int) {
 				continue
 			}
 			q.count(-1, int(line.start-line.end))
+			if line.repeat {
+				q.repeats--
+			}
 		}
 		line.verdict = family.Keep
 	}
@@ -142,9 +175,9 @@ func (q *queue) show(end int) {
 // finish empties the queue at the end of the stream.
 func (q *queue) finish() {
 	for i := q.head; i < len(q.lines); i++ {
-		if q.lines[i].verdict == family.Spare {
-			mark := q.base + family.Mark(i)
-			q.Settle(mark, mark, family.Drop)
+		if line := &q.lines[i]; line.verdict == family.Spare || line.verdict == family.Tentative {
+			line.verdict = family.Drop
+			q.count(1, int(line.end-line.start))
 		}
 	}
 	q.show(len(q.lines))

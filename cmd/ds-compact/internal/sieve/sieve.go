@@ -7,6 +7,7 @@ package sieve
 import (
 	"bytes"
 	"io"
+	"strings"
 	"unsafe"
 
 	"downshift/cmd/ds-compact/internal/family"
@@ -17,8 +18,6 @@ const (
 	maxLine = 64 << 10
 	// maxStep is how much input is judged between writes, which bounds the output buffer.
 	maxStep = 256 << 10
-	// unreadable stands in for a line that is too long or overwrites itself. No family knows it.
-	unreadable = "\x00"
 )
 
 // A Sieve filters one stream. It is not safe for concurrent use.
@@ -33,7 +32,10 @@ type Sieve struct {
 	shown    bool   // the unfinished line has been written so far, so the rest of it must be too
 	unread   bool   // the unfinished line is too long, or its start is missing
 	plain    []byte // room for a line without its colour codes
+	broken   bool   // the unfinished line is the one that a gap cut into
 	endsLine bool
+
+	diagnostics diagnostics
 }
 
 // New returns a sieve that writes to out. It drops nothing unless it drops at least minSaving bytes in all, so a
@@ -80,23 +82,27 @@ func (s *Sieve) Release() error {
 	return s.flush()
 }
 
-// Gap says that output is missing at this point. Nothing more is dropped until the family is sure where it is.
+// Gap says that output is missing at this point. From here on only unmistakable lines are dropped.
 func (s *Sieve) Gap() {
 	if s.reader == nil {
 		return
 	}
 	s.showPartial()
 	s.partial = s.partial[:0]
-	s.unread = true
+	s.unread, s.broken = true, true
+	s.queue.Select(0)
 	s.reader = s.family.NewReaderAfterGap()
 	_ = s.flush() // The next call returns the error.
 }
 
 // Close writes all that is left to show. It does not close the underlying writer.
 func (s *Sieve) Close() error {
-	// A last line without its newline may have been cut short, so it is never judged.
-	if len(s.partial) > 0 {
-		s.showPartial()
+	// A last line without its newline may have been cut short, so it is never dropped. The reader still sees it, as
+	// it may need held lines as its context. Harnesses trim the last newline from every result.
+	if len(s.partial) > 0 && !s.shown {
+		s.reader.Read(s.colourless(s.partial), &s.queue)
+		s.queue.add(s.partial, family.Keep)
+		s.partial = s.partial[:0]
 	}
 	s.queue.finish()
 	return s.flush()
@@ -108,6 +114,14 @@ func (s *Sieve) Dropped() (lines, bytes int64) {
 		return 0, 0
 	}
 	return s.queue.droppedLines, s.queue.droppedBytes
+}
+
+// Repeats returns how many of the dropped lines repeat a line that was shown.
+func (s *Sieve) Repeats() int64 {
+	if !s.queue.saving() {
+		return 0
+	}
+	return s.queue.repeats
 }
 
 // EndsLine reports whether what was written so far is empty or ends in a newline.
@@ -126,9 +140,9 @@ func (s *Sieve) split(p []byte) {
 			s.extend(p[:end])
 			s.endPartial()
 		case simple:
-			s.queue.add(p[:end], s.read(p[:end-1]))
+			s.judge(p[:end], asString(p[:end-1]))
 		default:
-			s.queue.add(p[:end], s.readColoured(p[:end]))
+			s.judge(p[:end], s.colourless(p[:end]))
 		}
 		p = p[end:]
 	}
@@ -152,19 +166,20 @@ func (s *Sieve) extend(p []byte) {
 // endPartial judges the line that extend has completed. The reader sees even a line that is already shown, to
 // follow the runner's state.
 func (s *Sieve) endPartial() {
-	var v family.Verdict
-	if s.unread {
-		v = s.reader.Read(unreadable, &s.queue)
-	} else {
-		v = s.readColoured(s.partial)
+	text := family.Unreadable
+	if !s.unread {
+		text = s.colourless(s.partial)
 	}
-	if s.shown {
+	switch {
+	case !s.shown:
+		s.judge(s.partial, text)
+	case !s.broken: // A reader that starts after a gap knows already that it has missed something.
+		s.reader.Read(text, &s.queue)
 		s.queue.skipMark()
-	} else {
-		s.queue.add(s.partial, v)
+		s.diagnostics = nil
 	}
 	s.partial = s.partial[:0]
-	s.shown, s.unread = false, false
+	s.shown, s.unread, s.broken = false, false, false
 }
 
 // showPartial shows everything held, up to the end of the unfinished line.
@@ -176,20 +191,31 @@ func (s *Sieve) showPartial() {
 	}
 }
 
-// readColoured judges a whole line that may have colour codes and carriage returns.
-func (s *Sieve) readColoured(line []byte) family.Verdict {
-	s.plain = appendColourless(s.plain[:0], line[:len(line)-1])
-	text := bytes.TrimRight(s.plain, "\r")
-	if bytes.IndexByte(text, '\r') >= 0 {
-		return s.reader.Read(unreadable, &s.queue)
+// judge queues a whole line with the reader's verdict on its text.
+func (s *Sieve) judge(line []byte, text string) {
+	v := s.reader.Read(text, &s.queue)
+	mayMatter := len(s.diagnostics) > 0 || strings.HasSuffix(text, "]")
+	// Behind a task's prefix, a line's indent and the names of tests are hidden, so repeats stay there.
+	shownPlain := v == family.Keep && s.queue.lane == 0
+	if mayMatter && shownPlain && s.diagnostics.repeats(text, !s.reader.Idle()) {
+		s.queue.addRepeat(line)
+		return
 	}
-	return s.read(text)
+	s.queue.add(line, v)
 }
 
-func (s *Sieve) read(text []byte) family.Verdict {
-	// Readers promise not to retain the line, which saves a copy of each.
-	return s.reader.Read(unsafe.String(unsafe.SliceData(text), len(text)), &s.queue)
+// colourless returns the text of a line that may have colour codes and carriage returns.
+func (s *Sieve) colourless(line []byte) string {
+	s.plain = appendColourless(s.plain[:0], bytes.TrimSuffix(line, []byte("\n")))
+	text := bytes.TrimRight(s.plain, "\r")
+	if bytes.IndexByte(text, '\r') >= 0 {
+		return family.Unreadable
+	}
+	return asString(text)
 }
+
+// asString saves a copy of each line, which is safe because readers promise not to retain it.
+func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 func (s *Sieve) flush() error {
 	ready := s.queue.ready
