@@ -26,7 +26,8 @@ func newBunReader() Reader { return &bunReader{} }
 
 func (r *bunReader) Idle() bool { return !r.active }
 
-func (r *bunReader) join() {} // A pass is enough to start the reader.
+// join keeps the first pass, which names the test that printed any text before it.
+func (r *bunReader) join() { r.files.printed = true }
 
 func (r *bunReader) Read(line string, held Held) Verdict {
 	const fileDepth, testDepth = 0, 1

@@ -63,11 +63,13 @@ func tentative(v Verdict) Verdict {
 	return v
 }
 
+var failureStarts = []string{"not ok ", "panic: ", "(fail) ", "Failed!", "Test Run Failed", "✖ ", "✘ ", "× ", "● ", "⎯⎯"}
+
 // reportsFailure matches the lines in which runners name or count their failures. It errs on the side of matching,
 // which only keeps more.
 func reportsFailure(line string) bool {
 	_, text := indented(line)
-	if strings.Contains(text, "FAIL") || hasAnyPrefix(text, "not ok ", "panic: ", "(fail) ", "✖ ", "✘ ", "× ", "● ", "⎯⎯") {
+	if strings.Contains(text, "FAIL") || hasAnyPrefix(text, failureStarts...) {
 		return true
 	}
 	return countsSome(text, " fail") || countsSome(text, " error")

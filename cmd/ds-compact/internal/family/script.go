@@ -48,6 +48,7 @@ var midwayRunners = [...]struct {
 	{isPlaywrightPass, newPlaywrightReader},
 	{isCargoPass, newCargoReader},
 	{isNextestPass, newNextestReader},
+	{startsBun, newBunReader},
 }
 
 // startsReport matches the start of a failure or of printed text whose runner went unnoticed, as it does when its
