@@ -63,7 +63,11 @@ func tentative(v Verdict) Verdict {
 	return v
 }
 
-var failureStarts = []string{"not ok ", "panic: ", "(fail) ", "Failed!", "Test Run Failed", "✖ ", "✘ ", "× ", "● ", "⎯⎯"}
+var failureStarts = []string{
+	"not ok ", "panic: ", "(fail) ", "✖ ", "✘ ", "× ", "● ", "⎯⎯",
+	"Failed!", "Test Run Failed", // dotnet test
+	"Error occurred prerendering ", "Export encountered ", // Next.js
+}
 
 // reportsFailure matches the lines in which runners name or count their failures. It errs on the side of matching,
 // which only keeps more.
@@ -72,7 +76,9 @@ func reportsFailure(line string) bool {
 	if strings.Contains(text, "FAIL") || hasAnyPrefix(text, failureStarts...) {
 		return true
 	}
-	return countsSome(text, " fail") || countsSome(text, " error")
+	// dotnet test words its totals in the system's language, but not its stack frames.
+	isDotnetFrame := strings.HasPrefix(text, "at ") && strings.Contains(text, ":line ")
+	return isDotnetFrame || countsSome(text, " fail") || countsSome(text, " error")
 }
 
 // countsSome reports whether a number other than zero stands directly before word, as in "2 failed".
