@@ -24,11 +24,6 @@ func Mend(path string, err error) string {
 	return "Replace or delete " + path
 }
 
-// AllowFix is the fix for a test command that no rule allows.
-func AllowFix(command string) string {
-	return fmt.Sprintf(`Allow the command, so that it can be wrapped: add "Bash(%s *)" to permissions.allow`, command)
-}
-
 // Count returns a number with a noun, in the plural unless the number is 1.
 func Count(n int, noun string) string {
 	if n == 1 {

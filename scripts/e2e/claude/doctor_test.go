@@ -144,7 +144,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 			w.Sh("mkdir -m 500 locked")
 			w.Setenv("DOWNSHIFT_STATE_DIR=" + w.Path("locked/a/b"))
 		}, "failure cannot be used"},
-		"a disabled mod":         {set(`"enabledPlugins": {"ds-compact@skills-dir": false}`), "warning mod is disabled: failures"},
+		"a disabled mod":         {set(`"enabledPlugins": {"ds-compact@skills-dir": false}`), "warning mod is disabled: a long"},
 		"broken settings":        {file(local, "{\n\"a\": 1\noops\n}"), "failure settings.local.json:3"},
 		"settings with comments": {edit(UserSettings, "{\n", "{\n// mine\n"), "failure not strict JSON"},
 		"all hooks off":          {set(`"disableAllHooks": true`), "failure sets disableAllHooks"},
@@ -154,7 +154,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"few models":             {set(`"availableModels": ["opus"]`), "failure leaves out haiku"},
 		"an old client":          {file("~/bin/version", "2.1.90 (Claude Code)"), "failure 2.1.90 is too old"},
 		"no client":              {run("mv ~/bin/claude ~"), "warning cannot be checked"},
-		"no allow rule":          {edit(UserSettings, `"Bash(go test *)"`, `"Read"`), "warning no rule allows a test command"},
+		"no allow rule":          {run("rm -r ~/.claude/skills/ds-compact"), "warning no rule allows a test command"},
 		"a blanket rule": {
 			edit(UserSettings, `"allow": [`, "\"allow\": [\n\"Bash(ds-compact *)\",\n"),
 			"warning any command behind the prefix",

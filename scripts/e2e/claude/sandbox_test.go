@@ -119,9 +119,12 @@ func TestWhatTheSandboxHidesFailsNoCommand(t *testing.T) {
 			w.Project = w.Path("sub") // From here, a path that is relative to the user's settings leads elsewhere.
 			w.Install("~/tools", "ds-setup", "ds-compact")
 			w.Sh(`"$HOME/tools/ds-setup" --without route`)
-			s := w.Run(Commands(Bash("go test -v pass")), "--permission-mode", "manual")
-			if got := s.result(0); !strings.HasPrefix(got, inSandbox) || !strings.Contains(got, "\nPASS") {
-				t.Errorf("the model read: %.300s", got)
+			for _, setup := range []string{"mod", "hook"} {
+				s := w.Run(Commands(Bash("go test -v pass")), "--permission-mode", "manual")
+				if got := s.result(0); !strings.HasPrefix(got, inSandbox) || !strings.Contains(got, "\nPASS") {
+					t.Errorf("%s: the model read: %.300s", setup, got)
+				}
+				w.removeMods()
 			}
 		})
 	}

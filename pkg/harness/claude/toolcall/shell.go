@@ -37,7 +37,8 @@ func readShell(f *wire.Fields, e hook.Event) *hook.Shell {
 	}
 	s.Rules = func() hook.Rules {
 		layers, unreadable := claude.SettingsFor(e)
-		return rules{layers, unreadable, s.Substitute != nil}
+		self, _ := os.Executable()
+		return rules{layers, unreadable, s.Substitute != nil, sandboxHides(e, self)}
 	}
 	return s
 }
@@ -69,6 +70,8 @@ type rules struct {
 	unreadable string
 	// seeOriginal is set when the client will judge the line as the agent wrote it.
 	seeOriginal bool
+	// hidden is set when a sandboxed command may not find this program.
+	hidden bool
 }
 
 // Allow reads only the user's own file: the client ignores a project's allow rules until the project is trusted.
@@ -97,6 +100,9 @@ func (r rules) Object(text string) *hook.Objection {
 func (r rules) Opaque(command []string) string {
 	if r.unreadable != "" {
 		return r.unreadable + " cannot be read, and may hold a rule"
+	}
+	if r.hidden {
+		return "the sandbox may not be able to read ds-compact"
 	}
 	for _, layer := range r.layers {
 		// The sandbox picks these out by name, so with a prefix they would run inside it.
