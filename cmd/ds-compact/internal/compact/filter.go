@@ -91,7 +91,7 @@ func divertsOutput(redirect line.Word) bool {
 }
 
 // Filter returns a result without its noise and the number of lines that went, which is 0 when there is nothing to gain.
-func Filter(source Source, r *hook.Result) (text string, omitted int64) {
+func Filter(source Source, r *hook.Result) (text string, omitted sieve.Omitted) {
 	out := &boundedBuffer{limit: min(len(r.Text), int(r.Window.Shown(int64(len(r.Text)), false)))}
 	if r.Overflow != "" {
 		out.limit = max(overflowShown, int(r.Window.Preview))
@@ -110,10 +110,10 @@ func Filter(source Source, r *hook.Result) (text string, omitted int64) {
 		_, err = io.WriteString(s, r.Text)
 	}
 	if errors.Join(err, s.Close()) == nil {
-		omitted, _ = s.Dropped()
+		omitted = s.Omitted()
 	}
-	if omitted == 0 {
-		return r.Text, 0
+	if omitted.Lines == 0 {
+		return r.Text, omitted
 	}
 	return out.String(), omitted
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/sieve"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
@@ -95,14 +96,14 @@ func after(e hook.Event) hook.Reply {
 		return hook.Reply{}
 	}
 	var reply hook.Reply
-	text, omitted := r.Text, int64(0)
+	text, omitted := r.Text, sieve.Omitted{}
 	wrapped := inner != nil || e.Shell.Substituted // The wrapper has shortened and logged such a run.
 	if !wrapped {
 		text, omitted = Filter(source, r)
 	}
 	if r.Cut[1] > 0 {
 		reply.Output = new(withLastLine(text, cutNotice(omitted, bare)))
-	} else if omitted > 0 {
+	} else if omitted.Lines > 0 {
 		reply.Output = new(withLastLine(text, wrapper.Footer(omitted, true)))
 	}
 	if !wrapped {

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"downshift/pkg/cmdline/console"
+	"downshift/cmd/ds-compact/internal/sieve"
+	"downshift/cmd/ds-compact/internal/wrapper"
 )
 
 // longestRepeated is the length of the longest command line that a notice repeats.
@@ -20,10 +21,10 @@ func withLastLine(text, line string) string {
 
 // cutNotice is the last line of a failure from which the harness has cut a part. The harness cuts only failures: the
 // output of a command that succeeds is shown whole, or saved in a file, which the hook then filters.
-func cutNotice(omitted int64, command string) string {
+func cutNotice(omitted sieve.Omitted, command string) string {
 	notice := "[ds-compact: "
-	if omitted > 0 {
-		notice += console.Counted(int(omitted), "routine line") + " omitted; "
+	if omitted.Lines > 0 {
+		notice += wrapper.Omission(omitted) + "; "
 	}
 	notice += "the client cut this output, so the failure may be missing. "
 	command = strings.TrimRight(command, " \t\n;")

@@ -98,7 +98,7 @@ func (q *queue) add(line []byte, v family.Verdict) {
 // addRepeat drops a line that repeats a shown one.
 func (q *queue) addRepeat(line []byte) {
 	if q.repeats == 0 && !q.saving() {
-		q.minSaving += RepeatsNoteSize
+		q.minSaving += repeatsNoteSize
 	}
 	q.repeats++
 	q.add(line, family.Drop)

@@ -8,8 +8,8 @@ import (
 const (
 	// maxRemembered bounds the diagnostics that are remembered. Repeats of any more are kept.
 	maxRemembered = 1 << 14
-	// RepeatsNoteSize is the room that a caller's note may take, beyond minSaving, to count the repeats.
-	RepeatsNoteSize = 28
+	// repeatsNoteSize is the room that a caller's note may take, beyond minSaving, to count the repeats.
+	repeatsNoteSize = 28
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -42,7 +42,7 @@ func (d *diagnostics) repeats(line string, testing bool) bool {
 
 // isMSBuildDiagnostic matches "/shop/Cart.cs(3,52): warning CS8625: text [/shop/Shop.csproj]" at the margin.
 func isMSBuildDiagnostic(line string) bool {
-	if len(line) < RepeatsNoteSize || line[0] == ' ' || line[0] == '\t' || !strings.HasSuffix(line, "]") {
+	if len(line) < repeatsNoteSize || line[0] == ' ' || line[0] == '\t' || !strings.HasSuffix(line, "]") {
 		return false
 	}
 	place, message, _ := strings.Cut(line, "): ")

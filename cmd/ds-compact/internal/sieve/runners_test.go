@@ -140,14 +140,14 @@ func TestARepeatedDiagnosticStaysOnce(t *testing.T) {
 	for _, command := range []string{"dotnet build", "make"} {
 		r := start(command, 0)
 		r.feed(diagnostic + "\nBuild FAILED.\n\n" + diagnostic + "    1 Error(s)\n")
-		if got := r.finish(); got != want || r.Repeats() != 1 {
-			t.Errorf("%s: %d repeats in %q", command, r.Repeats(), got)
+		if got := r.finish(); got != want || r.Omitted().Repeats != 1 {
+			t.Errorf("%s: %d repeats in %q", command, r.Omitted().Repeats, got)
 		}
 	}
 	r := start("dotnet build", len(diagnostic))
 	r.feed(diagnostic + diagnostic)
-	if got := r.finish(); got != diagnostic+diagnostic || r.Repeats() != 0 {
-		t.Errorf("with no room for the count: %d repeats in %q", r.Repeats(), got)
+	if got := r.finish(); got != diagnostic+diagnostic || r.Omitted().Repeats != 0 {
+		t.Errorf("with no room for the count: %d repeats in %q", r.Omitted().Repeats, got)
 	}
 }
 

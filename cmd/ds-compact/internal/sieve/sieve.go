@@ -116,12 +116,18 @@ func (s *Sieve) Dropped() (lines, bytes int64) {
 	return s.queue.droppedLines, s.queue.droppedBytes
 }
 
-// Repeats returns how many of the dropped lines repeat a line that was shown.
-func (s *Sieve) Repeats() int64 {
+// Omitted counts the lines that were left out.
+type Omitted struct {
+	Lines   int64
+	Repeats int64 // those of Lines that repeat a line that was shown
+}
+
+// Omitted returns the counts for the note at the end of the output.
+func (s *Sieve) Omitted() Omitted {
 	if !s.queue.saving() {
-		return 0
+		return Omitted{}
 	}
-	return s.queue.repeats
+	return Omitted{Lines: s.queue.droppedLines, Repeats: s.queue.repeats}
 }
 
 // EndsLine reports whether what was written so far is empty or ends in a newline.

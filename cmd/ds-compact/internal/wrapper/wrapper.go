@@ -13,6 +13,7 @@ import (
 
 	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/sieve"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness"
@@ -20,9 +21,9 @@ import (
 
 const (
 	footerOpening = "[ds-compact: "
-	footerClosing = " routine lines omitted; " + config.ExecVariable + "=0 shows them]\n"
+	footerClosing = "; " + config.ExecVariable + "=0 shows them]\n"
 	// MinSaving is the least that is worth dropping: what the footer takes, with a line break in front.
-	MinSaving = len("\n" + footerOpening + "99" + footerClosing)
+	MinSaving = len("\n" + footerOpening + "99 routine lines omitted" + footerClosing)
 )
 
 // HasFooter reports whether some part of an output has been shortened.
@@ -30,14 +31,26 @@ func HasFooter(output string) bool {
 	return strings.HasPrefix(output, footerOpening) || strings.Contains(output, "\n"+footerOpening)
 }
 
+// Omission says how many lines were left out, and how many of those were repeats.
+func Omission(omitted sieve.Omitted) string {
+	text := strconv.FormatInt(omitted.Lines, 10) + " routine lines omitted"
+	if omitted.Lines == 1 {
+		text = "1 routine line omitted"
+	}
+	if omitted.Repeats > 0 {
+		text += " (" + strconv.FormatInt(omitted.Repeats, 10) + " repeated)"
+	}
+	return text
+}
+
 // Footer returns the last line of a shortened output, or "" when nothing was dropped.
-func Footer(lines int64, atLineStart bool) string {
-	if lines == 0 {
+func Footer(omitted sieve.Omitted, atLineStart bool) string {
+	if omitted.Lines == 0 {
 		return ""
 	}
-	footer := footerOpening + strconv.FormatInt(lines, 10) + footerClosing
-	if lines == 1 {
-		footer = strings.NewReplacer("lines", "line", "them", "it").Replace(footer)
+	footer := footerOpening + Omission(omitted) + footerClosing
+	if omitted.Lines == 1 {
+		footer = strings.Replace(footer, "them", "it", 1)
 	}
 	if !atLineStart {
 		return "\n" + footer
@@ -111,12 +124,13 @@ func cannotRun(program string, err error) int {
 
 // writeFooter writes the footer after the first stream that was shortened.
 func writeFooter(streams []*stream) {
-	var total int64
+	var total sieve.Omitted
 	var first *stream
 	for _, s := range streams {
-		lines, _ := s.sieve.Dropped()
-		total += lines
-		if lines > 0 && first == nil {
+		omitted := s.sieve.Omitted()
+		total.Lines += omitted.Lines
+		total.Repeats += omitted.Repeats
+		if omitted.Lines > 0 && first == nil {
 			first = s
 		}
 	}
