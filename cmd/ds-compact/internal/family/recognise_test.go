@@ -52,7 +52,7 @@ func TestRecognise(t *testing.T) {
 		"bun":        {"bun test", "bun test src/cart.test.ts --bail"},
 		"swift":      {"swift build -c release", "swift test --parallel"},
 		"xcodebuild": {"xcodebuild -scheme Shop", "xcodebuild clean test -scheme Shop"},
-		"web":        {"next build", "npx vite build --mode test", "astro build", "tsup src/index.ts"},
+		"web":        {"next build", "npx vite build --mode test", "pnpm astro build", "tsup src/index.ts"},
 	} {
 		for _, command := range commands {
 			argv := strings.Fields(command)

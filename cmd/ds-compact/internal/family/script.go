@@ -49,6 +49,7 @@ var midwayRunners = [...]struct {
 	{isCargoPass, newCargoReader},
 	{isNextestPass, newNextestReader},
 	{startsBun, newBunReader},
+	{isWebRow, newWebReader},
 }
 
 // startsReport matches the start of a failure or of printed text whose runner went unnoticed, as it does when its
