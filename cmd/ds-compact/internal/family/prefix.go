@@ -30,17 +30,25 @@ func (r *prefixReader) Read(line string, held Held) Verdict {
 		r.last = nil
 		held.Select(0)
 	}
-	if r.busy {
+	if r.busy || line == "" {
 		return r.readPlain(line, held)
 	}
 	if line == Unreadable {
 		r.warnTasks(held)
 	}
-	p, ok := cutPrefix(line)
+	if end := prefixEnd(line); end > 0 {
+		return r.readPrefixed(line, end, held)
+	}
+	if isTurboProgress(line) {
+		return Drop
+	}
+	return r.readPlain(line, held)
+}
+
+// readPrefixed reads a line that may have a prefix before the space at end.
+func (r *prefixReader) readPrefixed(line string, end int, held Held) Verdict {
+	p, ok := cutPrefix(line, end)
 	if !ok {
-		if isTurboProgress(line) {
-			return Drop
-		}
 		return r.readPlain(line, held)
 	}
 	task := r.tasks[p.name]
@@ -120,28 +128,40 @@ type prefixed struct {
 	announces  bool // the line is the task runner's own, and says that the task starts
 }
 
-// cutPrefix splits a line that has the form of a task's.
-func cutPrefix(line string) (prefixed, bool) {
-	end := strings.IndexByte(line, ' ')
-	if end < 1 || end > maxPrefix {
-		return prefixed{}, false
+// prefixEnd returns the index of the space after a line's first or second word, if that word ends as a prefix does,
+// and otherwise 0. Every line of a script comes here, and most go no further.
+func prefixEnd(line string) int {
+	if line[0] == ' ' {
+		return 0
 	}
-	word, text := line[:end], line[end+1:]
-	switch word[end-1] {
-	case ']':
-		return prefixed{word, text, byMise, strings.HasPrefix(text, "$ ")}, word[0] == '[' && startsWithLetter(word[1:])
-	case ':':
-		_, task, _ := strings.Cut(word, ":")
-		if task == "" { // Only a scope tells a package's name from a word such as "error".
-			return prefixed{word, text, byLerna, false}, word[0] == '@' && strings.Contains(word, "/")
+	words := 0
+	for i := 1; i < min(len(line), maxPrefix) && words < 2; i++ {
+		if line[i] != ' ' {
+			continue
 		}
-		return prefixed{word, text, byTurbo, isTurboStart(text)}, startsWithLetter(task)
+		if last := line[i-1]; last == ':' || last == ']' || last == '$' {
+			return i
+		}
+		words++
 	}
-	mark := strings.IndexByte(text, ' ') - 1
-	if mark < 1 || mark > maxPrefix || text[mark] != ':' && text[mark] != '$' {
-		return prefixed{}, false
+	return 0
+}
+
+// cutPrefix splits a line at the space at end, and reports whether it has the form of a task's.
+func cutPrefix(line string, end int) (prefixed, bool) {
+	prefix, text := line[:end], line[end+1:]
+	name, mark := prefix[:end-1], prefix[end-1]
+	if _, script, twoWords := strings.Cut(name, " "); twoWords {
+		return prefixed{name, text, byPnpm, mark == '$'}, mark != ']' && startsWithLetter(script)
 	}
-	return prefixed{line[:end+1+mark], text[mark+2:], byPnpm, text[mark] == '$'}, startsWithLetter(text)
+	if mark == ']' {
+		return prefixed{prefix, text, byMise, strings.HasPrefix(text, "$ ")}, prefix[0] == '[' && startsWithLetter(prefix[1:])
+	}
+	if _, task, hasTask := strings.Cut(name, ":"); hasTask {
+		return prefixed{prefix, text, byTurbo, isTurboStart(text)}, mark == ':' && startsWithLetter(task)
+	}
+	// Only a scope tells a package's name from a word such as "error".
+	return prefixed{prefix, text, byLerna, false}, mark == ':' && prefix[0] == '@' && strings.Contains(name, "/")
 }
 
 func startsWithLetter(s string) bool {

@@ -3,7 +3,6 @@ package family
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A runner is a tool that a script may start. Its output is noticed by a line that only it prints.
@@ -78,16 +77,15 @@ type scriptReader struct {
 }
 
 // candidates has, for the first byte of a line, the runners that such a line may start.
-var candidates = sync.OnceValue(func() *[256][]*runner {
-	var table [256][]*runner
+var candidates = func() (table [256][]*runner) {
 	for i := range runners {
 		for _, char := range runners[i].firstChars {
 			first := string(char)[0]
 			table[first] = append(table[first], &runners[i])
 		}
 	}
-	return &table
-})
+	return table
+}()
 
 func (r *scriptReader) join() { r.midway = true }
 
@@ -102,7 +100,8 @@ func (r *scriptReader) Read(line string, held Held) Verdict {
 	if !r.Idle() {
 		return r.runner.Read(line, held)
 	}
-	if line != "" && !r.joinsRun(line) {
+	joined := r.midway && r.runner == nil && r.joinsRun(line)
+	if line != "" && !joined {
 		r.notice(line, blanks, held)
 	}
 	if r.runner != nil {
@@ -116,9 +115,6 @@ func (r *scriptReader) Read(line string, held Held) Verdict {
 
 // joinsRun starts a runner whose first line is missing, if line is one of its results.
 func (r *scriptReader) joinsRun(line string) bool {
-	if !r.midway || r.runner != nil {
-		return false
-	}
 	for _, kind := range midwayRunners {
 		if kind.isResult(line) {
 			r.runner = kind.newReader()
@@ -131,7 +127,7 @@ func (r *scriptReader) joinsRun(line string) bool {
 
 // notice switches to the runner whose output starts at line, if there is one.
 func (r *scriptReader) notice(line string, blanks int, held Held) {
-	for _, kind := range candidates()[line[0]] {
+	for _, kind := range candidates[line[0]] {
 		if kind.starts(line) {
 			if kind != r.kind {
 				keepHeld(held)
