@@ -23,11 +23,16 @@ var cargoReporters = reporters{
 func recogniseCargo(args []string) (*Family, string) {
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "+") })
 	var f *Family
-	switch sub, _ := subcommand(args, []string{"--color", "--config", "-Z", "-C"}); sub {
+	switch sub, rest := subcommand(args, []string{"--color", "--config", "-Z", "-C"}); sub {
 	case "test", "t":
 		f = &cargoTest
 	case "build", "b", "check", "c", "clippy":
 		f = &cargoBuild
+	case "nextest":
+		if verb, _ := subcommand(rest, nil); verb != "run" && verb != "r" {
+			return nil, reasonUnknown
+		}
+		f = &nextest
 	case "watch":
 		return nil, reasonWatcher
 	default:

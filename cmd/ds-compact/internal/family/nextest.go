@@ -2,6 +2,9 @@ package family
 
 import "strings"
 
+// nextest is read like a script, because Cargo's build comes before the tests.
+var nextest = Family{Name: "nextest", newReader: newScriptReader}
+
 func startsNextest(line string) bool {
 	rest, ok := strings.CutPrefix(line, "    Starting ")
 	_, rest, counted := cutNumber(rest)

@@ -27,7 +27,7 @@ const largeKB = 100
 
 func startsWeb(line string) bool {
 	_, text := indented(line)
-	isAstro := strings.HasPrefix(withoutClock(line), "[build] output: ")
+	isAstro := isDigit(line[0]) && strings.HasPrefix(withoutClock(line), "[build] output: ")
 	return isAstro || isViteProgress(line) || hasAnyPrefix(text, "▲ Next.js ", "Route (app)", "Route (pages)", "CLI tsup v")
 }
 
