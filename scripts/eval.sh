@@ -26,6 +26,9 @@ python3 "$corpus/routing/score.py" cmd/ds-route/train/data/heldout.jsonl bin/ds-
 echo "== ds-compact: recorded runs (keep lines are model-labelled)"
 python3 "$corpus/compact/score.py" --verbose --min-reduction 75 "$corpus/compact/cases" bin/ds-compact --
 
+echo "== ds-compact: test and build output that agents really read"
+python3 "$corpus/compact/real.py" --min-reduction 25 bin/ds-compact "$corpus/compact/real-runs.jsonl.xz"
+
 echo "== ds-redact: generated samples on three seeds, then Go's source tree (model-labelled)"
 for seed in 1 2 3; do
 	last_line "$corpus/redact/score.py" --seed $seed --min-hidden 98 --max-changed 1 bin/ds-redact filter

@@ -19,6 +19,18 @@ func execSettings(on *bool) []configfile.Setting {
 	return []configfile.Setting{configfile.Value("exec", on, configfile.ParseSwitch)}
 }
 
+func compactSettings(commands *[]string) []configfile.Setting {
+	return []configfile.Setting{{Key: "compact", Take: configfile.Object(configfile.Setting{Key: "commands", Take: texts(commands)})}}
+}
+
+// CompactCommands returns the commands that the user wants treated as test or build scripts. A policy cannot add any.
+// It reads only config.json, because it is asked about every command; [Compaction] reports what is wrong in that file.
+func CompactCommands() (commands []string) {
+	c, _ := Load()
+	_ = c.Decode(compactSettings(&commands)...)
+	return commands
+}
+
 // Compaction returns the variable or the file that has turned compaction off for commands run in dir, or "" when it
 // is on. Settings that cannot be read turn it off too.
 func Compaction(dir string) (offBy string, err error) {
@@ -27,6 +39,7 @@ func Compaction(dir string) (offBy string, err error) {
 		return ExecVariable, err
 	}
 	c, err := Load()
+	err = cmp.Or(err, c.Decode(compactSettings(new([]string))...))
 	// The variable is applied again, because its 1 wins over the user's file. It does not win over the policy.
 	err = cmp.Or(err, c.Decode(execSettings(&on)...), configfile.FromEnv(ExecVariable, &on, configfile.ParseSwitch))
 	if !on || err != nil {

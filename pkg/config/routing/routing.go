@@ -81,7 +81,7 @@ func parseTier(text string) (catalog.Tier, error) {
 func Ignored(dir string) (texts []string) {
 	var unknown []configfile.Unknown
 	c, _ := configfile.Load()
-	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "redact", "stash", "guard", "cache"), &unknown)
+	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache"), &unknown)
 	p, _ := configfile.FindPolicy(dir)
 	_ = p.Walk(withOthers(new(Floors).Keys(), "exec", "redact", "guard", "version"), &unknown)
 	for _, key := range unknown {

@@ -31,13 +31,29 @@ type Explanation struct {
 type Step struct {
 	Applies bool   `json:"applies"`
 	Reason  string `json:"reason"`
+	// Depends is set where only the output can show whether any of it is recognised.
+	Depends bool `json:"depends_on_output,omitempty"`
 }
 
 func step(err error, otherwise string) Step {
 	if err != nil {
 		return Step{Reason: err.Error()}
 	}
-	return Step{true, otherwise}
+	return Step{Applies: true, Reason: otherwise}
+}
+
+// filterStep promises no more than the line shows.
+func filterStep(source Source, err error) Step {
+	switch {
+	case err != nil:
+		return step(err, "")
+	case source.Family.HidesRunner():
+		const reason = "the line does not show which tools run; only a known tool's passes and progress go, and all else stays"
+		return Step{Applies: true, Depends: true, Reason: reason}
+	case source.midway:
+		return Step{Applies: true, Depends: true, Reason: "head or tail cuts the run, so only what is unmistakable goes"}
+	}
+	return step(nil, "when the line was not wrapped; a failure only with the mod")
 }
 
 // Explain decides as the hook would in the current directory. It runs and logs nothing.
@@ -70,8 +86,8 @@ func Explain(text string) (Explanation, error) {
 		WithMod:  step(modErr, "once the client has permitted the line, unless a rule forbids the prefix or you have a shell prefix"),
 		HookOnly: step(hookErr, "your settings allow it with and without the prefix; not in auto or plan mode"),
 	}
-	source, err := Filterable(text)
-	x.Filter = step(err, "when the line was not wrapped; a failure only with the mod")
+	source, err := Filterable(text, config.CompactCommands())
+	x.Filter = filterStep(source, err)
 	if err == nil && x.Families == nil {
 		x.Families = []string{source.Family.Name}
 	}
@@ -98,6 +114,9 @@ func (x Explanation) Print(w io.Writer) {
 		}
 	}
 	say := func(s Step, yes, no string) string {
+		if s.Depends {
+			return "depends on the output: " + s.Reason
+		}
 		if s.Applies {
 			return yes + ": " + s.Reason
 		}

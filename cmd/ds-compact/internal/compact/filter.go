@@ -5,14 +5,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
-	"downshift/cmd/ds-compact/internal/family"
-	"downshift/cmd/ds-compact/internal/line"
 	"downshift/cmd/ds-compact/internal/sieve"
 	"downshift/cmd/ds-compact/internal/wrapper"
-	"downshift/pkg/config"
 	"downshift/pkg/hook"
 )
 
@@ -22,73 +18,6 @@ const (
 	// overflowShown is the most bytes that may replace the harness's short preview of such a file.
 	overflowShown = 10_000
 )
-
-// silent commands print nothing when they succeed.
-var silent = [...]string{"cd", "export", "unset", "set", "source", ".", "true", ":", "mkdir", "sleep"}
-
-// IsSilent reports whether a command prints nothing when it succeeds.
-func IsSilent(argv []string) bool {
-	if len(argv) == 1 && (argv[0] == "set" || argv[0] == "export") {
-		return false // alone, they list the variables
-	}
-	return len(argv) == 0 || slices.Contains(silent[:], argv[0])
-}
-
-// Source is what a line's output comes from.
-type Source struct {
-	Family *family.Family
-	// midway is set when the output starts somewhere after the runner's first line.
-	midway bool
-}
-
-// Filterable finds the family whose output a line's result is. The error says why the result is left alone.
-func Filterable(text string) (Source, error) {
-	if len(text) > line.Limit {
-		return Source{}, errors.New("the line has more than 16 KiB")
-	}
-	if _, inner := line.Unwrap(text); inner != nil {
-		return Source{}, errors.New("it is wrapped already")
-	}
-	var source Source
-	var program, lastOperator string
-	for _, c := range line.Scan(text) {
-		words := c.Texts()
-		_, argv := line.Split(words)
-		piped := lastOperator == "|" || lastOperator == "|&"
-		trim, trims := line.Trimmer(argv)
-		lastOperator = c.Then
-		switch {
-		case turnsOff(words):
-			return Source{}, errors.New(config.ExecVariable + " turns compaction off")
-		case slices.Contains([]string{"&", "$(", "`"}, c.Then), slices.ContainsFunc(c.Redirects, divertsOutput):
-			return Source{}, errors.New("its output is redirected or mixed with another program's")
-		case piped && !trims:
-			return Source{}, errors.New("another program reads the output")
-		case piped:
-			source.midway = source.midway || trim.Tail
-		case !IsSilent(argv):
-			f, reason := family.Recognise(argv)
-			if program != "" && (f == nil || argv[0] != program) {
-				return Source{}, errors.New("the line also runs something else")
-			}
-			if f == nil {
-				return Source{}, errors.New(reason)
-			}
-			if program == "" || !f.BuildOnly { // In "go test && go vet" the tests have the most to drop.
-				source.Family, program = f, argv[0]
-			}
-		}
-	}
-	if source.Family == nil {
-		return Source{}, errors.New("it runs no test or build")
-	}
-	return source, nil
-}
-
-func divertsOutput(redirect line.Word) bool {
-	text := strings.ReplaceAll(redirect.Text, " ", "")
-	return text != "2>&1" && text != "2>/dev/null" && text != "</dev/null"
-}
 
 // Filter returns a result without its noise and the number of lines that went, which is 0 when there is nothing to gain.
 func Filter(source Source, r *hook.Result) (text string, omitted sieve.Omitted) {
@@ -112,8 +41,8 @@ func Filter(source Source, r *hook.Result) (text string, omitted sieve.Omitted) 
 	if errors.Join(err, s.Close()) == nil {
 		omitted = s.Omitted()
 	}
-	if omitted.Lines == 0 {
-		return r.Text, omitted
+	if omitted.Lines == 0 || source.losesLabel(r.Text, out.String()) {
+		return r.Text, sieve.Omitted{}
 	}
 	return out.String(), omitted
 }

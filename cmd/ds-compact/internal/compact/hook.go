@@ -34,7 +34,7 @@ func Hook(e hook.Event) hook.Reply {
 }
 
 func wrap(shell *hook.Shell) (Wrapping, error) {
-	return Wrap(shell.Command, func() Prefix {
+	return Wrap(shell.Command, config.CompactCommands(), func() Prefix {
 		path, name := program.Self(line.Wrapper)
 		if shell.OwnPath {
 			name = path
@@ -43,7 +43,7 @@ func wrap(shell *hook.Shell) (Wrapping, error) {
 	})
 }
 
-// before wraps a command that is about to run. It looks at the line before it reads any file, because most lines
+// before wraps a command that is about to run. It looks at the line before it reads any rule, because most lines
 // run no test or build.
 func before(e hook.Event) hook.Reply {
 	if reply, prefixed := checkPrefixed(e); prefixed {
@@ -74,7 +74,7 @@ func substitute(shell *hook.Shell) (*hook.Substitution, error) {
 		return nil, err
 	}
 	quoted, _ := program.Self(line.Wrapper)
-	w, err := Wrap(shell.Command, func() Prefix { return Prefix{quoted, quoted} })
+	w, err := Wrap(shell.Command, config.CompactCommands(), func() Prefix { return Prefix{quoted, quoted} })
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func substitute(shell *hook.Shell) (*hook.Substitution, error) {
 // after filters the result of a command that was not wrapped, and says of any failure if the harness has cut it.
 func after(e hook.Event) hook.Reply {
 	bare, inner := line.Unwrap(e.Shell.Command)
-	source, whyNot := Filterable(bare)
+	source, whyNot := Filterable(bare, config.CompactCommands())
 	if whyNot != nil && !e.Shell.Substituted {
 		return hook.Reply{}
 	}

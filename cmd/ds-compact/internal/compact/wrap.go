@@ -28,7 +28,7 @@ type Wrapping struct {
 type wrapped struct{ before, after []string }
 
 // Wrap inserts the prefix and changes no other byte. The error says why a line is left alone.
-func Wrap(text string, find func() Prefix) (Wrapping, error) {
+func Wrap(text string, custom family.Custom, find func() Prefix) (Wrapping, error) {
 	commands, err := line.Strict(text)
 	if err != nil {
 		return Wrapping{}, fmt.Errorf("the line has %w", err)
@@ -49,7 +49,7 @@ func Wrap(text string, find func() Prefix) (Wrapping, error) {
 		}
 		variables, argv := line.Split(words)
 		pathChanged = pathChanged || changesPath(words)
-		f, reason := family.Recognise(argv)
+		f, reason := custom.Recognise(argv)
 		switch {
 		case f == nil:
 			setsShellVariable := len(argv) == 0 || argv[0] == "export"

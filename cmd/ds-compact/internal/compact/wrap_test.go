@@ -27,7 +27,7 @@ func wantWrapped(t *testing.T, lines ...string) {
 	for _, marked := range lines {
 		text := strings.NewReplacer("@", "", "%", "").Replace(marked)
 		want := strings.NewReplacer("@", "ds-compact -- ", "%", "/bin/ds-compact -- ").Replace(marked)
-		if w, err := Wrap(text, testPrefix); w.Line != want {
+		if w, err := Wrap(text, nil, testPrefix); w.Line != want {
 			t.Errorf("%q became %q (%v), want %q", text, w.Line, err, want)
 		}
 	}
@@ -36,7 +36,7 @@ func wantWrapped(t *testing.T, lines ...string) {
 func wantLeft(t *testing.T, reasons map[string]string) {
 	t.Helper()
 	for text, reason := range reasons {
-		if w, err := Wrap(text, testPrefix); err == nil || !strings.Contains(err.Error(), reason) {
+		if w, err := Wrap(text, nil, testPrefix); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%q became %q (%v), want it left for %q", text, w.Line, err, reason)
 		}
 	}
@@ -60,7 +60,7 @@ func TestAcceptedForms(t *testing.T) {
 		"export DOWNSHIFT_EXEC=0; go test": "DOWNSHIFT_EXEC",
 		"go test" + strings.Repeat(" x", line.Limit): "16 KiB",
 	})
-	if _, err := Wrap("go test", func() Prefix { return Prefix{} }); err == nil {
+	if _, err := Wrap("go test", nil, func() Prefix { return Prefix{} }); err == nil {
 		t.Error("wrapped with a path that does not resolve")
 	}
 }
@@ -126,10 +126,10 @@ func TestPitfall20AProgramIsTheReader(t *testing.T) {
 		"go test | tail -f", "go test | tail -n +2", "go test | tail -5 log", "go test | tail -5 | wc -l",
 		"go test |& tee log", "go test | tail -5 > log",
 	} {
-		if w, err := Wrap(text, testPrefix); err == nil {
+		if w, err := Wrap(text, nil, testPrefix); err == nil {
 			t.Errorf("%q became %q", text, w.Line)
 		}
-		if _, err := Filterable(text); err == nil {
+		if _, err := Filterable(text, nil); err == nil {
 			t.Errorf("the result of %q is filtered", text)
 		}
 	}
@@ -146,7 +146,7 @@ func TestFilterable(t *testing.T) {
 		"go build && go vet":         "gobuild",
 		"cargo test && cargo clippy": "cargotest",
 	} {
-		if source, err := Filterable(text); err != nil || source.Family.Name != want {
+		if source, err := Filterable(text, nil); err != nil || source.Family.Name != want {
 			t.Errorf("%q: got %+v, %v; want %s", text, source.Family, err, want)
 		}
 	}
@@ -165,7 +165,7 @@ func TestFilterable(t *testing.T) {
 		"go test &":                       false,
 		"cd x":                            false,
 	} {
-		if _, err := Filterable(text); (err == nil) != want {
+		if _, err := Filterable(text, nil); (err == nil) != want {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
@@ -202,7 +202,7 @@ case "$*" in *fail*) exit 3 ;; esac
 	wrapped := 0
 	rapid.Check(t, func(t *rapid.T) {
 		text := randomLine(t)
-		if w, err := Wrap(text, testPrefix); err == nil {
+		if w, err := Wrap(text, nil, testPrefix); err == nil {
 			wrapped++
 			if before, after := run(text), run(w.Line); before != after {
 				t.Fatalf("%q did\n%s\nbut %q did\n%s", text, before, w.Line, after)
@@ -242,8 +242,8 @@ func FuzzLine(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = Filterable(text)
-		w, err := Wrap(text, testPrefix)
+		_, _ = Filterable(text, nil)
+		w, err := Wrap(text, nil, testPrefix)
 		if err != nil {
 			return
 		}

@@ -13,6 +13,7 @@ type Family struct {
 	// BuildOnly is set for the commands of a program that run no tests, where its tests have a family of their own.
 	BuildOnly bool
 
+	picked    bool // the command picked tests by name
 	newReader func() Reader
 	// resumes reports whether a line shows for certain that no failure report is under way. It is nil for a
 	// runner that prints no such line.
@@ -20,16 +21,16 @@ type Family struct {
 }
 
 // NewReader returns a reader for one stream, from its first line.
-func (f *Family) NewReader() Reader { return f.newReader() }
+func (f *Family) NewReader() Reader { return f.keepingPicks(f.newReader()) }
 
 // NewReaderAfterGap returns a reader for a stream of which an unknown part is missing.
 func (f *Family) NewReaderAfterGap() Reader {
 	fresh := f.newReader()
 	if script, ok := fresh.(*prefixReader); ok {
 		script.plain = newGapReader(script.plain, nil)
-		return script
+		return f.keepingPicks(script)
 	}
-	return newGapReader(fresh, f)
+	return f.keepingPicks(newGapReader(fresh, f))
 }
 
 // Unreadable stands in for a line that is too long or overwrites itself. No reader knows it.

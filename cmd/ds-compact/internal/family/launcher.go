@@ -69,7 +69,9 @@ var launcherRefusals = map[string][]refusal{
 }
 
 // packageBinaries are the runners that pnpm, yarn and bun start by name, as if they were scripts.
-var packageBinaries = []string{"vitest", "jest", "mocha", "playwright", "turbo", "nx", "lerna", "next", "vite", "astro", "tsup"}
+var packageBinaries = []string{
+	"vitest", "jest", "mocha", "playwright", "turbo", "nx", "lerna", "next", "vite", "astro", "tsup", "eslint", "biome", "prettier",
+}
 
 // launched returns the command that a launcher runs, which is a tail of args.
 func launched(program string, args []string) (command []string, ok bool) {

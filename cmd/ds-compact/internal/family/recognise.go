@@ -7,20 +7,85 @@ import (
 
 // Recognise takes a command's words, without leading NAME=value words, and returns its family. The family is nil
 // when the output must pass untouched; reason then says why, in a clause that never quotes the command.
-func Recognise(argv []string) (f *Family, reason string) {
-	for len(argv) > 0 {
-		program, args := programName(argv[0]), argv[1:]
-		inner, launches := launched(program, args)
-		if !launches {
-			return recogniseProgram(program, args)
-		}
+func Recognise(argv []string) (f *Family, reason string) { return Custom(nil).Recognise(argv) }
+
+// Recognise is like the function [Recognise], and also knows the user's commands.
+func (c Custom) Recognise(argv []string) (f *Family, reason string) {
+	if len(argv) == 0 {
+		return nil, reasonUnknown
+	}
+	program, args := programName(argv[0]), argv[1:]
+	if inner, launches := launched(program, args); launches {
 		launcherArgs := args[:len(args)-len(inner)]
 		if f, reason := accept(&Family{}, launcherArgs, launcherRefusals[program]); f == nil { // as in "npx --help jest"
 			return nil, reason
 		}
-		argv = inner
+		f, reason = c.Recognise(inner)
+		args = nil // They have been judged as the inner command.
+	} else {
+		f, reason = recogniseProgram(program, args)
 	}
-	return nil, reasonUnknown
+	if slices.Contains([]string{reasonUnknown, reasonTarget, reasonScript, reasonTask}, reason) {
+		f, reason = c.recognise(argv, reason)
+	}
+	if f != nil && picksTests(f, args) {
+		f = f.withPicks()
+	}
+	return f, reason
+}
+
+// HidesRunner reports whether the family's commands run a script, so that only their output shows which tools it starts.
+func (f *Family) HidesRunner() bool {
+	return slices.Contains([]string{makeBuild.Name, npmScript.Name, taskScript.Name, gitHooks.Name, anyScript.Name}, f.Name)
+}
+
+// Then returns the family that reads the output of a command of f and then of a command of next.
+func (f *Family) Then(next *Family) *Family {
+	tool := func(f *Family) string { return strings.TrimSuffix(strings.TrimSuffix(f.Name, "build"), "test") }
+	both := next
+	if tool(f) != tool(next) {
+		both = &anyScript
+	} else if next.BuildOnly { // In "go test && go vet" the tests have the most to drop.
+		both = f
+	}
+	if f.picked || next.picked {
+		return both.withPicks()
+	}
+	return both
+}
+
+// AmongOthers returns the family that reads the output of a command of f together with that of a linter.
+func (f *Family) AmongOthers() *Family {
+	if f.HidesRunner() {
+		return f
+	}
+	return f.Then(&anyScript)
+}
+
+// linters print findings and no noise, so they are no family.
+var linters = []string{
+	"tsc", "vue-tsc", "eslint", "oxlint", "biome", "ruff", "mypy", "pyright", "flake8", "golangci-lint", "staticcheck", "shellcheck",
+	"rubocop",
+}
+
+// IsLinter reports whether a command only checks or formats code. It may share a line with a test or a build.
+func IsLinter(argv []string) bool {
+	for len(argv) > 0 {
+		program, args := programName(argv[0]), argv[1:]
+		inner, launches := launched(program, args)
+		if launches {
+			argv = inner
+			continue
+		}
+		switch program {
+		case "go", "cargo":
+			return len(args) > 0 && args[0] == "fmt"
+		case "gofmt", "prettier": // Without one of these flags they print the file.
+			return containsAny(args, "-l", "-w", "--check", "--write")
+		}
+		return slices.Contains(linters, program)
+	}
+	return false
 }
 
 // programs maps the names of programs to the function that judges their arguments.

@@ -33,7 +33,7 @@ func judgeTargets(names []string, otherReason string) string {
 			switch {
 			case word == "watch" || word == "watcher":
 				return reasonWatcher
-			case slices.Contains(otherWords, word):
+			case slices.Contains(otherWords, word) && !isTestOf(name, word):
 				return otherReason
 			}
 			vague := word != name && (word == "all" || word == "ci") // These say nothing in a longer name, such as "stop-all".
@@ -46,6 +46,11 @@ func judgeTargets(names []string, otherReason string) string {
 		}
 	}
 	return ""
+}
+
+// isTestOf reports whether a word in a name says only what is tested, as in "test:install".
+func isTestOf(name, word string) bool {
+	return name == "test:"+word && slices.Contains([]string{"install", "uninstall", "upload"}, word)
 }
 
 // isOtherWork reports whether a word that may be a task's name or only its argument names a watcher, a server or the like.

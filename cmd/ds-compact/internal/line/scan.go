@@ -5,6 +5,7 @@
 package line
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -97,6 +98,8 @@ func wordAt(line string, start int) (w Word, redirect bool) {
 		switch c := line[i]; {
 		case c == '\\' && quote != '\'':
 			i++
+		case quote == '"' && strings.HasPrefix(line[i:], quotedHeredoc):
+			i += quotedHeredocLength(line[i:]) - 1
 		case quote == c:
 			quote = 0
 		case quote == 0 && (c == '\'' || c == '"'):
@@ -106,6 +109,20 @@ func wordAt(line string, start int) (w Word, redirect bool) {
 		}
 	}
 	return newWord(line, start, len(line), redirect), redirect
+}
+
+// quotedHeredoc starts the message of most commits that an agent makes, as in: -m "$(cat <<'EOF'
+const quotedHeredoc = "$(cat <<'"
+
+// quotedHeredocLength returns how much of text to skip, as the quotes in such a heredoc mean nothing to the shell.
+func quotedHeredocLength(text string) int {
+	opening := firstLine(text)
+	name, rest, _ := strings.Cut(opening[len(quotedHeredoc):], "'")
+	if rest != "" || opening == text {
+		return 1
+	}
+	body := len(opening) + 1
+	return body + heredocLength(text[body:], name)
 }
 
 // redirectTarget returns where the target starts of a redirect such as "> log", "2>&1" or "&>log" at start.
@@ -168,4 +185,15 @@ func isAssignment(word string) bool {
 	letter := func(r rune) bool { return r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
 	invalid := func(r rune) bool { return !letter(r) && (r < '0' || r > '9') }
 	return ok && name != "" && letter(rune(name[0])) && !strings.ContainsFunc(name, invalid)
+}
+
+// openers are the shell's words that may stand before a command.
+var openers = []string{"do", "then", "else", "elif", "if", "while", "until", "!", "{", "time"}
+
+// WithoutOpeners returns a command's words from the first that is not a word of the shell, such as "do" or "if".
+func WithoutOpeners(words []string) []string {
+	for len(words) > 0 && slices.Contains(openers, words[0]) {
+		words = words[1:]
+	}
+	return words
 }

@@ -100,3 +100,19 @@ func Trimmer(argv []string) (Trim, bool) {
 	n, err := strconv.ParseUint(count, 10, 31)
 	return Trim{argv[0] == "tail", int(n)}, err == nil
 }
+
+// CutsEnds reports whether a command is a head or a tail that passes on a fixed amount of its input, in lines or bytes.
+func CutsEnds(argv []string) bool {
+	if len(argv) == 0 || argv[0] != "tail" && argv[0] != "head" {
+		return false
+	}
+	amount := strings.Join(argv[1:], "")
+	for _, flag := range []string{"--lines=", "--lines", "--bytes=", "--bytes", "-n", "-c", "-"} {
+		if count, ok := strings.CutPrefix(amount, flag); ok {
+			_, err := strconv.ParseUint(count, 10, 31)
+			takesTwoWords := len(argv) == 3 && argv[1] == flag
+			return err == nil && (len(argv) == 2 || takesTwoWords)
+		}
+	}
+	return len(argv) == 1
+}

@@ -14,21 +14,20 @@ var (
 	// withSubcommands are the programs whose first argument says what they do. Any other's may be a file or a pattern.
 	withSubcommands = []string{
 		"apt", "apt-get", "aws", "az", "brew", "bun", "bundle", "bunx", "cargo", "composer", "deno", "docker", "dotnet", "gcloud", "gh",
-		"git", "go", "gradle", "gradlew", "helm", "just", "kubectl", "make", "mise", "mvn", "mvnw", "npm", "npx", "pip", "pnpm", "poetry",
-		"terraform", "uv", "uvx", "yarn",
+		"git", "go", "gradle", "gradlew", "helm", "just", "kubectl", "make", "mise", "mvn", "mvnw", "npm", "npx", "nx", "pip", "pnpm",
+		"poetry", "task", "terraform", "turbo", "uv", "uvx", "yarn",
 	}
 	// valueFlags take the next word, which is therefore no subcommand.
 	valueFlags = []string{"-C", "-c", "-F", "-R", "-f", "-n", "--cwd", "--dir", "--filter", "--prefix", "--repo"}
-	// openers may stand before a command, and asides are commands that seldom give the bulk of a line's output.
-	openers = []string{"do", "then", "else", "if", "while", "until", "!", "{", "time", "sudo"}
-	asides  = []string{"echo", "printf", "for", "done", "fi", "}", "[", "[[", "test"}
+	// asides are commands that seldom give the bulk of a line's output.
+	asides = []string{"echo", "printf", "[["}
 )
 
 // commandsOf returns the words of each command in a line, from the program on.
 func commandsOf(text string) (all [][]string) {
 	for _, c := range line.Scan(text[:min(len(text), line.Limit)]) {
-		words := c.Texts()
-		for len(words) > 0 && slices.Contains(openers, words[0]) {
+		words := line.WithoutOpeners(c.Texts())
+		if len(words) > 0 && words[0] == "sudo" {
 			words = words[1:]
 		}
 		if _, argv := line.Split(words); len(argv) > 0 {
@@ -39,9 +38,9 @@ func commandsOf(text string) (all [][]string) {
 }
 
 // runsKnown reports whether some command of a line is a test or a build.
-func runsKnown(text string) bool {
+func runsKnown(text string, custom family.Custom) bool {
 	return slices.ContainsFunc(commandsOf(text), func(argv []string) bool {
-		f, _ := family.Recognise(argv)
+		f, _ := custom.Recognise(argv)
 		return f != nil
 	})
 }

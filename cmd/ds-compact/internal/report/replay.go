@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-compact/internal/compact"
+	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/cmdline/console"
@@ -47,6 +48,7 @@ type Replay struct {
 	NotShortened []*Command `json:"not_shortened"`
 
 	commands map[string]*Command
+	custom   family.Custom
 }
 
 // Command is the runs of one program and subcommand.
@@ -60,7 +62,8 @@ type Command struct {
 // ReplayHistory filters the output of every command in a history, with today's settings. It writes nothing.
 func ReplayHistory(q replay.Query) (r Replay, err error) {
 	r.commands = map[string]*Command{}
-	r.Summary, err = replay.Read(content.Source(claude.Dir(), needsBody), q, func(s *history.Session) {
+	r.custom = config.CompactCommands()
+	r.Summary, err = replay.Read(content.Source(claude.Dir(), r.needsBody), q, func(s *history.Session) {
 		// For the hook too, settings that cannot be read turn compaction off. offBy then names their file.
 		offBy, _ := config.Compaction(s.Project)
 		if offBy != "" && !slices.Contains(r.OffBy, offBy) {
@@ -83,8 +86,8 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 }
 
 // needsBody picks the results that ds-compact could shorten, or may have.
-func needsBody(t history.Text) bool {
-	return t.Kind == history.CommandOutput && runsKnown(t.Of)
+func (r *Replay) needsBody(t history.Text) bool {
+	return t.Kind == history.CommandOutput && runsKnown(t.Of, r.custom)
 }
 
 func (r *Replay) add(s *history.Session, agent *history.Agent, t history.Text, cost float64, on bool) {
@@ -119,7 +122,7 @@ func (r *Replay) savedBytes(e hook.Event) int {
 	if e.Shell == nil || result == nil {
 		return 0
 	}
-	source, whyNot := compact.Filterable(e.Shell.Command)
+	source, whyNot := compact.Filterable(e.Shell.Command, r.custom)
 	if whyNot != nil {
 		return 0
 	}

@@ -76,7 +76,7 @@ func Run(words []string) int {
 		return cannotRun(argv[0], err)
 	}
 
-	f, _ := family.Recognise(argv)
+	f, _ := family.Custom(config.CompactCommands()).Recognise(argv)
 	if f != nil {
 		if offBy, _ := config.Compaction("."); offBy != "" {
 			f = nil

@@ -1,0 +1,48 @@
+package family
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// anyScript is the family of a command that the user has named, and of a line that runs tools of several families.
+var anyScript = Family{Name: "script", newReader: newScriptReader}
+
+// Custom lists the commands that the user wants treated as test or build scripts. Each is the first words of a command.
+type Custom []string
+
+// viewers print files, which the agent wants to see as they are, whatever the user's list says.
+var viewers = []string{"cat", "bat", "head", "tail", "less", "more", "grep", "egrep", "rg", "ag", "sed", "awk", "jq", "diff"}
+
+// recognise judges a command that starts with an entry of c. For any other it returns otherwise as the reason.
+func (c Custom) recognise(argv []string, otherwise string) (*Family, string) {
+	for _, entry := range c {
+		words := strings.Fields(entry)
+		if !startsWith(argv, words) || slices.Contains(viewers, programName(argv[0])) {
+			continue
+		}
+		rest := argv[len(words):]
+		if slices.ContainsFunc(operands(rest, nil), isOtherWork) {
+			otherwise = reasonTask
+			continue
+		}
+		return acceptReporters(&anyScript, rest, scriptRefusals, scriptReporters)
+	}
+	return nil, otherwise
+}
+
+// startsWith reports whether a command starts with the words of an entry. A program without a path matches in any
+// folder, and a later word that ends in "*" matches every word that starts like it.
+func startsWith(argv, words []string) bool {
+	if len(words) == 0 || len(argv) < len(words) {
+		return false
+	}
+	if path.Clean(argv[0]) != path.Clean(words[0]) && path.Base(argv[0]) != words[0] {
+		return false
+	}
+	return slices.EqualFunc(argv[1:len(words)], words[1:], func(arg, word string) bool {
+		start, open := strings.CutSuffix(word, "*")
+		return arg == word || open && strings.HasPrefix(arg, start)
+	})
+}
