@@ -78,6 +78,10 @@ func goRun(tests, subtests int) string {
 	return out.String() + "PASS\nok  \ta\t0.1s\n"
 }
 
+func prefixed(output string) string {
+	return "a:test: " + strings.ReplaceAll(strings.TrimSuffix(output, "\n"), "\n", "\na:test: ") + "\n"
+}
+
 func TestTheResultsOfAFewPickedTestsStay(t *testing.T) {
 	pytest := "===== test session starts =====\ncollected 2 items\n\n" +
 		"tests/test_something_long.py::test_the_first_thing PASSED [ 50%]\ntests/test_something_long.py::test_another_thing PASSED [100%]\n"
@@ -94,6 +98,8 @@ func TestTheResultsOfAFewPickedTestsStay(t *testing.T) {
 		{"go test -v -run=Some", goRun(2, 100), 2},
 		{"go test -v -run Some && go vet", goRun(3, 0), 3},
 		{"mise run test -- -run Some", goRun(3, 0), 3},
+		{"turbo run test -- -run Some", "a:test: cache miss, executing 0123456789abcdef\n" + prefixed(goRun(3, 0)), 3},
+		{"turbo run test -- -run Some", "a:test: cache miss, executing 0123456789abcdef\n" + prefixed(goRun(30, 0)), 0},
 		{"make -k test", goRun(3, 0), 0},
 		{"pnpm --filter a test", goRun(3, 0), 0},
 		{"pytest -v", pytest, 0},

@@ -19,7 +19,9 @@ var pickFlags = map[string][]string{
 	"playwright": {"-g", "--grep"},
 	"rspec":      {"-e", "--example", "-E", "--example-matches"},
 	"ctest":      {"-R", "--tests-regex"},
-	"git":        {},
+	"gradle":     {"--tests"},
+	"maven":      {"-Dtest"},
+	"dotnet":     {"--filter"},
 }
 
 // otherPickFlags are those of every other family, and of whatever a script may hide.

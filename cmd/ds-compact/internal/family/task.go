@@ -75,7 +75,8 @@ var mise = taskRunner{
 var just = taskRunner{
 	valueFlags: []string{"-f", "--justfile", "-d", "--working-directory", "-E", "--dotenv-path", "--dotenv-filename", "--shell", "--color"},
 	refusals: []refusal{
-		{reasonListing, []string{"-n", "-l", "--list", "-s", "--show", "--summary", "--dump", "--evaluate", "--variables", "--usage", "--groups"}},
+		{reasonListing, []string{"-n", "-l", "--list", "-s", "--show", "--summary", "--dump", "--evaluate", "--variables", "--groups"}},
+		{reasonHelp, []string{"--usage"}},
 		{reasonInteractive, []string{"--choose", "-e", "--edit"}},
 		{reasonTask, []string{"-c", "--command"}},
 	},

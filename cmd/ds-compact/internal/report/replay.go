@@ -161,7 +161,8 @@ func (r Replay) printSaving(w io.Writer) {
 	if r.BillUSD == 0 {
 		console.Figure(w, "Estimated saving", "unknown: no request has a price")
 	} else {
-		console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
+		console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s",
+			console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
 	}
 	console.Figure(w, "Method", "The dropped text on every request that carried it, at list prices of %s.", r.PricesAsOf)
 	if r.Previews > 0 {
