@@ -78,8 +78,7 @@ func Explain(text string) (Explanation, error) {
 		modErr = hookErr
 	} else if hookErr == nil {
 		hookErr = Permit(w, e)
-		e.Bridged = true
-		modErr = Permit(w, e)
+		modErr = Permit(w, claudecalls.FromMod(e))
 	}
 	x := Explanation{
 		Wrapped: w.Line, Families: w.Families,

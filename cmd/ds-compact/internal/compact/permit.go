@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/pkg/hook"
 )
@@ -21,6 +22,9 @@ func Permit(w Wrapping, e hook.Event) error {
 	}
 	if e.Reviewed && !e.Bridged {
 		return errors.New("in this mode a rewrite costs a model request")
+	}
+	if e.Shell.Substitute == nil && slices.Contains(w.Families, family.GitHooks.Name) {
+		return errors.New("git is wrapped only where the user and the rules still see the line as it was written")
 	}
 	rules := e.Shell.Rules()
 	if !e.Bridged { // A plugin asks the client for its verdict. A command hook must work it out from the rules.

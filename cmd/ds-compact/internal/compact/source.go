@@ -7,6 +7,7 @@ import (
 
 	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/recognise"
 	"downshift/pkg/config"
 )
 
@@ -37,7 +38,7 @@ type Source struct {
 }
 
 // Filterable finds the family whose output a line's result is. The error says why the result is left alone.
-func Filterable(text string, custom family.Custom) (Source, error) {
+func Filterable(text string, custom recognise.Custom) (Source, error) {
 	if len(text) > line.Limit {
 		return Source{}, errors.New("the line has more than 16 KiB")
 	}
@@ -68,7 +69,7 @@ func Filterable(text string, custom family.Custom) (Source, error) {
 			return Source{}, errors.New("its output is redirected")
 		case isLabel(argv):
 			source.echoed = append(source.echoed, strings.Join(argv[1:], " "))
-		case family.IsLinter(argv):
+		case recognise.IsLinter(argv):
 			linted = true
 		case !IsSilent(argv):
 			if err := source.add(argv, custom); err != nil {
@@ -87,7 +88,7 @@ func Filterable(text string, custom family.Custom) (Source, error) {
 }
 
 // add takes in one more command whose output the agent reads.
-func (s *Source) add(argv []string, custom family.Custom) error {
+func (s *Source) add(argv []string, custom recognise.Custom) error {
 	f, reason := custom.Recognise(argv)
 	switch {
 	case f == nil && s.Family != nil:

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"downshift/cmd/ds-compact/internal/family"
+	"downshift/cmd/ds-compact/internal/recognise"
 	"downshift/cmd/ds-compact/internal/sieve"
 )
 
@@ -48,7 +48,7 @@ func TestAnEchoedLineIsNeverTakenForAPass(t *testing.T) {
 }
 
 func TestTheUsersCommands(t *testing.T) {
-	custom := family.Custom{"./scripts/ci.sh", "bazel test", "verify.sh", "npm run smoke*", "uv run tox", "cat", " "}
+	custom := recognise.Custom{"./scripts/ci.sh", "bazel test", "verify.sh", "npm run smoke*", "uv run tox", "cat", " "}
 	for text, want := range map[string]bool{
 		"scripts/ci.sh -v": true, "timeout 9 bazel test //a:b": true, "/x/verify.sh": true, "npm run smoke:web": true, "uv run tox": true,
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/recognise"
 	"downshift/pkg/config"
 )
 
@@ -28,7 +28,7 @@ type Wrapping struct {
 type wrapped struct{ before, after []string }
 
 // Wrap inserts the prefix and changes no other byte. The error says why a line is left alone.
-func Wrap(text string, custom family.Custom, find func() Prefix) (Wrapping, error) {
+func Wrap(text string, custom recognise.Custom, find func() Prefix) (Wrapping, error) {
 	commands, err := line.Strict(text)
 	if err != nil {
 		return Wrapping{}, fmt.Errorf("the line has %w", err)

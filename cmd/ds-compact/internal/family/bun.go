@@ -1,13 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var bunTest = Family{Name: "bun", newReader: newBunReader}
-
-var bunRefusals = []refusal{
-	{reasonWatcher, []string{"--hot"}},
-	{reasonInteractive, []string{"--inspect", "--inspect-brk", "--inspect-wait"}},
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // startsBun also matches a pass, because Bun prints its banner on stdout and its results on stderr.
 func startsBun(line string) bool {
@@ -46,11 +43,11 @@ func (r *bunReader) Read(line string, held Held) Verdict {
 		return Keep
 	case isBunPass(line):
 		return r.files.pass(testDepth, held)
-	case hasAnyPrefix(line, "(fail) ", "✗ "):
+	case match.HasAnyPrefix(line, "(fail) ", "✗ "):
 		return r.files.failure(testDepth, held)
-	case hasAnyPrefix(line, "(skip) ", "(todo) ", "» ", "✎ ", "✓ "):
+	case match.HasAnyPrefix(line, "(skip) ", "(todo) ", "» ", "✎ ", "✓ "):
 		return r.files.note(testDepth, held)
-	case afterBlank && strings.HasSuffix(line, ":") && isScriptPath(line[:len(line)-1]):
+	case afterBlank && strings.HasSuffix(line, ":") && match.IsScriptPath(line[:len(line)-1]):
 		return r.files.heading(fileDepth, held)
 	case afterBlank && startsBunTotals(line):
 		r.files.end(held)
@@ -64,7 +61,7 @@ func (r *bunReader) Read(line string, held Held) Verdict {
 // so one counts only with a time, which Bun leaves out for the fastest tests.
 func isBunPass(line string) bool {
 	if strings.HasPrefix(line, "✓ ") {
-		rest, timed := cutFigure(line, "ms]")
+		rest, timed := match.CutFigure(line, "ms]")
 		return timed && strings.HasSuffix(rest, " [")
 	}
 	return strings.HasPrefix(line, "(pass) ")
@@ -72,6 +69,6 @@ func isBunPass(line string) bool {
 
 // startsBunTotals matches " 12 pass", and the lists of tests that come before it in a long run.
 func startsBunTotals(line string) bool {
-	_, rest, counted := cutNumber(line)
+	_, rest, counted := match.CutNumber(line)
 	return counted && (rest == " pass" || rest == " tests skipped:" || rest == " tests todo:" || rest == " tests failed:")
 }

@@ -1,45 +1,10 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var (
-	cargoTest  = Family{Name: "cargotest", newReader: newCargoReader}
-	cargoBuild = Family{Name: "cargobuild", BuildOnly: true, newReader: newCargoReader}
-)
-
-var cargoRefusals = []refusal{
-	{reasonListing, []string{"--list", "--unit-graph", "--build-plan", "--explain"}},
-	{reasonHelp, []string{"-V"}},
-}
-
-var cargoReporters = reporters{
-	flags: []string{"--message-format", "--format"},
-	known: []string{"human", "short", "pretty", "terse"},
-}
-
-func recogniseCargo(args []string) (*Family, string) {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "+") })
-	var f *Family
-	switch sub, rest := subcommand(args, []string{"--color", "--config", "-Z", "-C"}); sub {
-	case "test", "t":
-		f = &cargoTest
-	case "build", "b", "check", "c", "clippy":
-		f = &cargoBuild
-	case "nextest":
-		if verb, _ := subcommand(rest, nil); verb != "run" && verb != "r" {
-			return nil, reasonUnknown
-		}
-		f = &nextest
-	case "watch":
-		return nil, reasonWatcher
-	default:
-		return nil, reasonUnknown
-	}
-	return acceptReporters(f, args, cargoRefusals, cargoReporters)
-}
 
 func startsCargo(line string) bool {
 	_, ok := cargoTestCount(line)
@@ -54,7 +19,7 @@ func isCargoStep(line string) bool {
 	switch line[:12] {
 	case "   Compiling", "    Checking", "  Downloaded", "       Fresh":
 		_, version, _ := strings.Cut(line[13:], " ")
-		return len(version) > 1 && version[0] == 'v' && isDigit(version[1])
+		return len(version) > 1 && version[0] == 'v' && match.IsDigit(version[1])
 	}
 	return line == " Downloading crates ..."
 }
@@ -64,7 +29,7 @@ func cargoTestCount(line string) (n int, ok bool) {
 	if !ok {
 		return 0, false
 	}
-	n, rest, ok = cutNumber(rest)
+	n, rest, ok = match.CutNumber(rest)
 	return n, ok && (rest == " tests" || rest == " test")
 }
 
@@ -111,7 +76,7 @@ func (r *cargoReader) Read(line string, held Held) Verdict {
 			return Drop
 		}
 		// A "Running" line with backticks is Cargo's echo of a command under --verbose.
-		if hasAnyPrefix(line, "   Doc-tests ", "     Running ") && !strings.Contains(line, "`") {
+		if match.HasAnyPrefix(line, "   Doc-tests ", "     Running ") && !strings.Contains(line, "`") {
 			r.testing = true
 		}
 		return Keep
@@ -141,7 +106,7 @@ func (r *cargoReader) Read(line string, held Held) Verdict {
 	case outcome == "FAILED":
 		r.printed = false
 	default:
-		r.inTest = !hasAnyPrefix(outcome, "ignored", "bench:")
+		r.inTest = !match.HasAnyPrefix(outcome, "ignored", "bench:")
 	}
 	r.doubtful.settle(held, Keep)
 	return Keep
@@ -156,7 +121,7 @@ func (r *cargoReader) isTotal(line string) bool {
 	_, counts, _ := strings.Cut(line, ". ")
 	sum := 0
 	for range 4 { // passed, failed, ignored and measured
-		n, rest, _ := cutNumber(counts)
+		n, rest, _ := match.CutNumber(counts)
 		sum += n
 		_, counts, _ = strings.Cut(rest, ";")
 	}
@@ -166,6 +131,6 @@ func (r *cargoReader) isTotal(line string) bool {
 // isCargoDots matches a row of the terse format in which all passed: "...... 87/120", or the last, with no count.
 func isCargoDots(line string) bool {
 	dots, count, counted := strings.Cut(line, " ")
-	_, _, rest, ok := cutFraction(count)
-	return consistsOf(dots, '.') && (!counted || ok && rest == "")
+	_, _, rest, ok := match.CutFraction(count)
+	return match.ConsistsOf(dots, '.') && (!counted || ok && rest == "")
 }

@@ -1,36 +1,10 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var cmakeBuild = Family{Name: "cmake", newReader: newScriptReader}
-
-// cmakeOtherTargets are refused. Any other CMake target is nearly always a program or library, whatever its name.
-var cmakeOtherTargets = []string{
-	"help", "install", "install/strip", "uninstall", "deploy", "publish", "run", "serve", "watch", "edit_cache",
-}
-
-func recogniseCMake(args []string) (*Family, string) {
-	if len(args) == 0 || args[0] != "--build" {
-		return nil, reasonUnknown
-	}
-	var native []string
-	if i := slices.Index(args, "--"); i >= 0 {
-		args, native = args[:i], args[i+1:]
-	}
-	if f, reason := accept(&cmakeBuild, native, makeRefusals); f == nil {
-		return nil, reason
-	}
-	for _, arg := range slices.Concat(args[min(2, len(args)):], native) {
-		name := strings.TrimPrefix(arg, "--target=")
-		if slices.Contains(cmakeOtherTargets, name) {
-			return nil, reasonTask
-		}
-	}
-	return accept(&cmakeBuild, args, nil)
-}
 
 // isCMakeStep matches a step of CMake's makefiles, "[ 25%] Building C object a.o", or of Ninja, "[1/4] Building ...".
 func isCMakeStep(line string) bool {
@@ -39,7 +13,7 @@ func isCMakeStep(line string) bool {
 			strings.HasPrefix(line, "Scanning dependencies of target ")
 	}
 	step, last, ok := cutCMakeProgress(line)
-	return ok && !last && hasAnyPrefix(step, "Building ", "Linking ", "Built target ", "Automatic MOC ", "Scanning ")
+	return ok && !last && match.HasAnyPrefix(step, "Building ", "Linking ", "Built target ", "Automatic MOC ", "Scanning ")
 }
 
 // isCMakeEnd matches the line that shows that the build reached its end.
@@ -52,11 +26,11 @@ func cutCMakeProgress(line string) (step string, last, ok bool) {
 	if !strings.HasPrefix(line, "[") {
 		return "", false, false
 	}
-	if n, total, rest, isFraction := cutFraction(line[1:]); isFraction {
+	if n, total, rest, isFraction := match.CutFraction(line[1:]); isFraction {
 		step, ok = strings.CutPrefix(rest, "] ")
 		return step, n == total, ok
 	}
-	percent, rest, isNumber := cutNumber(line[1:])
+	percent, rest, isNumber := match.CutNumber(line[1:])
 	step, ok = strings.CutPrefix(rest, "%] ")
 	return step, percent == 100 && strings.HasPrefix(step, "Built target "), ok && isNumber
 }

@@ -1,16 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var ctest = Family{Name: "ctest", newReader: newCTestReader}
-
-var ctestRefusals = []refusal{
-	{reasonListing, []string{"-N", "--show-only", "--print-labels", "--list-presets"}},
-	{reasonHelp, []string{"-H", "-help", "-version", "--help-full"}},
-	{reasonUnknown, []string{"-S", "--script", "-D", "--dashboard", "--build-and-test"}},
-}
-
-func recogniseCTest(args []string) (*Family, string) { return accept(&ctest, args, ctestRefusals) }
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsCTest(line string) bool { return strings.HasPrefix(line, "Test project ") }
 
@@ -45,9 +39,9 @@ func (r *ctestReader) Read(line string, held Held) Verdict {
 		}
 		return Keep
 	}
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if rest, ok := strings.CutPrefix(text, "Start "); ok && indent > 0 {
-		id, rest, _ := cutNumber(rest)
+		id, rest, _ := match.CutNumber(rest)
 		name, ok := strings.CutPrefix(rest, ": ")
 		if !ok || len(r.started) >= maxTracked {
 			return Keep
@@ -56,7 +50,7 @@ func (r *ctestReader) Read(line string, held Held) Verdict {
 		earlier := r.started[id].line
 		earlier.settle(held, Keep)
 		r.latest.add(held, Open)
-		r.started[id] = ctestStart{hashOf(name), r.latest}
+		r.started[id] = ctestStart{match.HashOf(name), r.latest}
 		return Open
 	}
 	if v, ok := r.result(text, held); ok {
@@ -68,21 +62,21 @@ func (r *ctestReader) Read(line string, held Held) Verdict {
 
 // result reads " 3/68 Test  #3: name ......   Passed    0.01 sec" and the other outcomes.
 func (r *ctestReader) result(text string, held Held) (Verdict, bool) {
-	n, total, rest, ok := cutFraction(text)
+	n, total, rest, ok := match.CutFraction(text)
 	isNext := ok && n == r.done+1 && (r.total == 0 || total == r.total)
 	if !isNext || !strings.HasPrefix(rest, " Test ") {
 		return Keep, false
 	}
-	_, rest = indented(rest[len(" Test "):])
-	id, rest, _ := cutNumber(strings.TrimPrefix(rest, "#"))
-	rest, _ = cutFigure(strings.TrimPrefix(rest, ": "), " sec")
+	_, rest = match.Indented(rest[len(" Test "):])
+	id, rest, _ := match.CutNumber(strings.TrimPrefix(rest, "#"))
+	rest, _ = match.CutFigure(strings.TrimPrefix(rest, ": "), " sec")
 	rest, passed := strings.CutSuffix(strings.TrimRight(rest, " "), "   Passed")
 	if !passed {
 		rest, _, _ = strings.Cut(rest, "***")
 	}
 	name := strings.TrimSuffix(strings.TrimRight(rest, "."), " ")
 	start, ok := r.started[id]
-	if !ok || passed && start.name != hashOf(name) {
+	if !ok || passed && start.name != match.HashOf(name) {
 		return Keep, false
 	}
 	delete(r.started, id)

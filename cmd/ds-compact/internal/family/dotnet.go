@@ -3,30 +3,9 @@ package family
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var dotnet = Family{Name: "dotnet", newReader: newDotnetReader}
-
-var dotnetRefusals = []refusal{
-	{reasonInteractive, []string{"--interactive"}},
-	{reasonListing, []string{"-t", "--list-tests"}},
-	{reasonHelp, []string{"-?"}},
-}
-
-func recogniseDotnet(args []string) (*Family, string) {
-	switch sub, _ := subcommand(args, nil); sub {
-	case "watch":
-		return nil, reasonWatcher
-	case "build", "test":
-		for _, arg := range args {
-			if hasAnyPrefix(strings.ToLower(strings.TrimLeft(arg, "-/")), "getproperty:", "getitem:", "gettargetresult:") {
-				return nil, reasonMachine
-			}
-		}
-		return accept(&dotnet, args, dotnetRefusals)
-	}
-	return nil, reasonUnknown
-}
 
 // dotnetPassWords has the word before a passing test in each language of the .NET SDK, which follows the system's.
 var dotnetPassWords = [...]string{
@@ -57,15 +36,15 @@ func (r *dotnetReader) Idle() bool { return !r.inReport && !r.afterResult }
 func (r *dotnetReader) join() {} // Each line that the reader drops is unmistakable by itself.
 
 func (r *dotnetReader) Read(line string, held Held) Verdict {
-	indent, text := indented(line)
-	startsReport := r.afterResult && indent == 2 && hasAnySuffix(text, ":", "：")
+	indent, text := match.Indented(line)
+	startsReport := r.afterResult && indent == 2 && match.HasAnySuffix(text, ":", "：")
 	if startsReport {
 		r.pass.settle(held, Keep)
 		r.inReport = true
 	}
 	r.pass.settle(held, Drop)
 	isResult := indent == 2 && (hasDotnetTime(text) || strings.HasPrefix(text, "Failed "))
-	if r.mayResume && isResult || hasAnyPrefix(line, "Failed!  - ", "Passed!  - ", "Total tests: ") {
+	if r.mayResume && isResult || match.HasAnyPrefix(line, "Failed!  - ", "Passed!  - ", "Total tests: ") {
 		r.inReport = false
 	}
 	isFrame := indent >= 3 && strings.HasPrefix(text, "at ")
@@ -85,25 +64,25 @@ func (r *dotnetReader) Read(line string, held Held) Verdict {
 
 // isDotnetPass matches "  Passed Shop.CartTests.Adds [3 ms]".
 func isDotnetPass(line string) bool {
-	indent, text := indented(line)
-	return indent == 2 && hasDotnetTime(text) && slices.Contains(dotnetPassWords[:], firstWord(text))
+	indent, text := match.Indented(line)
+	return indent == 2 && hasDotnetTime(text) && slices.Contains(dotnetPassWords[:], match.FirstWord(text))
 }
 
 // hasDotnetTime reports whether text ends in a time such as " [3 ms]", " [< 1 ms]" or " [1 m 2 s]".
 func hasDotnetTime(text string) bool {
-	if !hasAnySuffix(text, " ms]", " s]", " m]", " h]") {
+	if !match.HasAnySuffix(text, " ms]", " s]", " m]", " h]") {
 		return false
 	}
 	return strings.HasSuffix(strings.TrimRight(text, "0123456789 <hms]"), " [")
 }
 
 func isDotnetStep(line string) bool {
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if indent != 2 {
 		return false
 	}
 	restored := strings.HasPrefix(text, "Restored ") && strings.Contains(text, "proj (in ")
-	built := hasAnySuffix(text, ".dll", ".exe") && strings.HasPrefix(text[len(firstWord(text)):], " -> ")
+	built := match.HasAnySuffix(text, ".dll", ".exe") && strings.HasPrefix(text[len(match.FirstWord(text)):], " -> ")
 	upToDate := strings.HasSuffix(text, " projects are up-to-date for restore.")
 	return restored || built || upToDate || text == "Determining projects to restore..."
 }
@@ -111,7 +90,7 @@ func isDotnetStep(line string) bool {
 // isDotnetTestProgress matches what VSTest and xUnit print on their way to the tests.
 func isDotnetTestProgress(line string) bool {
 	if rest, ok := strings.CutPrefix(line, "[xUnit.net "); ok {
-		return hasAnyPrefix(strings.TrimLeft(rest, "0123456789:."), "]   Discovering: ", "]   Discovered:  ", "]   Finished:    ")
+		return match.HasAnyPrefix(strings.TrimLeft(rest, "0123456789:."), "]   Discovering: ", "]   Discovered:  ", "]   Finished:    ")
 	}
 	matched := strings.HasPrefix(line, "A total of ") && strings.HasSuffix(line, " test files matched the specified pattern.")
 	return matched || line == "Starting test execution, please wait..."

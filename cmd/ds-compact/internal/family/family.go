@@ -1,8 +1,7 @@
-// Package family knows test runners and build tools: which commands start them, and which of the lines that they
-// print are passing tests or progress.
+// Package family knows test runners and build tools: which of the lines that they print are passing tests or progress.
 //
-// Call [Recognise] with a command's words, then give each line of one output stream to a [Reader] from
-// [Family.NewReader]. Package sieve does the second part. A reader lists what to drop and follows the runner's
+// Package recognise finds a command's family. Give each line of one output stream to a [Reader] from
+// [Family.NewReader], as package sieve does. A reader lists what to drop and follows the runner's
 // state, so a line that it does not know, or meets in the wrong place, is always kept.
 package family
 
@@ -12,8 +11,9 @@ type Family struct {
 	Name string
 	// BuildOnly is set for the commands of a program that run no tests, where its tests have a family of their own.
 	BuildOnly bool
+	// Picked is set when the command picks tests by name, so that their results are wanted.
+	Picked bool
 
-	picked    bool // the command picked tests by name
 	newReader func() Reader
 	// resumes reports whether a line shows for certain that no failure report is under way. It is nil for a
 	// runner that prints no such line.
@@ -21,16 +21,16 @@ type Family struct {
 }
 
 // NewReader returns a reader for one stream, from its first line.
-func (f *Family) NewReader() Reader { return f.keepingPicks(f.newReader()) }
+func (f *Family) NewReader() Reader { return f.newReader() }
 
 // NewReaderAfterGap returns a reader for a stream of which an unknown part is missing.
 func (f *Family) NewReaderAfterGap() Reader {
 	fresh := f.newReader()
 	if script, ok := fresh.(*prefixReader); ok {
 		script.plain = newGapReader(script.plain, nil)
-		return f.keepingPicks(script)
+		return script
 	}
-	return f.keepingPicks(newGapReader(fresh, f))
+	return newGapReader(fresh, f)
 }
 
 // Unreadable stands in for a line that is too long or overwrites itself. No reader knows it.

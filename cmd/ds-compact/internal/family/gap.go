@@ -1,6 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // A joiner is a reader that can start among a runner's results, without having seen the runner's first line.
 type joiner interface {
@@ -65,18 +69,18 @@ func tentative(v Verdict) Verdict {
 
 var failureStarts = []string{
 	"not ok ", "panic: ", "(fail) ", "✖ ", "✘ ", "× ", "● ", "⎯⎯",
-	"Failed!", "Test Run Failed", // dotnet test
+	"Failed!", "Test Run Failed", // Dotnet test
 	"Error occurred prerendering ", "Export encountered ", // Next.js
 }
 
 // reportsFailure matches the lines in which runners name or count their failures. It errs on the side of matching,
 // which only keeps more.
 func reportsFailure(line string) bool {
-	_, text := indented(line)
-	if strings.Contains(text, "FAIL") || hasAnyPrefix(text, failureStarts...) {
+	_, text := match.Indented(line)
+	if strings.Contains(text, "FAIL") || match.HasAnyPrefix(text, failureStarts...) {
 		return true
 	}
-	// dotnet test words its totals in the system's language, but not its stack frames.
+	// Dotnet test words its totals in the system's language, but not its stack frames.
 	isDotnetFrame := strings.HasPrefix(text, "at ") && strings.Contains(text, ":line ")
 	return isDotnetFrame || countsSome(text, " fail") || countsSome(text, " error")
 }
@@ -88,7 +92,7 @@ func countsSome(line, word string) bool {
 		if !found {
 			return false
 		}
-		if rest, counted := cutFigure(before, ""); counted && before[len(rest):] != "0" {
+		if rest, counted := match.CutFigure(before, ""); counted && before[len(rest):] != "0" {
 			return true
 		}
 		line = after

@@ -1,53 +1,19 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var (
-	goTest        = Family{Name: "gotest", newReader: newQuietGoReader, resumes: isGoFail}
-	goTestVerbose = Family{Name: "gotest", newReader: newGoReader, resumes: isGoFail}
-	goBuild       = Family{Name: "gobuild", BuildOnly: true, newReader: newQuietGoReader}
+	"downshift/cmd/ds-compact/internal/match"
 )
 
-var goRefusals = []refusal{
-	{reasonMachine, []string{"-json", "-test.json"}},
-	{reasonListing, []string{"-list", "-test.list", "-n", "-x"}},
-	{reasonHelp, []string{"-help"}},
-}
-
-func recogniseGo(args []string) (*Family, string) {
-	switch sub, _ := subcommand(args, []string{"-C"}); sub {
-	case "test":
-		args = singleDashed(args)
-		if containsAny(args, "-v", "-v=true", "-test.v", "-test.v=true") {
-			return accept(&goTestVerbose, args, goRefusals)
-		}
-		return accept(&goTest, args, goRefusals)
-	case "build", "vet":
-		return accept(&goBuild, singleDashed(args), goRefusals)
-	}
-	return nil, reasonUnknown
-}
-
-// singleDashed respells --flag as -flag, which is the same to Go's flag package.
-func singleDashed(args []string) []string {
-	out := make([]string, len(args))
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "--") {
-			arg = arg[1:]
-		}
-		out[i] = arg
-	}
-	return out
-}
-
 func startsGo(line string) bool {
-	return hasAnyPrefix(line, "=== RUN   ", "--- FAIL: ", "ok  \t", "?   \t", "go: downloading ")
+	return match.HasAnyPrefix(line, "=== RUN   ", "--- FAIL: ", "ok  \t", "?   \t", "go: downloading ")
 }
 
 // isGoResult matches the pass of a test or a subtest.
 func isGoResult(line string) bool {
-	_, text := indented(line)
-	_, timed := cutTime(text, "s)")
+	_, text := match.Indented(line)
+	_, timed := match.CutTime(text, "s)")
 	return timed && strings.HasPrefix(text, "--- PASS: ")
 }
 
@@ -61,7 +27,7 @@ func isGoOK(line string) bool {
 	if !strings.HasPrefix(line, "ok  \t") {
 		return false
 	}
-	rest, timed := cutFigure(line, "s")
+	rest, timed := match.CutFigure(line, "s")
 	return timed && strings.HasSuffix(rest, "\t") || strings.HasSuffix(line, "\t(cached)")
 }
 
@@ -122,7 +88,7 @@ const goLabelEnd = 10
 func (r *goReader) Read(line string, held Held) Verdict {
 	nested := r.nested
 	r.nested = false
-	switch _, text := indented(line); {
+	switch _, text := match.Indented(line); {
 	case len(line) > goLabelEnd && strings.HasPrefix(line, "=== "):
 		if v, ok := r.event(line[4:goLabelEnd], line[goLabelEnd:], held); ok {
 			return v
@@ -166,7 +132,7 @@ func (r *goReader) startedUnseen(line string, held Held) (Verdict, bool) {
 	case isGoResult(line):
 		r.name.settle(held, Drop)
 		return Drop, true
-	case hasAnyPrefix(line, "=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  ") && !strings.Contains(line[goLabelEnd:], " "):
+	case match.HasAnyPrefix(line, "=== RUN   ", "=== PAUSE ", "=== CONT  ", "=== NAME  ") && !strings.Contains(line[goLabelEnd:], " "):
 		r.name.settle(held, Drop)
 		return r.name.add(held, Open), true
 	}
@@ -237,13 +203,13 @@ func (r *goReader) event(kind, name string, held Held) (Verdict, bool) {
 		r.guessing = false
 	case kind == "PAUSE " && name == string(r.serial):
 		if len(r.parallel) < maxTracked {
-			r.parallel[hashOf(name)] = goParallel{}
+			r.parallel[match.HashOf(name)] = goParallel{}
 		}
 		r.serial = r.serial[:0]
 		r.name.settle(held, Drop)
 		return Drop, true
 	case kind == "CONT  " && !sub && name != string(r.serial):
-		key := hashOf(name)
+		key := match.HashOf(name)
 		test, ok := r.parallel[key]
 		if !ok || test.resumed {
 			return Keep, false
@@ -265,13 +231,13 @@ func (r *goReader) event(kind, name string, held Held) (Verdict, bool) {
 
 func (r *goReader) isRunning(top string) bool {
 	isSerial := top != "" && top == string(r.serial)
-	return isSerial || r.resumed > 0 && r.parallel[hashOf(top)].resumed
+	return isSerial || r.resumed > 0 && r.parallel[match.HashOf(top)].resumed
 }
 
 // result reads "--- PASS: name (0.00s)" and its FAIL and SKIP forms.
 func (r *goReader) result(text string, isIndented bool, held Held) (Verdict, bool) {
 	kind := text[4:goLabelEnd]
-	name, ok := cutTime(text[goLabelEnd:], "s)")
+	name, ok := match.CutTime(text[goLabelEnd:], "s)")
 	if !ok || kind != "PASS: " && kind != "FAIL: " && kind != "SKIP: " {
 		return Keep, false
 	}
@@ -307,7 +273,7 @@ func (r *goReader) finish(name string, held Held) {
 		r.serial = r.serial[:0]
 		return
 	}
-	key := hashOf(name)
+	key := match.HashOf(name)
 	test := r.parallel[key]
 	test.cont.settle(held, Drop)
 	delete(r.parallel, key)

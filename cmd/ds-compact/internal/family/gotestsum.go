@@ -1,6 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsGotestsum(line string) bool {
 	_, isPackage := gotestsumPackage(line)
@@ -23,9 +27,9 @@ func isGotestsumPass(line string) bool {
 }
 
 func isNameAndTime(s string) bool {
-	name, timed := cutTime(s, "ms)")
+	name, timed := match.CutTime(s, "ms)")
 	if !timed {
-		name, timed = cutTime(s, "s)")
+		name, timed = match.CutTime(s, "s)")
 	}
 	if !timed {
 		name, timed = strings.CutSuffix(s, " (cached)")

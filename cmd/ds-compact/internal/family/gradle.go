@@ -1,39 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var gradle = Family{Name: "gradle", newReader: func() Reader { return &gradleReader{} }}
-
-var gradleRefusals = []refusal{
-	{reasonWatcher, []string{"-t", "--continuous"}},
-	{reasonInteractive, []string{"--debug-jvm", "--scan"}},
-	{reasonListing, []string{"-m", "--dry-run", "--status", "--task-graph", "-d", "--debug"}},
-	{reasonHelp, []string{"-v", "-?"}},
-}
-
-var gradleValueFlags = []string{
-	"--tests", "-x", "--exclude-task", "-p", "--project-dir", "-g", "--gradle-user-home", "--console",
-	"--max-workers", "--warning-mode", "-I", "--init-script",
-}
-
-func recogniseGradle(args []string) (*Family, string) {
-	if f, reason := accept(&gradle, args, gradleRefusals); f == nil {
-		return nil, reason
-	}
-	tasks := operands(args, gradleValueFlags)
-	if len(tasks) == 0 {
-		return nil, reasonTask
-	}
-	for i, task := range tasks {
-		tasks[i] = task[strings.LastIndexByte(task, ':')+1:]
-		// Here Debug and Release name Android's build variants, as in testDebugUnitTest.
-		tasks[i] = strings.NewReplacer("Debug", "", "Release", "").Replace(tasks[i])
-	}
-	if reason := judgeTargets(tasks, reasonTask); reason != "" {
-		return nil, reason
-	}
-	return &gradle, ""
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // gradleReader reads Gradle's plain console, which indents what tests print.
 type gradleReader struct {
@@ -61,7 +32,7 @@ func (r *gradleReader) Read(line string, held Held) Verdict {
 	case strings.HasSuffix(line, " PASSED") && line[0] != ' ' && strings.Contains(line, " > "):
 		r.passed = true
 		return Drop
-	case hasAnyPrefix(line, "> Task :", "BUILD SUCCESSFUL"):
+	case match.HasAnyPrefix(line, "> Task :", "BUILD SUCCESSFUL"):
 		r.task.settle(held, Drop)
 	case strings.HasPrefix(line, "FAILURE: "):
 		r.failed = true
@@ -82,7 +53,7 @@ func isGradleTask(line string) bool {
 	case "":
 		return true
 	case "UP-TO-DATE", "NO-SOURCE", "FROM-CACHE":
-		return !hasAnySuffix(path, ":test", "Test")
+		return !match.HasAnySuffix(path, ":test", "Test")
 	}
 	return false
 }

@@ -1,23 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var jest = Family{Name: "jest", newReader: newJestReader, resumes: startsJest}
-
-var jestRefusals = []refusal{
-	{reasonListing, []string{"--listTests", "--list-tests", "--showConfig", "--show-config", "--debug", "--collectTests"}},
-	{reasonInteractive, []string{"--init"}},
-	{reasonHelp, []string{"-v"}},
-}
-
-var jestReporters = reporters{
-	flags: []string{"--reporters"},
-	known: []string{"default", "summary", "jest-junit"},
-}
-
-func recogniseJest(args []string) (*Family, string) {
-	return acceptReporters(&jest, args, jestRefusals, jestReporters)
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsJest(line string) bool {
 	_, ok := jestFile(line)
@@ -30,12 +17,8 @@ func jestFile(line string) (passed, ok bool) {
 	if !strings.HasPrefix(line, "PASS ") {
 		return false, strings.HasPrefix(line, "FAIL ") && (strings.Contains(line, ".js") || strings.Contains(line, ".ts"))
 	}
-	line, _ = cutTime(line, " s)")
-	return true, isScriptPath(line) || strings.HasSuffix(line, " MB heap size)")
-}
-
-func isScriptPath(s string) bool {
-	return hasAnySuffix(s, ".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+	line, _ = match.CutTime(line, " s)")
+	return true, match.IsScriptPath(line) || strings.HasSuffix(line, " MB heap size)")
 }
 
 // jestReader reads Jest's default and verbose reporters. A file's line is followed directly by its tree of tests,
@@ -52,7 +35,7 @@ func newJestReader() Reader { return &jestReader{} }
 func (r *jestReader) Idle() bool { return !r.active }
 
 func (r *jestReader) Read(line string, held Held) Verdict {
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if indent < 2 && text != "" {
 		return r.margin(line, held)
 	}
@@ -68,11 +51,11 @@ func (r *jestReader) Read(line string, held Held) Verdict {
 			return Drop
 		}
 		return Keep
-	case hasAnyPrefix(text, "✓ ", "√ ") && r.tree.fits(indent, 2):
+	case match.HasAnyPrefix(text, "✓ ", "√ ") && r.tree.fits(indent, 2):
 		return r.tree.pass(indent, held)
-	case hasAnyPrefix(text, "✕ ", "× ", "○ ", "✎ "):
+	case match.HasAnyPrefix(text, "✕ ", "× ", "○ ", "✎ "):
 		return r.tree.note(indent, held)
-	case hasAnyPrefix(text, "● ", "console.") || !r.tree.fits(indent, 2):
+	case match.HasAnyPrefix(text, "● ", "console.") || !r.tree.fits(indent, 2):
 		r.inTree = false
 		r.tree.keep(held)
 		return Keep

@@ -3,36 +3,9 @@ package family
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var makeBuild = Family{Name: "make", newReader: newScriptReader}
-
-var makeRefusals = []refusal{
-	{reasonListing, []string{
-		"-n", "--just-print", "--dry-run", "--recon", "-p", "--print-data-base", "-q", "--question", "-d", "--debug",
-		"--trace", "--print-targets", "-t", "--touch",
-	}},
-	{reasonHelp, []string{"-v"}},
-}
-
-var makeValueFlags = []string{
-	"-C", "--directory", "-f", "--file", "--makefile", "-I", "--include-dir", "-o", "--old-file", "-W", "--what-if",
-	"-E", "--eval",
-}
-
-func recogniseMake(args []string) (*Family, string) {
-	if f, reason := accept(&makeBuild, unbundled(args, "CfIoWEjlO"), makeRefusals); f == nil {
-		return nil, reason
-	}
-	targets := slices.DeleteFunc(operands(args, makeValueFlags), func(word string) bool {
-		_, rest, isNumber := cutNumber(word) // the optional value of -j or -l
-		return isNumber && rest == "" || strings.Contains(word, "=")
-	})
-	if reason := judgeTargets(targets, reasonTarget); reason != "" {
-		return nil, reason
-	}
-	return &makeBuild, ""
-}
 
 // stepReader reads the steps that build tools announce. A step is dropped unless output follows it, in which case
 // it says where that output came from and with which flags.
@@ -82,7 +55,7 @@ func (r *stepReader) keepContext(held Held) {
 func (r *stepReader) directory(line string, held Held) (Verdict, bool) {
 	_, message, _ := strings.Cut(line, ": ")
 	if path, ok := strings.CutPrefix(message, "Entering directory "); ok && len(r.directories) < maxDepth {
-		entered := makeDirectory{path: hashOf(path)}
+		entered := makeDirectory{path: match.HashOf(path)}
 		entered.line.add(held, Spare)
 		r.directories = append(r.directories, entered)
 		return Spare, true
@@ -90,7 +63,7 @@ func (r *stepReader) directory(line string, held Held) (Verdict, bool) {
 	path, ok := strings.CutPrefix(message, "Leaving directory ")
 	// Parallel makes leave in any order.
 	for i := len(r.directories) - 1; ok && i >= 0; i-- {
-		if entered := r.directories[i]; entered.path == hashOf(path) {
+		if entered := r.directories[i]; entered.path == match.HashOf(path) {
 			r.directories = slices.Delete(r.directories, i, i+1)
 			if entered.line.empty() {
 				return Keep, true
@@ -105,14 +78,14 @@ func (r *stepReader) directory(line string, held Held) (Verdict, bool) {
 // isQuietCommand matches make's echo of one compiler or archiver command.
 func isQuietCommand(line string) bool {
 	line = strings.TrimPrefix(strings.TrimPrefix(line, "ccache "), "sccache ")
-	program := firstWord(line)
+	program := match.FirstWord(line)
 	args := line[len(program):]
 	if !strings.HasPrefix(args, " -") && strings.IndexByte(args, '.') < 0 {
 		return false // Most lines end here: they have neither flags nor file names.
 	}
 	// This leaves "gcc" of "/usr/bin/x86_64-linux-gnu-gcc-12".
 	end := len(program)
-	for end > 0 && (isDigit(program[end-1]) || program[end-1] == '-' || program[end-1] == '.') {
+	for end > 0 && (match.IsDigit(program[end-1]) || program[end-1] == '-' || program[end-1] == '.') {
 		end--
 	}
 	start := end

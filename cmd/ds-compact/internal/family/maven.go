@@ -1,44 +1,10 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var maven = Family{Name: "maven", newReader: newMavenReader}
-
-var mavenRefusals = []refusal{
-	{reasonListing, []string{"-X", "--debug"}},
-	{reasonInteractive, []string{"-Dmaven.surefire.debug", "-Dmaven.failsafe.debug"}},
-	{reasonHelp, []string{"-v"}},
-}
-
-var (
-	mavenValueFlags = []string{
-		"-f", "--file", "-pl", "--projects", "-P", "--activate-profiles", "-s", "--settings", "-T", "--threads", "-rf",
-		"--resume-from", "-D",
-	}
-	mavenPhases = []string{
-		"clean", "validate", "compile", "test-compile", "test", "package", "integration-test", "verify",
-		"surefire:test",
-	}
-)
-
-func recogniseMaven(args []string) (*Family, string) {
-	if f, reason := accept(&maven, args, mavenRefusals); f == nil {
-		return nil, reason
-	}
-	goals := operands(args, mavenValueFlags)
-	for _, goal := range goals {
-		if !slices.Contains(mavenPhases, goal) {
-			return nil, reasonTask
-		}
-	}
-	if len(goals) == 0 || len(goals) == 1 && goals[0] == "clean" {
-		return nil, reasonTask
-	}
-	return &maven, ""
-}
 
 func startsMaven(line string) bool { return line == "[INFO] Scanning for projects..." }
 
@@ -83,7 +49,7 @@ func (r *mavenReader) info(line, text string, held Held) (Verdict, bool) {
 		return Drop, true
 	case strings.HasPrefix(text, "Running ") && strings.Count(text, " ") == 1:
 		r.inClass = true
-		r.name = hashOf(text[len("Running "):])
+		r.name = match.HashOf(text[len("Running "):])
 		return r.class.add(held, Open), true
 	case strings.HasPrefix(text, "--- ") && strings.HasSuffix(text, " ---"):
 		r.goal.settle(held, Drop)
@@ -99,10 +65,10 @@ func (r *mavenReader) info(line, text string, held Held) (Verdict, bool) {
 
 // classResult reads "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s - in Class".
 func (r *mavenReader) classResult(line string, held Held) (Verdict, bool) {
-	if !hasAnyPrefix(line, "[INFO] Tests run: ", "[WARNING] Tests run: ", "[ERROR] Tests run: ") {
+	if !match.HasAnyPrefix(line, "[INFO] Tests run: ", "[WARNING] Tests run: ", "[ERROR] Tests run: ") {
 		return Keep, false
 	}
-	sameClass := hashOf(line[strings.LastIndexByte(line, ' ')+1:]) == r.name
+	sameClass := match.HashOf(line[strings.LastIndexByte(line, ' ')+1:]) == r.name
 	r.inClass = !sameClass && strings.Contains(line, " in ")
 	r.failed = r.failed || strings.HasPrefix(line, "[ERROR]")
 	allPassed := strings.Contains(line, ", Failures: 0, Errors: 0, Skipped: 0, Time elapsed: ")
@@ -115,8 +81,8 @@ func (r *mavenReader) classResult(line string, held Held) (Verdict, bool) {
 }
 
 func isMavenProgress(text string) bool {
-	return text == "" || text == " T E S T S" || consistsOf(text, '-') ||
-		hasAnyPrefix(text, "Downloading from ", "Downloaded from ", "skip non existing resourceDirectory ",
+	return text == "" || text == " T E S T S" || match.ConsistsOf(text, '-') ||
+		match.HasAnyPrefix(text, "Downloading from ", "Downloaded from ", "skip non existing resourceDirectory ",
 			"Changes detected - recompiling the module!", "Nothing to compile - all classes are up to date") ||
 		strings.HasPrefix(text, "Compiling ") && strings.Contains(text, " source file") ||
 		strings.HasPrefix(text, "Copying ") && strings.Contains(text, " resource")

@@ -1,34 +1,14 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var mocha = Family{Name: "mocha", newReader: func() Reader { return &mochaReader{} }}
-
-var mochaRefusals = []refusal{
-	{reasonWatcher, []string{"-w"}},
-	{reasonInteractive, []string{"--inspect", "--inspect-brk"}},
-	{reasonListing, []string{"--dry-run", "--list-reporters", "--list-interfaces"}},
-	{reasonHelp, []string{"-V"}},
-}
-
-var mochaReporters = reporters{
-	flags: []string{"-R", "--reporter"},
-	known: []string{"spec"},
-}
-
-func recogniseMocha(args []string) (*Family, string) {
-	if len(args) > 0 && slices.Contains([]string{"init", "inspect"}, args[0]) {
-		return nil, reasonUnknown
-	}
-	return acceptReporters(&mocha, args, mochaRefusals, mochaReporters)
-}
 
 // startsMocha matches the first suite or test. Mocha has no banner; it opens with two blank lines.
 func startsMocha(line string, blanksBefore int) bool {
-	indent, _ := indented(line)
+	indent, _ := match.Indented(line)
 	return blanksBefore >= 2 && indent == 2
 }
 
@@ -48,8 +28,8 @@ func (r *mochaReader) Read(line string, held Held) Verdict {
 	if !r.active && r.failures > 0 {
 		return Keep
 	}
-	indent, text := indented(line)
-	n, rest, numbered := cutNumber(text)
+	indent, text := match.Indented(line)
+	n, rest, numbered := match.CutNumber(text)
 	switch {
 	case line == "":
 		return r.suites.blank(held)
@@ -67,7 +47,7 @@ func (r *mochaReader) Read(line string, held Held) Verdict {
 		return r.suites.failure(indent, held)
 	case text == "" || !r.suites.fits(indent, 2):
 		return r.suites.text(held)
-	case hasAnyPrefix(text, "✔ ", "✓ ", "√ "):
+	case match.HasAnyPrefix(text, "✔ ", "✓ ", "√ "):
 		r.active = true
 		return r.suites.pass(indent, held)
 	case strings.HasPrefix(text, "- "):

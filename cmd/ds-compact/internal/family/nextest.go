@@ -1,14 +1,15 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-// nextest is read like a script, because Cargo's build comes before the tests.
-var nextest = Family{Name: "nextest", newReader: newScriptReader}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsNextest(line string) bool {
 	rest, ok := strings.CutPrefix(line, "    Starting ")
-	_, rest, counted := cutNumber(rest)
-	return ok && counted && hasAnyPrefix(rest, " tests across ", " test across ")
+	_, rest, counted := match.CutNumber(rest)
+	return ok && counted && match.HasAnyPrefix(rest, " tests across ", " test across ")
 }
 
 // isNextestPass matches "        PASS [   0.044s] ( 1/61) shop adds_up".
@@ -18,7 +19,7 @@ func isNextestPass(line string) bool {
 		return false
 	}
 	time, _, named := strings.Cut(rest, "] ")
-	padding, timed := cutFigure(time, "s")
+	padding, timed := match.CutFigure(time, "s")
 	return named && timed && strings.TrimLeft(padding, " ") == ""
 }
 
@@ -40,14 +41,14 @@ func (r *nextestReader) Read(line string, held Held) Verdict {
 		r.active = !r.failed && startsNextest(line)
 		return Keep
 	}
-	_, text := indented(line)
+	_, text := match.Indented(line)
 	switch {
 	case isNextestPass(line):
 		r.last.settle(held, Drop)
 		return r.last.add(held, Spare)
 	case strings.HasPrefix(line, "     Summary ["):
 		r.active = false
-	case hasAnyPrefix(text, "stdout ─", "stderr ─", "output ─", "──── STD", "--- STD"):
+	case match.HasAnyPrefix(text, "stdout ─", "stderr ─", "output ─", "──── STD", "--- STD"):
 		r.last.settle(held, Keep)
 		r.active, r.failed = false, true
 	case !strings.Contains(text, "s] ") && !strings.HasPrefix(text, "──"):

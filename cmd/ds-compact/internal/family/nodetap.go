@@ -1,6 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // tapReader reads the TAP of node --test. A passing test is "# Subtest: name", its children, "ok 1 - name" and a
 // YAML block, which all go or stay together. What tests print arrives as comments, so it never passes for TAP.
@@ -26,7 +30,7 @@ func (r *tapReader) read(line string, held Held) Verdict {
 		r.active = true
 		return Keep
 	}
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if r.inYAML || r.yaml > 0 && indent == r.yaml && text == "---" {
 		return r.block(indent, text, held)
 	}
@@ -44,7 +48,7 @@ func (r *tapReader) read(line string, held Held) Verdict {
 			return Keep
 		}
 		return r.tests[depth-1].lines.add(held, Open)
-	case indent == (depth-1)*tapStep && hasAnyPrefix(text, "ok ", "not ok "):
+	case indent == (depth-1)*tapStep && match.HasAnyPrefix(text, "ok ", "not ok "):
 		r.passed.settle(held, Drop)
 		test := r.tests[depth-1]
 		r.yaml = indent + 2
@@ -70,7 +74,7 @@ func (r *tapReader) block(indent int, text string, held Held) Verdict {
 	if !r.inYAML {
 		r.yaml = 0
 	}
-	if !r.passed.empty() && atBlockIndent && hasAnyPrefix(text, "---", "...", "duration_ms: ", "type: ") {
+	if !r.passed.empty() && atBlockIndent && match.HasAnyPrefix(text, "---", "...", "duration_ms: ", "type: ") {
 		return r.passed.add(held, Spare)
 	}
 	r.keep(held)

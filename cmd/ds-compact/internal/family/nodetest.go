@@ -1,40 +1,14 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
 
-var nodeTest = Family{Name: "nodetest", newReader: newNodeReader}
-
-var nodeRefusals = []refusal{
-	{reasonWatcher, []string{"--watch-path"}},
-	{reasonInteractive, []string{"--inspect", "--inspect-brk", "--inspect-wait", "-i", "--interactive"}},
-	{reasonHelp, []string{"-v"}},
-}
-
-var nodeReporters = reporters{
-	flags: []string{"--test-reporter"},
-	known: []string{"spec"},
-}
-
-var nodeValueFlags = []string{
-	"-r", "--require", "--import", "--loader", "--env-file", "--test-reporter", "--test-name-pattern", "-C",
-	"--conditions",
-}
-
-func recogniseNode(args []string) (*Family, string) {
-	// After the name of a script, --test is the script's own.
-	if !slices.Contains(args[:len(args)-len(skipFlags(args, nodeValueFlags))], "--test") {
-		return nil, reasonUnknown
-	}
-	// Node 20 prints TAP into any pipe, but whoever asks for it by name wants the format.
-	return acceptReporters(&nodeTest, args, nodeRefusals, nodeReporters)
-}
-
 func startsNode(line string) bool {
-	_, timed := cutTime(line, "ms)")
-	return line == "TAP version 13" || strings.HasPrefix(line, "▶ ") || timed && hasAnyPrefix(line, "✔ ", "✖ ")
+	_, timed := match.CutTime(line, "ms)")
+	return line == "TAP version 13" || strings.HasPrefix(line, "▶ ") || timed && match.HasAnyPrefix(line, "✔ ", "✖ ")
 }
 
 // nodeReader reads the spec reporter of node --test, and hands TAP on to a tapReader.
@@ -60,7 +34,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 	if r.tap.active || !r.active && line == "TAP version 13" {
 		return r.tap.read(line, held)
 	}
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if r.errorIndent > 0 && (line == "" || indent >= r.errorIndent) {
 		return Keep
 	}
@@ -75,7 +49,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 		r.last.settle(held, Keep)
 	}
 	r.last.settle(held, Drop)
-	_, timed := cutTime(text, "ms)")
+	_, timed := match.CutTime(text, "ms)")
 	switch {
 	case strings.HasPrefix(line, "ℹ tests "):
 		r.suites.end(held)
@@ -83,7 +57,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 		return Keep
 	case !r.suites.fits(indent, 0):
 		return r.suites.text(held)
-	case timed && hasAnyPrefix(text, "✔ ", "▶ "):
+	case timed && match.HasAnyPrefix(text, "✔ ", "▶ "):
 		return r.pass(indent, held)
 	case strings.HasPrefix(text, "▶ "):
 		r.suites.printed = false
@@ -92,7 +66,7 @@ func (r *nodeReader) Read(line string, held Held) Verdict {
 		r.errorIndent = indent + 2
 		r.suites.keep(held)
 		return r.suites.failure(indent, held)
-	case isNote || hasAnyPrefix(text, "✔ ", "﹣ ", "⚠ "):
+	case isNote || match.HasAnyPrefix(text, "✔ ", "﹣ ", "⚠ "):
 		r.suites.keep(held)
 		return r.suites.note(indent, held)
 	}

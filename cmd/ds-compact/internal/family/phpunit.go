@@ -1,27 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var phpunit = Family{Name: "phpunit", newReader: newPHPUnitReader}
-
-var phpunitRefusals = []refusal{
-	{reasonListing, []string{
-		"--list-tests", "--list-tests-xml", "--list-test-files", "--list-groups", "--list-suites", "--debug",
-	}},
-	{reasonMachine, []string{"--teamcity"}},
-	{reasonInteractive, []string{"--generate-configuration"}},
-	{reasonReporter, []string{"--printer"}},
-	{reasonHelp, []string{"--check-version", "--atleast-version"}},
-}
-
-func recognisePHPUnit(args []string) (*Family, string) {
-	for _, arg := range args {
-		if hasAnySuffix(arg, "php://stdout", "php://output", "/dev/stdout") {
-			return nil, reasonMachine
-		}
-	}
-	return accept(&phpunit, args, phpunitRefusals)
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsPHPUnit(line string) bool {
 	return strings.HasPrefix(line, "PHPUnit ") && strings.Contains(line, " by Sebastian Bergmann")
@@ -65,7 +48,7 @@ func (r *phpunitReader) Read(line string, held Held) Verdict {
 			r.classes.doubtful.settle(held, Drop)
 		}
 		return r.classes.failure(1, held)
-	case hasAnyPrefix(line, " ↩ ", " ☢ ", " ∅ ", " ⚠ ", "   │", "   ┐", "   ├", "   ┴"):
+	case match.HasAnyPrefix(line, " ↩ ", " ☢ ", " ∅ ", " ⚠ ", "   │", "   ┐", "   ├", "   ┴"):
 		return r.classes.note(1, held)
 	case afterBlank && line[0] != ' ':
 		r.classes.printed = false
@@ -82,6 +65,6 @@ func (r *phpunitReader) Read(line string, held Held) Verdict {
 // isPHPUnitDots matches a row in which all passed: "......  63 / 126 ( 50%)".
 func isPHPUnitDots(line string) bool {
 	dots, count, _ := strings.Cut(line, " ")
-	_, rest, ok := cutNumber(count)
-	return ok && consistsOf(dots, '.') && strings.HasPrefix(rest, " / ") && strings.HasSuffix(rest, "%)")
+	_, rest, ok := match.CutNumber(count)
+	return ok && match.ConsistsOf(dots, '.') && strings.HasPrefix(rest, " / ") && strings.HasSuffix(rest, "%)")
 }

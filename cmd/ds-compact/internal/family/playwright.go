@@ -1,36 +1,21 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var playwright = Family{Name: "playwright", newReader: newPlaywrightReader}
-
-var playwrightRefusals = []refusal{
-	{reasonInteractive, []string{"--ui", "--ui-host", "--ui-port", "--debug"}},
-	{reasonListing, []string{"--list"}},
-}
-
-var playwrightReporters = reporters{
-	flags: []string{"--reporter"},
-	known: []string{"list", "line", "dot"},
-}
-
-func recognisePlaywright(args []string) (*Family, string) {
-	if sub, _ := subcommand(args, nil); sub != "test" {
-		return nil, reasonUnknown
-	}
-	return acceptReporters(&playwright, args, playwrightRefusals, playwrightReporters)
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsPlaywright(line string) bool {
 	rest, ok := strings.CutPrefix(line, "Running ")
-	_, rest, counted := cutNumber(rest)
-	return ok && counted && hasAnyPrefix(rest, " tests using ", " test using ")
+	_, rest, counted := match.CutNumber(rest)
+	return ok && counted && match.HasAnyPrefix(rest, " tests using ", " test using ")
 }
 
 // isPlaywrightPass matches "  ✓   9 [chromium] › cart.spec.ts:3:1 › adds up (49ms)".
 func isPlaywrightPass(line string) bool {
 	text, ticked := strings.CutPrefix(line, "  ✓ ")
-	_, text, numbered := cutNumber(text)
+	_, text, numbered := match.CutNumber(text)
 	return ticked && numbered && strings.Contains(text, " › ") && strings.HasSuffix(text, ")")
 }
 
@@ -56,14 +41,14 @@ func (r *playwrightReader) Read(line string, held Held) Verdict {
 		return Keep
 	}
 	if rest, ok := strings.CutPrefix(line, "["); ok {
-		if n, _, rest, ok := cutFraction(rest); ok && n == r.started+1 && strings.Contains(rest, " › ") {
+		if n, _, rest, ok := match.CutFraction(rest); ok && n == r.started+1 && strings.Contains(rest, " › ") {
 			r.started = n
 			r.current.settle(held, Drop)
 			return r.current.add(held, Open)
 		}
 	}
-	indent, text := indented(line)
-	_, rest, numbered := cutNumber(text)
+	indent, text := match.Indented(line)
+	_, rest, numbered := match.CutNumber(text)
 	switch {
 	case line == "":
 		return Keep
@@ -73,7 +58,7 @@ func (r *playwrightReader) Read(line string, held Held) Verdict {
 		r.failed = true
 		// The list reporter's failures come after all results; the line reporter's come in between.
 		r.active = r.started > 0
-	case numbered && hasAnyPrefix(rest, " passed (", " failed", " skipped", " flaky"):
+	case numbered && match.HasAnyPrefix(rest, " passed (", " failed", " skipped", " flaky"):
 		r.current.settle(held, Drop)
 		r.tests.end(held)
 		r.active = false
@@ -84,7 +69,7 @@ func (r *playwrightReader) Read(line string, held Held) Verdict {
 		return r.tests.pass(indent, held)
 	case strings.HasPrefix(text, "✘ "):
 		return r.tests.failure(indent, held)
-	case hasAnyPrefix(text, "- ", "✓ "):
+	case match.HasAnyPrefix(text, "- ", "✓ "):
 		return r.tests.note(indent, held)
 	}
 	return r.text(held)

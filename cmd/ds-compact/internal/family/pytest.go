@@ -3,29 +3,9 @@ package family
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var pytest = Family{Name: "pytest", newReader: newPytestReader}
-
-var pytestRefusals = []refusal{
-	{reasonWatcher, []string{"-f", "--looponfail"}},
-	{reasonInteractive, []string{"--pdb", "--trace", "--pdbcls"}},
-	{reasonListing, []string{
-		"--collect-only", "--collectonly", "--co", "--fixtures", "--funcargs", "--fixtures-per-test", "--markers",
-		"--setup-plan", "--setup-only", "--setup-show", "--cache-show",
-	}},
-	{reasonMachine, []string{"--tap", "--tap-stream", "--teamcity"}},
-	{reasonHelp, []string{"-V"}},
-}
-
-func recognisePytest(args []string) (*Family, string) {
-	for _, path := range flagValues(args, []string{"--junitxml", "--junit-xml", "--report-log", "--json-report-file"}) {
-		if path == "-" || strings.HasPrefix(path, "/dev/std") {
-			return nil, reasonMachine
-		}
-	}
-	return accept(&pytest, unbundled(args, "kmprcoWn"), pytestRefusals)
-}
 
 func startsPytest(line string) bool {
 	return isPytestBanner(line) || line[0] == '.' && strings.HasSuffix(line, "%]")
@@ -80,7 +60,7 @@ func (r *pytestReader) Read(line string, held Held) Verdict {
 		}
 		r.part = pytestResults
 	case pytestHeader:
-		if hasAnyPrefix(line, "platform ", "cachedir: ", "rootdir: ", "configfile: ", "testpaths: ", "plugins: ") {
+		if match.HasAnyPrefix(line, "platform ", "cachedir: ", "rootdir: ", "configfile: ", "testpaths: ", "plugins: ") {
 			return r.header.add(held, Final)
 		}
 		if line == "" {
@@ -109,7 +89,7 @@ func (r *pytestReader) Read(line string, held Held) Verdict {
 func (r *pytestReader) endsResults(line string) bool {
 	title := line
 	switch {
-	case hasAnyPrefix(line, "= ", "==") && strings.HasSuffix(line, "="):
+	case match.HasAnyPrefix(line, "= ", "==") && strings.HasSuffix(line, "="):
 		title = strings.Trim(line, "= ")
 	case !isPytestQuietTotal(line):
 		return false
@@ -127,7 +107,7 @@ func (r *pytestReader) endsResults(line string) bool {
 
 // isPytestQuietTotal matches the totals of -q, such as "3 passed in 0.12s", which have no rule around them.
 func isPytestQuietTotal(line string) bool {
-	return line != "" && isDigit(line[0]) && strings.Contains(line, " passed") && strings.Contains(line, " in ")
+	return line != "" && match.IsDigit(line[0]) && strings.Contains(line, " passed") && strings.Contains(line, " in ")
 }
 
 // pytestReportTitles head the sections that hold text of the tests.
@@ -140,7 +120,7 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 	text, counted := cutPytestProgress(line)
 	file := r.file
 	r.file = span{}
-	if counted && consistsOf(text, '.') && !r.inTest {
+	if counted && match.ConsistsOf(text, '.') && !r.inTest {
 		r.file = file
 		r.header.settle(held, Drop)
 		return Drop
@@ -156,12 +136,12 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 	if strings.HasPrefix(line, "[gw") {
 		return r.workerResult(line, held)
 	}
-	id := firstWord(text)
+	id := match.FirstWord(text)
 	switch isTest := strings.Contains(id, "::"); {
 	case isTest && isPytestPass(id, text):
 		r.header.settle(held, Drop)
 		return Drop
-	case !isTest && counted && len(id) < len(text) && consistsOf(text[len(id)+1:], '.'):
+	case !isTest && counted && len(id) < len(text) && match.ConsistsOf(text[len(id)+1:], '.'):
 		r.header.settle(held, Drop)
 		return r.file.add(held, Spare)
 	case line == "" && len(r.started) > 0:
@@ -169,7 +149,7 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 	case isTest && r.workers && strings.HasSuffix(line, " ") && len(r.started) < maxTracked:
 		var start span
 		start.add(held, Open)
-		r.started[hashOf(strings.TrimSuffix(line, " "))] = start
+		r.started[match.HashOf(strings.TrimSuffix(line, " "))] = start
 		return Open
 	case strings.HasPrefix(line, "scheduling tests via "):
 		r.workers = true
@@ -184,7 +164,7 @@ func (r *pytestReader) result(line string, held Held) Verdict {
 func (r *pytestReader) workerResult(line string, held Held) Verdict {
 	_, rest, _ := strings.Cut(line, "%] ")
 	outcome, id, _ := strings.Cut(rest, " ")
-	key := hashOf(strings.TrimSuffix(id, " "))
+	key := match.HashOf(strings.TrimSuffix(id, " "))
 	start, ok := r.started[key]
 	start.settle(held, Drop)
 	delete(r.started, key)
@@ -198,7 +178,7 @@ func (r *pytestReader) workerResult(line string, held Held) Verdict {
 // isPytestPassLine matches "a.py::test_b PASSED [ 42%]".
 func isPytestPassLine(line string) bool {
 	text, counted := cutPytestProgress(line)
-	id := firstWord(text)
+	id := match.FirstWord(text)
 	return counted && strings.Contains(id, "::") && isPytestPass(id, text)
 }
 
@@ -215,7 +195,7 @@ func isPytestPass(word, text string) bool {
 
 // isPytestResult matches text that starts with an outcome, or is a row of marks.
 func isPytestResult(text string) bool {
-	switch firstWord(text) {
+	switch match.FirstWord(text) {
 	case "PASSED", "FAILED", "ERROR", "SKIPPED", "XFAIL", "XPASS", "RERUN":
 		return true
 	}
@@ -224,11 +204,11 @@ func isPytestResult(text string) bool {
 
 // cutPytestProgress removes "[ 42%]" or "[ 5/12]", and the padding before it, from the end of a line.
 func cutPytestProgress(line string) (text string, ok bool) {
-	text, ok = cutFigure(line, "%]")
+	text, ok = match.CutFigure(line, "%]")
 	if !ok {
-		text, ok = cutFigure(line, "]")
+		text, ok = match.CutFigure(line, "]")
 		if ok {
-			text, ok = cutFigure(text, "/")
+			text, ok = match.CutFigure(text, "/")
 		}
 	}
 	text = strings.TrimRight(text, " ")

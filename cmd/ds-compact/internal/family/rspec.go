@@ -1,27 +1,15 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var rspec = Family{Name: "rspec", newReader: newRSpecReader}
-
-var rspecRefusals = []refusal{
-	{reasonListing, []string{"--dry-run", "--bisect", "--init"}},
-	{reasonHelp, []string{"-v"}},
-}
-
-var rspecReporters = reporters{
-	flags: []string{"-f", "--format"},
-	known: []string{"p", "progress", "d", "doc", "documentation"},
-}
-
-func recogniseRSpec(args []string) (*Family, string) {
-	return acceptReporters(&rspec, args, rspecRefusals, rspecReporters)
-}
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // startsRSpec matches make's echo of the command, as RSpec has no banner.
 func startsRSpec(line string) bool {
 	line = strings.TrimPrefix(strings.TrimPrefix(line, "bundle exec "), "bin/")
-	return firstWord(line) == "rspec" && !strings.Contains(line, " # ")
+	return match.FirstWord(line) == "rspec" && !strings.Contains(line, " # ")
 }
 
 // rspecReader reads RSpec. In the documentation format a pass is a bare indented name, just like text that an
@@ -51,7 +39,7 @@ func (r *rspecReader) Read(line string, held Held) Verdict {
 	}
 	afterBlank, timed := r.afterBlank, r.timed
 	r.afterBlank, r.timed = line == "", strings.HasPrefix(line, "Finished in ")
-	if n, rest, ok := cutNumber(line); ok && timed && strings.HasPrefix(rest, " example") {
+	if n, rest, ok := match.CutNumber(line); ok && timed && strings.HasPrefix(rest, " example") {
 		r.totals(n, held)
 		r.failed = !strings.Contains(rest, " 0 failures")
 		return Keep
@@ -59,7 +47,7 @@ func (r *rspecReader) Read(line string, held Held) Verdict {
 	if afterBlank && (r.timed || line == "Failures:" || strings.HasPrefix(line, "Pending: (")) {
 		r.reporting = true
 	}
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	switch {
 	case r.reporting:
 		return Keep
@@ -67,7 +55,7 @@ func (r *rspecReader) Read(line string, held Held) Verdict {
 		return Keep
 	case line == "":
 		return r.names.add(held, Final)
-	case consistsOf(line, '.') && !r.dotted:
+	case match.ConsistsOf(line, '.') && !r.dotted:
 		r.examples += len(line)
 		r.dotted = true
 		return r.names.add(held, Final)

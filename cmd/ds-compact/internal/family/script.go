@@ -57,7 +57,7 @@ func startsReport(line string) bool {
 	return strings.HasPrefix(line, "⎯⎯") || strings.HasPrefix(line, "stderr | ") || // Vitest
 		strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "thread '") || // Go, Rust
 		line == "Traceback (most recent call last):" || line == "Failures:" || // Python, RSpec
-		line[0] == '=' && slices.Contains([]string{"FAILURES", "ERRORS"}, strings.Trim(line, "= ")) // pytest
+		line[0] == '=' && slices.Contains([]string{"FAILURES", "ERRORS"}, strings.Trim(line, "= ")) // Pytest
 }
 
 // reportReader keeps all that follows such a line, since nothing says where the report ends.

@@ -1,26 +1,10 @@
 package family
 
 import (
-	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var swift = Family{Name: "swift", newReader: newSwiftReader}
-
-var swiftRefusals = []refusal{
-	{reasonListing, []string{"-l", "--list-tests", "--show-bin-path", "--show-codecov-path", "--show-code-coverage-path"}},
-	{reasonHelp, []string{"-help", "--help-hidden"}},
-}
-
-func recogniseSwift(args []string) (*Family, string) {
-	if len(args) == 0 || args[0] != "build" && args[0] != "test" {
-		return nil, reasonUnknown
-	}
-	if slices.Contains(args, "list") {
-		return nil, reasonListing
-	}
-	return accept(&swift, args, swiftRefusals)
-}
 
 func startsSwift(line string) bool {
 	_, _, isXCTest := cutXCTest(line)
@@ -65,9 +49,9 @@ func isSwiftPlan(line string) bool {
 // isSwiftStep matches a step of the package manager, such as "[3/12] Compiling Shop Cart.swift".
 func isSwiftStep(line string) bool {
 	rest, bracketed := strings.CutPrefix(line, "[")
-	_, _, rest, counted := cutFraction(rest)
+	_, _, rest, counted := match.CutFraction(rest)
 	// A diagnostic may be printed on the line of the step that was under way.
-	return bracketed && counted && !strings.Contains(rest, ": ") && hasAnyPrefix(rest,
+	return bracketed && counted && !strings.Contains(rest, ": ") && match.HasAnyPrefix(rest,
 		"] Compiling ", "] Emitting module ", "] Write ", "] Linking ", "] Planning build", "] Applying ", "] Wrapping AST ", "] Copying ")
 }
 
@@ -81,7 +65,7 @@ type xctestReader struct {
 
 // cutXCTest splits "Test Case 'NAME' EVENT", or a suite's line of that form. Parallel runs spell it "Test case".
 func cutXCTest(line string) (subject, event string, ok bool) {
-	if !hasAnyPrefix(line, "Test Case '", "Test case '", "Test Suite '", "Test suite '") {
+	if !match.HasAnyPrefix(line, "Test Case '", "Test case '", "Test Suite '", "Test suite '") {
 		return "", "", false
 	}
 	return strings.Cut(line[len("Test "):], "' ")
@@ -90,12 +74,12 @@ func cutXCTest(line string) (subject, event string, ok bool) {
 // read reports false for a line that is neither XCTest's nor printed by a test.
 func (r *xctestReader) read(line string, held Held) (Verdict, bool) {
 	subject, event, ok := cutXCTest(line)
-	isSuite := hasAnyPrefix(subject, "Suite", "suite")
+	isSuite := match.HasAnyPrefix(subject, "Suite", "suite")
 	started := strings.HasPrefix(event, "started")
 	passed := strings.HasPrefix(event, "passed ")
 	switch {
 	case r.running != 0:
-		return r.readInTest(line, hashOf(subject), passed, held), true
+		return r.readInTest(line, match.HashOf(subject), passed, held), true
 	case !ok && !r.suite.empty() && isCleanXCTestTotal(line):
 		return r.suite.add(held, Final), true
 	case !ok:
@@ -106,13 +90,13 @@ func (r *xctestReader) read(line string, held Held) (Verdict, bool) {
 		if started {
 			return Drop, true
 		}
-		if passed && !hasAnySuffix(subject, "'All tests", "'Selected tests") {
+		if passed && !match.HasAnySuffix(subject, "'All tests", "'Selected tests") {
 			return r.suite.add(held, Final), true
 		}
 	case started:
-		r.running = hashOf(subject)
+		r.running = match.HashOf(subject)
 		return r.start.add(held, Open), true
-	case passed && hasAnySuffix(event, " seconds)", " seconds)."):
+	case passed && match.HasAnySuffix(event, " seconds)", " seconds)."):
 		return Drop, true
 	}
 	return Keep, true
@@ -151,9 +135,9 @@ type swiftTestingReader struct {
 // cutSwiftTesting splits "◇ Test adds() started." or "✔ Suite Cart passed after 0.001 seconds.". On macOS the marks
 // may be symbols of Apple's font.
 func cutSwiftTesting(line string) (subject string, passed, ok bool) {
-	mark := firstWord(line)
-	_, text := indented(line[len(mark):])
-	if !hasAnyPrefix(text, "Test ", "Suite ") {
+	mark := match.FirstWord(line)
+	_, text := match.Indented(line[len(mark):])
+	if !match.HasAnyPrefix(text, "Test ", "Suite ") {
 		return "", false, false
 	}
 	switch mark {
@@ -161,7 +145,7 @@ func cutSwiftTesting(line string) (subject string, passed, ok bool) {
 		subject, ok = strings.CutSuffix(text, " started.")
 		return subject, false, ok
 	case "✔", "\U0010105B":
-		text, _ = cutFigure(text, " seconds.")
+		text, _ = match.CutFigure(text, " seconds.")
 		subject, ok = strings.CutSuffix(text, " passed after ")
 		return subject, true, ok
 	}
@@ -189,17 +173,17 @@ func (r *swiftTestingReader) read(line string, held Held) (Verdict, bool) {
 	if r.started == nil {
 		r.started = map[uint64][]Mark{}
 	}
-	name := hashOf(subject)
+	name := match.HashOf(subject)
 	r.started[name] = append(r.started[name], held.Mark())
 	r.count++
 	return Open, true
 }
 
 func (r *swiftTestingReader) pass(subject string, held Held) Verdict {
-	if name, _, found := strings.Cut(subject, " with "); found && hasAnySuffix(subject, " test case", " test cases") {
+	if name, _, found := strings.Cut(subject, " with "); found && match.HasAnySuffix(subject, " test case", " test cases") {
 		subject = name
 	}
-	name := hashOf(subject)
+	name := match.HashOf(subject)
 	starts := r.started[name]
 	if len(starts) == 0 {
 		if r.running {

@@ -1,10 +1,10 @@
 package family
 
-import "strings"
+import (
+	"strings"
 
-var unittest = Family{Name: "unittest", newReader: newUnittestReader}
-
-func recogniseUnittest(args []string) (*Family, string) { return accept(&unittest, args, nil) }
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 func startsUnittest(line string) bool {
 	_, ok := cutUnittestName(line)
@@ -13,11 +13,11 @@ func startsUnittest(line string) bool {
 
 // cutUnittestName removes "test_a (pkg.Class.test_a)" from the start of a line.
 func cutUnittestName(line string) (rest string, ok bool) {
-	name := firstWord(line)
+	name := match.FirstWord(line)
 	if name == "" || !strings.HasPrefix(line[len(name):], " (") {
 		return "", false
 	}
-	id := firstWord(line[len(name)+1:])
+	id := match.FirstWord(line[len(name)+1:])
 	return line[len(name)+1+len(id):], strings.HasSuffix(id, ")") && strings.IndexByte(id, '.') > 0
 }
 
@@ -43,7 +43,7 @@ func (r *unittestReader) Read(line string, held Held) Verdict {
 	}
 	named := r.named
 	r.named = false
-	if len(line) == unittestRuleWidth && (consistsOf(line, '-') || consistsOf(line, '=')) {
+	if len(line) == unittestRuleWidth && (match.ConsistsOf(line, '-') || match.ConsistsOf(line, '=')) {
 		r.dots.settle(held, Drop)
 		r.name.settle(held, Keep)
 		r.active = false
@@ -71,7 +71,7 @@ func (r *unittestReader) Read(line string, held Held) Verdict {
 	case (isName || named) && strings.Contains(line, " ... "):
 		r.active = true
 		r.inTest = !hasUnittestOutcome(line)
-	case consistsOf(line, '.'):
+	case match.ConsistsOf(line, '.'):
 		return r.dots.add(held, Open)
 	}
 	r.name.settle(held, Keep)
@@ -88,5 +88,5 @@ func isUnittestOutcome(s string) bool {
 	case "ok", "FAIL", "ERROR", "expected failure", "unexpected success":
 		return true
 	}
-	return hasAnyPrefix(s, "skipped '", `skipped "`)
+	return match.HasAnyPrefix(s, "skipped '", `skipped "`)
 }

@@ -3,32 +3,17 @@ package family
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var webBuild = Family{Name: "web", newReader: newWebReader}
-
-var webRefusals = []refusal{
-	{reasonWatcher, []string{"-w"}},
-	{reasonHelp, []string{"-v"}},
-}
-
-// recogniseWeb judges next, vite and astro, whose other subcommands are mostly servers.
-func recogniseWeb(args []string) (*Family, string) {
-	if len(args) == 0 || args[0] != "build" {
-		return nil, reasonUnknown
-	}
-	return recogniseTsup(args)
-}
-
-func recogniseTsup(args []string) (*Family, string) { return accept(&webBuild, args, webRefusals) }
 
 // largeKB is the size from which an asset or route stays, because a warning about sizes does not name the files.
 const largeKB = 100
 
 func startsWeb(line string) bool {
-	_, text := indented(line)
-	isAstro := isDigit(line[0]) && strings.HasPrefix(withoutClock(line), "[build] output: ")
-	return isAstro || isViteProgress(line) || hasAnyPrefix(text, "▲ Next.js ", "Route (app)", "Route (pages)", "CLI tsup v")
+	_, text := match.Indented(line)
+	isAstro := match.IsDigit(line[0]) && strings.HasPrefix(withoutClock(line), "[build] output: ")
+	return isAstro || isViteProgress(line) || match.HasAnyPrefix(text, "▲ Next.js ", "Route (app)", "Route (pages)", "CLI tsup v")
 }
 
 // isWebRow matches the rows that are unmistakable without the heading of their list.
@@ -52,7 +37,7 @@ func (r *webReader) Idle() bool { return true }
 func (r *webReader) join() {} // The reader needs no first line to drop the rows of isWebRow.
 
 func (r *webReader) Read(line string, held Held) Verdict {
-	if hasAnyPrefix(line, "Route (app)", "Route (pages)") || isAstroSource(line) {
+	if match.HasAnyPrefix(line, "Route (app)", "Route (pages)") || isAstroSource(line) {
 		r.rendering = false
 		r.heading.settle(held, Drop)
 		return r.heading.add(held, Spare)
@@ -104,7 +89,7 @@ func unlessLarge(row string) Verdict {
 		case "MB", "GB":
 			return Keep
 		case "kB", "KB":
-			if size, _, _ := cutNumber(strings.ReplaceAll(previous, ",", "")); size >= largeKB {
+			if size, _, _ := match.CutNumber(strings.ReplaceAll(previous, ",", "")); size >= largeKB {
 				return Keep
 			}
 			return Drop
@@ -130,7 +115,7 @@ func isTsupProgress(line string) bool {
 
 // isTsupRow matches "ESM dist/index.mjs 2.20 KB".
 func isTsupRow(line string) bool {
-	if !hasAnyPrefix(line, "ESM ", "CJS ", "DTS ", "IIFE ") {
+	if !match.HasAnyPrefix(line, "ESM ", "CJS ", "DTS ", "IIFE ") {
 		return false
 	}
 	_, row, _ := strings.Cut(line, " ")
@@ -162,19 +147,19 @@ func isAstroSource(line string) bool {
 // isAstroPage matches "12:00:00   ├─ /index.html (+4ms) ". The time is added once the page has been rendered.
 func isAstroPage(line string) bool {
 	page := withoutClock(line)
-	if page == line || !hasAnyPrefix(page, "  ├─ /", "  └─ /") {
+	if page == line || !match.HasAnyPrefix(page, "  ├─ /", "  └─ /") {
 		return false
 	}
 	_, note, _ := strings.Cut(page, "/")
-	note = strings.TrimRight(note[len(firstWord(note)):], " ")
-	rest, timed := cutFigure(note, "ms)")
+	note = strings.TrimRight(note[len(match.FirstWord(note)):], " ")
+	rest, timed := match.CutFigure(note, "ms)")
 	return timed && rest == " (+"
 }
 
 // isNextRoute matches "├ ƒ /api/cart", with any columns after it.
 func isNextRoute(line string) bool {
 	branch, route, _ := strings.Cut(line, " ")
-	return slices.Contains([]string{"┌", "├", "└", "─"}, branch) && hasAnyPrefix(route, "○ /", "● /", "ƒ /", "λ /", "◐ /", "  /")
+	return slices.Contains([]string{"┌", "├", "└", "─"}, branch) && match.HasAnyPrefix(route, "○ /", "● /", "ƒ /", "λ /", "◐ /", "  /")
 }
 
 // isNextSubroute matches the pages under a route, such as "│ ├ /blog/first" or "│ └ ● [+6 more paths]".
@@ -186,14 +171,14 @@ func isNextSubroute(line string) bool {
 
 // isNextLegend matches the key to the marks of the routes.
 func isNextLegend(line string) bool {
-	return hasAnyPrefix(line, "○  (Static) ", "●  (SSG) ", "ƒ  (Dynamic) ", "λ  (Dynamic) ", "◐  (Partial Prerender) ")
+	return match.HasAnyPrefix(line, "○  (Static) ", "●  (SSG) ", "ƒ  (Dynamic) ", "λ  (Dynamic) ", "◐  (Partial Prerender) ")
 }
 
 // isNextProgress matches the phases of a build that have begun. Those that have ended start with a tick, and stay.
 func isNextProgress(line string) bool {
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	text = strings.TrimRight(text, " ")
-	return indent >= 2 && hasAnySuffix(text, " ...", ")") && !strings.Contains(text, ": ") && hasAnyPrefix(text,
+	return indent >= 2 && match.HasAnySuffix(text, " ...", ")") && !strings.Contains(text, ": ") && match.HasAnyPrefix(text,
 		"Creating an optimized production build", "Linting and checking validity of types", "Running TypeScript", "Finished TypeScript in ",
 		"Collecting page data", "Generating static pages", "Finalizing page optimization", "Collecting build traces")
 }

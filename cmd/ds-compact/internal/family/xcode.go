@@ -3,30 +3,9 @@ package family
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
-
-var xcodebuild = Family{Name: "xcodebuild", newReader: newSwiftReader}
-
-var xcodeRefusals = []refusal{
-	{reasonListing, []string{"-list", "-enumerate-tests", "-dry-run", "-n", "-find-executable", "-find-library"}},
-	{reasonMachine, []string{"-json"}},
-	{reasonHelp, []string{"-help", "-usage", "-version", "-license"}},
-	{reasonTask, []string{
-		"-exportArchive", "-exportNotarizedApp", "-exportLocalizations", "-importLocalizations", "-runFirstLaunch",
-		"-downloadPlatform", "-downloadAllPlatforms", "-resolvePackageDependencies", "-create-xcframework",
-	}},
-}
-
-// recogniseXcodebuild also accepts a command without an action, which builds.
-func recogniseXcodebuild(args []string) (*Family, string) {
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-show") }) {
-		return nil, reasonListing
-	}
-	if containsAny(args, "archive", "install", "installsrc") {
-		return nil, reasonTask
-	}
-	return accept(&xcodebuild, args, xcodeRefusals)
-}
 
 // xcodePlanning has the steps that belong to no target.
 var xcodePlanning = [...]string{
@@ -42,7 +21,7 @@ func isXcodeStep(line string) bool {
 		return false
 	}
 	inTarget := strings.HasSuffix(line, "')") && strings.Contains(line, " (in target '")
-	named := inTarget || line == "Prepare packages" || slices.Contains(xcodePlanning[:], firstWord(line))
+	named := inTarget || line == "Prepare packages" || slices.Contains(xcodePlanning[:], match.FirstWord(line))
 	return named && !strings.Contains(line, ": ")
 }
 
@@ -79,16 +58,16 @@ func (r *xcodeReader) end(held Held, v Verdict) {
 
 // isXcodeStepDetail matches the lines that a step prints when all is well.
 func isXcodeStepDetail(line string) bool {
-	indent, text := indented(line)
+	indent, text := match.Indented(line)
 	if text == "" || strings.HasSuffix(line, ": replacing existing signature") {
 		return true
 	}
-	isCommand := hasAnyPrefix(text, "/", "cd /", "builtin-", "write-file ") && !strings.Contains(text, ": ")
-	return indent == 4 && (isCommand || hasAnyPrefix(text, "export ", "Signing Identity: "))
+	isCommand := match.HasAnyPrefix(text, "/", "cd /", "builtin-", "write-file ") && !strings.Contains(text, ": ")
+	return indent == 4 && (isCommand || match.HasAnyPrefix(text, "export ", "Signing Identity: "))
 }
 
 func isXcodeProgress(line string) bool {
 	isTimer := strings.Contains(line, "] [MT] IDETestOperationsObserverDebug: ") &&
-		hasAnySuffix(line, " -- start", " -- end", " -- Testing started completed.")
-	return isTimer || hasAnyPrefix(line, "Build description signature: ", "Build description path: ")
+		match.HasAnySuffix(line, " -- start", " -- end", " -- Testing started completed.")
+	return isTimer || match.HasAnyPrefix(line, "Build description signature: ", "Build description path: ")
 }

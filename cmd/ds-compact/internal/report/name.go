@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-compact/internal/compact"
-	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/recognise"
 )
 
 var (
@@ -38,7 +38,7 @@ func commandsOf(text string) (all [][]string) {
 }
 
 // runsKnown reports whether some command of a line is a test or a build.
-func runsKnown(text string, custom family.Custom) bool {
+func runsKnown(text string, custom recognise.Custom) bool {
 	return slices.ContainsFunc(commandsOf(text), func(argv []string) bool {
 		f, _ := custom.Recognise(argv)
 		return f != nil

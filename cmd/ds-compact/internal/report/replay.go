@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-compact/internal/compact"
-	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/recognise"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
@@ -48,7 +48,7 @@ type Replay struct {
 	NotShortened []*Command `json:"not_shortened"`
 
 	commands map[string]*Command
-	custom   family.Custom
+	custom   recognise.Custom
 }
 
 // Command is the runs of one program and subcommand.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"downshift/cmd/ds-compact/internal/family"
+	"downshift/cmd/ds-compact/internal/recognise"
 )
 
 var update = flag.Bool("update", false, "rewrite the file named shown in each case")
@@ -44,7 +45,7 @@ func recordings(t testing.TB, pattern string) []recording {
 }
 
 func familyOf(command string) *family.Family {
-	f, _ := family.Recognise(strings.Fields("env " + command))
+	f, _ := recognise.Command(strings.Fields("env " + command))
 	return f
 }
 

@@ -43,7 +43,7 @@ type Sieve struct {
 func New(f *family.Family, out io.Writer, minSaving int) *Sieve {
 	s := &Sieve{family: f, out: out, endsLine: true, queue: queue{base: 1, minSaving: int64(minSaving)}}
 	if f != nil {
-		s.reader = f.NewReader()
+		s.reader = keepingPicks(f, f.NewReader())
 	}
 	return s
 }
@@ -91,7 +91,7 @@ func (s *Sieve) Gap() {
 	s.partial = s.partial[:0]
 	s.unread, s.broken = true, true
 	s.queue.Select(0)
-	s.reader = s.family.NewReaderAfterGap()
+	s.reader = keepingPicks(s.family, s.family.NewReaderAfterGap())
 	_ = s.flush() // The next call returns the error.
 }
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"downshift/cmd/ds-compact/internal/family"
 	"downshift/cmd/ds-compact/internal/line"
+	"downshift/cmd/ds-compact/internal/recognise"
 	"downshift/cmd/ds-compact/internal/sieve"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
@@ -76,7 +76,7 @@ func Run(words []string) int {
 		return cannotRun(argv[0], err)
 	}
 
-	f, _ := family.Custom(config.CompactCommands()).Recognise(argv)
+	f, _ := recognise.Custom(config.CompactCommands()).Recognise(argv)
 	if f != nil {
 		if offBy, _ := config.Compaction("."); offBy != "" {
 			f = nil

@@ -53,6 +53,12 @@ func ShellEvent(dir, command string) hook.Event {
 	return e
 }
 
+// FromMod returns an event of [ShellEvent] as ds-compact's mod would bring it.
+func FromMod(e hook.Event) hook.Event {
+	e, _ = Client{}.Decode(e.Payload.With(wire.ModKey, rawjson.Value(`{"can_substitute":true}`)))
+	return e
+}
+
 // canRun reports whether the agent can run a command unasked. Which tools a custom agent has is not known, so it
 // counts as having no shell unless it is using one right now.
 func canRun(e hook.Event, command string) bool {

@@ -1,23 +1,27 @@
-package family
+// Package recognise says which family a command belongs to, and refuses those whose output must pass untouched, such as
+// watchers and listings. Call [Command] with a command's words.
+package recognise
 
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/family"
 )
 
-// Recognise takes a command's words, without leading NAME=value words, and returns its family. The family is nil
+// Command takes a command's words, without leading NAME=value words, and returns its family. The family is nil
 // when the output must pass untouched; reason then says why, in a clause that never quotes the command.
-func Recognise(argv []string) (f *Family, reason string) { return Custom(nil).Recognise(argv) }
+func Command(argv []string) (f *family.Family, reason string) { return Custom(nil).Recognise(argv) }
 
-// Recognise is like the function [Recognise], and also knows the user's commands.
-func (c Custom) Recognise(argv []string) (f *Family, reason string) {
+// Recognise is like [Command], and also knows the user's commands.
+func (c Custom) Recognise(argv []string) (f *family.Family, reason string) {
 	if len(argv) == 0 {
 		return nil, reasonUnknown
 	}
 	program, args := programName(argv[0]), argv[1:]
 	if inner, launches := launched(program, args); launches {
 		launcherArgs := args[:len(args)-len(inner)]
-		if f, reason := accept(&Family{}, launcherArgs, launcherRefusals[program]); f == nil { // as in "npx --help jest"
+		if f, reason := accept(&family.Family{}, launcherArgs, launcherRefusals[program]); f == nil { // as in "npx --help jest"
 			return nil, reason
 		}
 		f, reason = c.Recognise(inner)
@@ -29,37 +33,9 @@ func (c Custom) Recognise(argv []string) (f *Family, reason string) {
 		f, reason = c.recognise(argv, reason)
 	}
 	if f != nil && picksTests(f, args) {
-		f = f.withPicks()
+		f = f.WithPicks()
 	}
 	return f, reason
-}
-
-// HidesRunner reports whether the family's commands run a script, so that only their output shows which tools it starts.
-func (f *Family) HidesRunner() bool {
-	return slices.Contains([]string{makeBuild.Name, npmScript.Name, taskScript.Name, gitHooks.Name, anyScript.Name}, f.Name)
-}
-
-// Then returns the family that reads the output of a command of f and then of a command of next.
-func (f *Family) Then(next *Family) *Family {
-	tool := func(f *Family) string { return strings.TrimSuffix(strings.TrimSuffix(f.Name, "build"), "test") }
-	both := next
-	if tool(f) != tool(next) {
-		both = &anyScript
-	} else if next.BuildOnly { // In "go test && go vet" the tests have the most to drop.
-		both = f
-	}
-	if f.picked || next.picked {
-		return both.withPicks()
-	}
-	return both
-}
-
-// AmongOthers returns the family that reads the output of a command of f together with that of a linter.
-func (f *Family) AmongOthers() *Family {
-	if f.HidesRunner() {
-		return f
-	}
-	return f.Then(&anyScript)
 }
 
 // linters print findings and no noise, so they are no family.
@@ -91,7 +67,7 @@ func IsLinter(argv []string) bool {
 // programs maps the names of programs to the function that judges their arguments.
 var programs = []struct {
 	names     []string
-	recognise func(args []string) (*Family, string)
+	recognise func(args []string) (*family.Family, string)
 }{
 	{[]string{"go"}, recogniseGo},
 	{[]string{"pytest", "py.test", "pytest-3"}, recognisePytest},
@@ -125,7 +101,7 @@ var programs = []struct {
 	{[]string{"tsup"}, recogniseTsup},
 }
 
-func recogniseProgram(program string, args []string) (*Family, string) {
+func recogniseProgram(program string, args []string) (*family.Family, string) {
 	for _, p := range programs {
 		if slices.Contains(p.names, program) {
 			return p.recognise(args)

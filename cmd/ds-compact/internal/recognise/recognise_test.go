@@ -1,4 +1,4 @@
-package family
+package recognise
 
 import (
 	"slices"
@@ -56,7 +56,7 @@ func TestRecognise(t *testing.T) {
 	} {
 		for _, command := range commands {
 			argv := strings.Fields(command)
-			if f, reason := Recognise(argv); f == nil || f.Name != name || reason != "" {
+			if f, reason := Command(argv); f == nil || f.Name != name || reason != "" {
 				t.Errorf("%s: got %v, %q; want %s", command, f, reason, name)
 			}
 			if !slices.Equal(argv, strings.Fields(command)) {
@@ -69,7 +69,7 @@ func TestRecognise(t *testing.T) {
 func wantRefused(t *testing.T, reason string, commands ...string) {
 	t.Helper()
 	for _, command := range commands {
-		if f, got := Recognise(strings.Fields(command)); f != nil || got != reason {
+		if f, got := Command(strings.Fields(command)); f != nil || got != reason {
 			t.Errorf("%s: got %v, %q; want nil, %q", command, f, got, reason)
 		}
 	}
@@ -128,7 +128,7 @@ func FuzzRecognise(f *testing.F) {
 	f.Add("timeout 5 env A=b npx -p x vitest run --reporter=dot")
 	f.Add("make -kC  test")
 	f.Fuzz(func(t *testing.T, command string) {
-		if family, reason := Recognise(strings.Split(command, " ")); (family == nil) == (reason == "") {
+		if family, reason := Command(strings.Split(command, " ")); (family == nil) == (reason == "") {
 			t.Errorf("got %v and the reason %q", family, reason)
 		}
 	})

@@ -1,13 +1,12 @@
-package family
+package recognise
 
 import (
 	"path"
 	"slices"
 	"strings"
-)
 
-// anyScript is the family of a command that the user has named, and of a line that runs tools of several families.
-var anyScript = Family{Name: "script", newReader: newScriptReader}
+	"downshift/cmd/ds-compact/internal/family"
+)
 
 // Custom lists the commands that the user wants treated as test or build scripts. Each is the first words of a command.
 type Custom []string
@@ -16,7 +15,7 @@ type Custom []string
 var viewers = []string{"cat", "bat", "head", "tail", "less", "more", "grep", "egrep", "rg", "ag", "sed", "awk", "jq", "diff"}
 
 // recognise judges a command that starts with an entry of c. For any other it returns otherwise as the reason.
-func (c Custom) recognise(argv []string, otherwise string) (*Family, string) {
+func (c Custom) recognise(argv []string, otherwise string) (*family.Family, string) {
 	for _, entry := range c {
 		words := strings.Fields(entry)
 		if !startsWith(argv, words) || slices.Contains(viewers, programName(argv[0])) {
@@ -27,7 +26,7 @@ func (c Custom) recognise(argv []string, otherwise string) (*Family, string) {
 			otherwise = reasonTask
 			continue
 		}
-		return acceptReporters(&anyScript, rest, scriptRefusals, scriptReporters)
+		return acceptReporters(&family.AnyScript, rest, scriptRefusals, scriptReporters)
 	}
 	return nil, otherwise
 }

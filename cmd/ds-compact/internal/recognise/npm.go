@@ -1,8 +1,11 @@
-package family
+package recognise
 
-import "slices"
+import (
+	"slices"
 
-var npmScript = Family{Name: "npm", newReader: newScriptReader}
+	"downshift/cmd/ds-compact/internal/family"
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 // scriptRefusals are the flags, of any runner that a script may hide, that call for the output as it is.
 var scriptRefusals = []refusal{
@@ -18,21 +21,21 @@ var scriptReporters = reporters{
 var foreachFlags = []string{"--from", "--include", "--exclude", "-j", "--jobs", "-F", "--filter"}
 
 // recogniseBun differs from npm in that it runs a file as readily as a script, and "bun build" prints a bundle.
-func recogniseBun(args []string) (*Family, string) {
+func recogniseBun(args []string) (*family.Family, string) {
 	switch sub, _ := subcommand(args, packageFlags); sub {
 	case "build":
 		return nil, reasonUnknown
 	case "test":
-		return accept(&bunTest, args, bunRefusals)
+		return accept(&family.BunTest, args, bunRefusals)
 	}
-	if slices.ContainsFunc(operands(args, packageFlags), isScriptPath) {
+	if slices.ContainsFunc(operands(args, packageFlags), match.IsScriptPath) {
 		return nil, reasonScript
 	}
 	return recogniseNpm(args)
 }
 
 // recogniseNpm judges npm, pnpm, yarn and bun by the name of the script.
-func recogniseNpm(args []string) (*Family, string) {
+func recogniseNpm(args []string) (*family.Family, string) {
 	script, rest := subcommand(args, packageFlags)
 	if script == "workspace" && len(rest) > 0 {
 		script, rest = subcommand(rest[1:], packageFlags)
@@ -58,5 +61,5 @@ func recogniseNpm(args []string) (*Family, string) {
 	if i := slices.Index(rest, "--"); i >= 0 && slices.Contains(rest[i:], "-w") {
 		return nil, reasonWatcher
 	}
-	return acceptReporters(&npmScript, args, scriptRefusals, scriptReporters)
+	return acceptReporters(&family.NpmScript, args, scriptRefusals, scriptReporters)
 }

@@ -1,12 +1,12 @@
-package family
+package recognise
 
 import (
 	"slices"
 	"strings"
-)
 
-// gitHooks is the family of the git commands whose hooks may run tests. No reader knows git's own lines, so they stay.
-var gitHooks = Family{Name: "git", newReader: newScriptReader}
+	"downshift/cmd/ds-compact/internal/family"
+	"downshift/cmd/ds-compact/internal/match"
+)
 
 const (
 	reasonEditor  = "it opens an editor"
@@ -30,22 +30,22 @@ var pushRefusals = []refusal{
 	{reasonForced, []string{"-f", "--force", "--force-with-lease", "-d", "--delete", "--mirror", "--prune"}},
 }
 
-func recogniseGit(args []string) (*Family, string) {
+func recogniseGit(args []string) (*family.Family, string) {
 	switch sub, rest := subcommand(args, gitFlags); sub {
 	case "commit":
 		rest = unbundled(rest, "mFCctSu")
-		if f, reason := accept(&gitHooks, rest, commitRefusals); f == nil {
+		if f, reason := accept(&family.GitHooks, rest, commitRefusals); f == nil {
 			return nil, reason
 		}
 		if !slices.ContainsFunc(rest, givesMessage) {
 			return nil, reasonEditor
 		}
-		return &gitHooks, ""
+		return &family.GitHooks, ""
 	case "push":
-		if slices.ContainsFunc(rest, func(refspec string) bool { return hasAnyPrefix(refspec, "+", ":") }) {
+		if slices.ContainsFunc(rest, func(refspec string) bool { return match.HasAnyPrefix(refspec, "+", ":") }) {
 			return nil, reasonForced
 		}
-		return accept(&gitHooks, unbundled(rest, "o"), pushRefusals)
+		return accept(&family.GitHooks, unbundled(rest, "o"), pushRefusals)
 	}
 	return nil, reasonUnknown
 }

@@ -1,8 +1,10 @@
-package family
+package recognise
 
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/family"
 )
 
 // Why a command's output is left alone.
@@ -32,7 +34,7 @@ var commonRefusals = []refusal{
 }
 
 // accept returns f, or else nil and a reason when one of args is in commonRefusals or in the given refusals.
-func accept(f *Family, args []string, refusals []refusal) (*Family, string) {
+func accept(f *family.Family, args []string, refusals []refusal) (*family.Family, string) {
 	for _, arg := range args {
 		flag, value, _ := strings.Cut(arg, "=")
 		if !strings.HasPrefix(flag, "-") || value == "false" {
@@ -51,7 +53,7 @@ func accept(f *Family, args []string, refusals []refusal) (*Family, string) {
 type reporters struct{ flags, known []string }
 
 // acceptReporters is like accept, and also refuses a reporter that is not known.
-func acceptReporters(f *Family, args []string, refusals []refusal, r reporters) (*Family, string) {
+func acceptReporters(f *family.Family, args []string, refusals []refusal, r reporters) (*family.Family, string) {
 	for _, value := range flagValues(args, r.flags) {
 		for name := range strings.SplitSeq(value, ",") {
 			if slices.Contains(r.known, name) {

@@ -1,12 +1,11 @@
-package family
+package recognise
 
 import (
 	"slices"
 	"strings"
-)
 
-// taskScript is the family of the task runners. Like make, they hide the commands that they run.
-var taskScript = Family{Name: "task", newReader: newScriptReader}
+	"downshift/cmd/ds-compact/internal/family"
+)
 
 // A taskRunner describes the command line of a program that runs a project's tasks by name.
 type taskRunner struct {
@@ -16,9 +15,9 @@ type taskRunner struct {
 	tasks func(args, words []string) []string
 }
 
-func (t taskRunner) recognise(args []string) (*Family, string) {
+func (t taskRunner) recognise(args []string) (*family.Family, string) {
 	own, passed := cutArguments(args)
-	if f, reason := accept(&taskScript, own, t.refusals); f == nil {
+	if f, reason := accept(&family.TaskScript, own, t.refusals); f == nil {
 		return nil, reason
 	}
 	if slices.Contains(passed, "-w") {
@@ -31,7 +30,7 @@ func (t taskRunner) recognise(args []string) (*Family, string) {
 	if reason := judgeTargets(tasks, reasonTask); reason != "" {
 		return nil, reason
 	}
-	return acceptReporters(&taskScript, args, scriptRefusals, scriptReporters)
+	return acceptReporters(&family.TaskScript, args, scriptRefusals, scriptReporters)
 }
 
 // cutArguments separates a program's own arguments from those after "--", which it passes on.

@@ -1,8 +1,10 @@
-package family
+package recognise
 
 import (
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-compact/internal/match"
 )
 
 // A launcher is a program that runs the command in its arguments and leaves its output as it is.
@@ -117,19 +119,10 @@ func (l launcher) command(args []string) (command []string, ok bool) {
 		return withoutVerb(command[1:], "--"), true
 	}
 	// The duration of timeout and the settings of env come before the command.
-	for len(command) > 0 && command[0] != "" && (isDigit(command[0][0]) || strings.Contains(command[0], "=")) {
+	for len(command) > 0 && command[0] != "" && (match.IsDigit(command[0][0]) || strings.Contains(command[0], "=")) {
 		command = command[1:]
 	}
 	return command, true
-}
-
-// after returns the words that follow the first of marks.
-func after(args []string, marks ...string) (command []string, ok bool) {
-	i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(marks, arg) })
-	if i < 0 {
-		return nil, false
-	}
-	return args[i+1:], true
 }
 
 // pythonModule returns the module that Python runs with -m, and its arguments.
@@ -145,4 +138,13 @@ func pythonModule(args []string) (command []string, ok bool) {
 		}
 	}
 	return nil, false
+}
+
+// after returns the words that follow the first of marks.
+func after(args []string, marks ...string) (command []string, ok bool) {
+	i := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(marks, arg) })
+	if i < 0 {
+		return nil, false
+	}
+	return args[i+1:], true
 }
