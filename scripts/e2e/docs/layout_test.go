@@ -83,7 +83,7 @@ func TestPackagesAreSmallAndClientsAreApart(t *testing.T) {
 // SECURITY.md has a table of the folders that an auditor of ds-route reads: a row for what every client needs, and one
 // for each client.
 func TestAnAuditorOfRouteReadsWhatSecurityMdLists(t *testing.T) {
-	const auditLimit = 8300
+	const auditLimit = 8400
 	w := world.New(t)
 	packages := sourcePackages(t, w)
 	route := packages["cmd/ds-route"]

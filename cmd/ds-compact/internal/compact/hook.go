@@ -84,8 +84,9 @@ func substitute(shell *hook.Shell) (*hook.Substitution, error) {
 // after filters the result of a command that was not wrapped, and says of any failure if the harness has cut it.
 func after(e hook.Event) hook.Reply {
 	bare, inner := line.Unwrap(e.Shell.Command)
-	source, whyNot := Filterable(bare, config.CompactCommands())
-	if whyNot != nil && !e.Shell.Substituted {
+	custom := config.CompactCommands()
+	source, whyNot := Filterable(bare, custom)
+	if whyNot != nil && (e.FailureSize() == 0 || !RunsKnown(bare, custom)) {
 		return hook.Reply{}
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
@@ -98,7 +99,8 @@ func after(e hook.Event) hook.Reply {
 	var reply hook.Reply
 	text, omitted := r.Text, sieve.Omitted{}
 	wrapped := inner != nil || e.Shell.Substituted // The wrapper has shortened and logged such a run.
-	if !wrapped {
+	filtered := whyNot == nil && !wrapped
+	if filtered {
 		text, omitted = Filter(source, r)
 	}
 	if r.Cut[1] > 0 {
@@ -106,7 +108,7 @@ func after(e hook.Event) hook.Reply {
 	} else if omitted.Lines > 0 {
 		reply.Output = new(withLastLine(text, wrapper.Footer(omitted, true)))
 	}
-	if !wrapped {
+	if filtered {
 		reply.Then = eventlog.Later(record(e, source, r, reply.Output))
 	}
 	return reply

@@ -28,6 +28,7 @@ func (f *Family) NewReaderAfterGap() Reader {
 	fresh := f.newReader()
 	if script, ok := fresh.(*prefixReader); ok {
 		script.plain = newGapReader(script.plain, nil)
+		script.missed = true
 		return script
 	}
 	return newGapReader(fresh, f)

@@ -13,11 +13,12 @@ const maxTasks = 512
 // prefixReader reads the output of a script that may start a task runner, which puts a task's name before each of
 // that task's lines. Each prefix has a reader and a lane of its own, so tasks may be interleaved.
 type prefixReader struct {
-	plain Reader // reads the lines without a prefix, in lane 0
-	busy  bool   // plain is following a run, so a prefix is only text that a test printed
-	tasks map[string]*taskReader
-	last  *taskReader // read the latest line; nil if plain did
-	lanes Lane        // how many lanes have been given out
+	plain  Reader // reads the lines without a prefix, in lane 0
+	busy   bool   // plain is following a run, so a prefix is only text that a test printed
+	missed bool   // some lines of the tasks were cut away, or not read as theirs
+	tasks  map[string]*taskReader
+	last   *taskReader // read the latest line; nil if plain did
+	lanes  Lane        // how many lanes have been given out
 }
 
 func newScriptReader() Reader {
@@ -82,6 +83,7 @@ func (r *prefixReader) readPlain(line string, held Held) Verdict {
 			held.Restore()
 		}
 		clear(r.tasks)
+		r.missed = true
 		held.Select(0)
 	}
 	return v
@@ -105,7 +107,9 @@ func (r *prefixReader) addTask(p taskline.Line) *taskReader {
 	}
 	r.lanes++
 	task := &taskReader{lane: r.lanes, announced: p.Announces, output: &scriptReader{}}
-	if !p.Announces {
+	// Lerna and Task print no first line with the prefix, so a task of theirs starts where its prefix is first seen.
+	neverAnnounced := p.Tool == taskline.Lerna || p.Tool == taskline.Mise
+	if startSeen := p.Announces || neverAnnounced && !r.missed; !startSeen {
 		task.output = newGapReader(task.output, nil)
 	}
 	r.tasks[strings.Clone(p.Name)] = task

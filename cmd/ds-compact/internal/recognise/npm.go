@@ -58,8 +58,11 @@ func recogniseNpm(args []string) (*family.Family, string) {
 		return nil, reason
 	}
 	// Before "--", -w names a workspace of npm. After it, it is the watch flag of Vitest, Mocha and tsc.
-	if i := slices.Index(rest, "--"); i >= 0 && slices.Contains(rest[i:], "-w") {
+	if i := slices.Index(rest, "--"); i >= 0 && slices.Contains(rest[i:], "-w") || endsInWatchFlag(rest) {
 		return nil, reasonWatcher
 	}
 	return acceptReporters(&family.NpmScript, args, scriptRefusals, scriptReporters)
 }
+
+// endsInWatchFlag reports whether the last argument is -w, which then names no workspace. Yarn, pnpm and just pass it on.
+func endsInWatchFlag(args []string) bool { return len(args) > 0 && args[len(args)-1] == "-w" }

@@ -45,6 +45,9 @@ func picksTests(f *family.Family, args []string) bool {
 		return true
 	}
 	switch f.Name {
+	case family.TaskScript.Name: // A word after the task's name may be passed on as a pattern, as in "just test-one TestA".
+		words := withoutVerb(operands(args, nil), "run")
+		return len(words) > 1 && !slices.Contains(checkWords, words[len(words)-1])
 	case "cargotest":
 		words := operands(args, cargoValueFlags)
 		return len(words) > slices.Index(words, "test")+1

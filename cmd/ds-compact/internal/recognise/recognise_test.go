@@ -91,7 +91,8 @@ func TestPitfall08OutputThatWasTheAnswer(t *testing.T) {
 
 func TestPitfall13Watchers(t *testing.T) {
 	wantRefused(t, reasonWatcher, "vitest", "npx vitest watch", "vitest run --watch", "jest --watchAll", "mocha -w",
-		"node --test --watch", "npm run test:watch", "npm test -- --watch", "npm test -- -w", "cargo watch -x test",
+		"node --test --watch", "npm run test:watch", "npm test -- --watch", "npm test -- -w", "yarn test -w", "just test -w",
+		"cargo watch -x test",
 		"pytest -f", "make watch", "gradle test --continuous", "dotnet watch test")
 	wantRefused(t, reasonInteractive, "pytest --pdb", "vitest run --ui", "node --inspect-brk --test",
 		"playwright test --debug", "gradle test --debug-jvm")
@@ -139,4 +140,12 @@ func TestOtherWorkOfBunSwiftAndWebToolsIsRefused(t *testing.T) {
 	wantRefused(t, reasonListing, "swift test list", "swift build --show-bin-path", "xcodebuild -list", "xcodebuild -showBuildSettings")
 	wantRefused(t, reasonTask, "xcodebuild archive", "xcodebuild -exportArchive")
 	wantRefused(t, reasonUnknown, "swift", "swift run", "swift a.swift test", "vite", "next dev", "astro preview")
+}
+
+func TestATasksArgumentMayPickTests(t *testing.T) {
+	for command, want := range map[string]bool{"just test-one TestCart": true, "just test": false, "mise run test": false} {
+		if f, _ := Command(strings.Fields(command)); f.Picked != want {
+			t.Errorf("%s: picked is %v", command, f.Picked)
+		}
+	}
 }

@@ -17,7 +17,7 @@ var (
 		"dev", "serve", "server", "start", "preview", "live", "continuous", "ui", "debug", "inspect", "open",
 		"interactive", "repl", "shell", "list", "help", "json", "xml", "print", "show", "deploy", "publish", "release",
 		"push", "upload", "install", "uninstall", "migrate", "seed", "reset", "drop", "destroy", "delete", "ship", "up",
-		"down",
+		"down", "logs", "cat",
 	}
 )
 

@@ -20,7 +20,7 @@ func (t taskRunner) recognise(args []string) (*family.Family, string) {
 	if f, reason := accept(&family.TaskScript, own, t.refusals); f == nil {
 		return nil, reason
 	}
-	if slices.Contains(passed, "-w") {
+	if slices.Contains(passed, "-w") || endsInWatchFlag(own) {
 		return nil, reasonWatcher
 	}
 	tasks := t.tasks(own, withoutSettings(operands(own, t.valueFlags)))

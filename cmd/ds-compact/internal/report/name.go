@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-compact/internal/compact"
-	"downshift/cmd/ds-compact/internal/line"
-	"downshift/cmd/ds-compact/internal/recognise"
 )
 
 var (
@@ -23,31 +21,9 @@ var (
 	asides = []string{"echo", "printf", "[["}
 )
 
-// commandsOf returns the words of each command in a line, from the program on.
-func commandsOf(text string) (all [][]string) {
-	for _, c := range line.Scan(text[:min(len(text), line.Limit)]) {
-		words := line.WithoutOpeners(c.Texts())
-		if len(words) > 0 && words[0] == "sudo" {
-			words = words[1:]
-		}
-		if _, argv := line.Split(words); len(argv) > 0 {
-			all = append(all, argv)
-		}
-	}
-	return all
-}
-
-// runsKnown reports whether some command of a line is a test or a build.
-func runsKnown(text string, custom recognise.Custom) bool {
-	return slices.ContainsFunc(commandsOf(text), func(argv []string) bool {
-		f, _ := custom.Recognise(argv)
-		return f != nil
-	})
-}
-
 // nameOf returns the program and subcommand under which a line is listed: those of its first command that prints.
 func nameOf(text string) string {
-	all := commandsOf(text)
+	all := compact.CommandsOf(text)
 	if len(all) == 0 {
 		return "(none)"
 	}

@@ -87,7 +87,7 @@ func ReplayHistory(q replay.Query) (r Replay, err error) {
 
 // needsBody picks the results that ds-compact could shorten, or may have.
 func (r *Replay) needsBody(t history.Text) bool {
-	return t.Kind == history.CommandOutput && runsKnown(t.Of, r.custom)
+	return t.Kind == history.CommandOutput && compact.RunsKnown(t.Of, r.custom)
 }
 
 func (r *Replay) add(s *history.Session, agent *history.Agent, t history.Text, cost float64, on bool) {

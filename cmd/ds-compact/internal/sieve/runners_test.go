@@ -76,6 +76,24 @@ func TestMiseTasks(t *testing.T) {
 	check(t, "mise run check", "+[test] $ go test ./...\n-[test] ok  \tshop/a\t0.1s\n+[lint] 0 issues.\n+[test] ok  \tshop/b\t0.1s\n")
 }
 
+func TestAFailingTaskWithoutAFirstLineLosesItsPasses(t *testing.T) {
+	for _, prefix := range []string{"[unit] ", "@shop/cart: "} {
+		var passes, failure string
+		for _, line := range []string{"=== RUN   TestA", "--- PASS: TestA (0.00s)"} {
+			passes += prefix + line + "\n"
+		}
+		for _, line := range []string{"=== RUN   TestB", "    b_test.go:1: no", "--- FAIL: TestB (0.00s)", "FAIL"} {
+			failure += prefix + line + "\n"
+		}
+		if got := sift("task check", passes+failure, 0); got != failure {
+			t.Errorf("got:\n%s", got)
+		}
+		if got := afterGap("task check", passes+failure); got != passes+failure {
+			t.Errorf("after a gap:\n%s", got)
+		}
+	}
+}
+
 func TestTasksAreBounded(t *testing.T) {
 	var output strings.Builder
 	for i := range 2000 {

@@ -190,7 +190,8 @@ func (r Replay) printSaving(w io.Writer) {
 		console.Figure(w, "Estimated saving", "unknown: no request has a price")
 		return
 	}
-	console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s", console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
+	console.Figure(w, "Estimated saving", "%s, %.2f%% of the whole bill of %s",
+		console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
 	console.Figure(w, "", "That is after %s for the guidance that it adds to each session.", console.USD(r.GuidanceUSD))
 	console.Figure(w, "Method", "The text left out on every request that carried it, at list prices of %s.", r.PricesAsOf)
 	console.Figure(w, "Not in that", "Nothing is counted for what the agent would read back, so the real saving is less.")

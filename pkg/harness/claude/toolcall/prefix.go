@@ -44,6 +44,8 @@ func substitute(e hook.Event, original, line, program string) (*hook.Substitutio
 		return nil, errors.New("the client's shell prefix is not used on Windows")
 	case strings.Contains(script, " -") || strings.Contains(e.Call+program, "\n") || e.Call == "":
 		return nil, errors.New("the client would take a part of the state directory's path for a flag")
+	case os.Getenv("SHELLOPTS")+os.Getenv("BASHOPTS") != "":
+		return nil, errors.New("the script's own options would take the place of those in SHELLOPTS and BASHOPTS")
 	case sandboxHides(e, script):
 		return nil, errors.New("the client's sandbox cannot read the state directory")
 	}
