@@ -128,7 +128,7 @@ func TestCompactFiltersWhatItCannotWrap(t *testing.T) {
 	w.SetUp()
 	s := w.Run(Commands(
 		Bash(`go test -v -run "A|B" pass`), Bash(`go test -v -run "A|B" fail`),
-		Bash(`go test -v "long-pass"`), Bash(`go test -v "long-fail"`), Bash("go test -v pass; echo 'more'"),
+		Bash(`go test -v "long-pass"`), Bash(`go test -v "long-fail"`), Bash("go test -v pass; ls '/'"),
 		Bash(`go test -v "long-fail" || true`),
 	), "--permission-mode", "auto")
 	s.WantShort(0, "PASS")
