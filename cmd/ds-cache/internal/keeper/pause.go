@@ -21,18 +21,16 @@ const (
 	largeCache = 50_000
 )
 
-var lifetimes = map[string]time.Duration{"5m": 5 * time.Minute, "1h": time.Hour}
-
 // startPause notes what the request has left in the cache.
 func (k *keeper) startPause() {
 	r, before := k.event.Request, k.Pause
 	k.Pause = pause{
 		SentAt: r.SentAt, UsedAt: r.SentAt, Model: r.Model, Effort: r.Effort, Messages: r.Messages,
 		Turns: k.event.Client.Turns, Thinking: k.event.Client.Thinking,
-		Lifetime: lifetimes[k.event.Client.TTL], Cached: r.Usage.cached(),
+		Lifetime: policy.Lifetimes[k.event.Client.TTL], Cached: r.Usage.cached(),
 	}
 	if r.Usage.Write5m > 0 { // the messages can have a shorter lifetime than the system prompt
-		k.Pause.Lifetime = lifetimes["5m"]
+		k.Pause.Lifetime = policy.Lifetimes["5m"]
 	}
 	asked := policy.Request{Read: r.Usage.Read, Cached: r.Usage.cached(), HasText: r.HasText}
 	if !before.Changed {

@@ -19,6 +19,9 @@ const (
 	promptTokens = 20
 )
 
+// Lifetimes has the cache's lifetimes by the client's names for them.
+var Lifetimes = map[string]time.Duration{"5m": 5 * time.Minute, "1h": time.Hour}
+
 // Situation is a cache that is about to expire.
 type Situation struct {
 	// Tokens is the part of the conversation that a ping would keep.

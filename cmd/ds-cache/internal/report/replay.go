@@ -34,7 +34,6 @@ const (
 
 var (
 	ttls       = []string{"5m", "1h"}
-	lifetimes  = map[string]time.Duration{"5m": 5 * time.Minute, "1h": time.Hour}
 	pingCounts = []int{0, 1, 2, 4, 8}
 )
 
@@ -81,7 +80,7 @@ func ReplayHistory(q replay.Query) (Replay, error) {
 	r := Replay{Enabled: settings.Enabled, PlainUSD: map[string]float64{}, PingsAddUSD: map[string]float64{}}
 	pingers := map[time.Duration]*pinger{0: newPinger(settings)}
 	for _, ttl := range ttls {
-		pingers[lifetimes[ttl]] = newPinger(settings)
+		pingers[policy.Lifetimes[ttl]] = newPinger(settings)
 		r.PlainUSD[ttl], r.PingsAddUSD[ttl] = 0, 0
 		for _, pings := range pingCounts {
 			r.Policies = append(r.Policies, Policy{TTL: ttl, Pings: pings})
@@ -115,14 +114,14 @@ type conversation struct {
 
 func (r *Replay) add(c conversation, pingers map[time.Duration]*pinger) {
 	for i, p := range r.Policies {
-		r.Policies[i].CostUSD += cachesim.Run(c.steps, cachesim.Policy{Lifetime: lifetimes[p.TTL], Pings: p.Pings}, true).CostUSD
+		r.Policies[i].CostUSD += cachesim.Run(c.steps, cachesim.Policy{Lifetime: policy.Lifetimes[p.TTL], Pings: p.Pings}, true).CostUSD
 	}
 	plain, pinged := pingers[0].run(c, 0)
 	r.SavingUSD += plain.CostUSD - pinged.CostUSD
 	r.Pings += pinged.Pings
 	r.PingsUSD += pinged.PingsUSD
 	for _, ttl := range ttls {
-		lifetime := lifetimes[ttl]
+		lifetime := policy.Lifetimes[ttl]
 		plain, pinged := pingers[lifetime].run(c, cachesim.Other(c.steps, lifetime))
 		r.PlainUSD[ttl] += plain.CostUSD
 		r.PingsAddUSD[ttl] += plain.CostUSD - pinged.CostUSD

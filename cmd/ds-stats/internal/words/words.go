@@ -14,13 +14,8 @@ import (
 // Number returns n with its digits in groups.
 func Number(n int64) string { return console.Grouped(strconv.FormatInt(n, 10)) }
 
-// Counted returns a number with its noun.
-func Counted[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(int64(n)) + " " + noun
-}
+// Counted is [console.Counted] for either type of count.
+func Counted[N int | int64](n N, noun string) string { return console.Counted(int(n), noun) }
 
 // Percent formats a share. It never rounds a part down to nothing, or up to the whole.
 func Percent(share float64) string {

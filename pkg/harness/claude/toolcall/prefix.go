@@ -52,7 +52,7 @@ func substitute(e hook.Event, original, line, program string) (*hook.Substitutio
 	if err := writeScript(dir, script); err != nil {
 		return nil, err
 	}
-	order := []string{e.Call, evalOf(original), "eval " + shell.Quote(line), program}
+	order := []string{e.Call, evalOf(original), evalOf(line), program}
 	return &hook.Substitution{Prefix: script, Order: strings.Join(order, "\n")}, nil
 }
 
