@@ -34,6 +34,7 @@ func BenchmarkHostile(b *testing.B) {
 		"‹a61›", "=", "@", `\`, " ", "a@", "a.", "1.", "2abc:", "SG.", "-eyJ", "password=", "token='(", "password a1", "://a:", "\x1b[",
 		"-----BEGIN ", beginKey, "‹b64›\n", "[REDACTED-", "password=‹a12› ", " -u a", ",'", "Basic ",
 		"Cookie:a=", "Cookie: a=b; ", "echo 'sudo -", "echo a|sudo -S ", "<<<sudo -",
+		"a\x00", "|token", "token||'", "<token>", "<token><![CDATA[", "seed=otter ", "45.33.2.1 ", "a:*:", "token or '",
 	} {
 		for _, size := range []int{64 << 10, 512 << 10} {
 			filled := fake(unit)

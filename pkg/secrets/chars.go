@@ -3,7 +3,7 @@ package secrets
 import "strings"
 
 // A class is a set of bytes. Classes combine with |, so (letter | dot).all(s) asks whether s is only letters and dots.
-type class uint16
+type class uint32
 
 const (
 	digit class = 1 << iota
@@ -22,6 +22,7 @@ const (
 	atSign
 	colon
 	joint // other signs that may join a name to its value
+	bar   // may part the cells of a table: | and the first byte of the characters that draw boxes
 
 	lower  = hexLower | otherLower
 	upper  = hexUpper | otherUpper
@@ -45,6 +46,7 @@ var classes = [256]class{
 	'-': dash, '_': dash, '+': plus, '/': plus, '.': dot, '~': dot, '=': equals, '@': atSign, ':': colon,
 	' ': space, '\t': space, '\r': space, '"': quote, '\'': quote, '`': quote,
 	'\\': special, esc: special, hidden: special, '\n': newline, '>': joint, '(': joint, ',': joint,
+	'?': joint, '|': joint | bar, 0xe2: bar,
 }
 
 // has reports whether b is in c.

@@ -34,6 +34,14 @@ var (
 	notMailDomains = []string{
 		"example", "yourdomain", "your-domain", "yourcompany", "mydomain", "domain", "openssh", "libssh", "noreply",
 	}
+	// fixtureDomains are registered, but what is written to them is nearly always a test's data.
+	fixtureDomains = []string{
+		"test.com", "test.org", "test.net", "test.io", "test.dev", "acme.com", "acme.org", "acme.io", "acme.co", "acme.dev",
+		"acmecorp.com", "acme-corp.com", "foo.com", "bar.com", "foobar.com", "company.com", "mycompany.com", "sample.com",
+		"fake.com", "dummy.com", "contoso.com", "fabrikam.com",
+	}
+	// pluginCommands take plugin@marketplace.
+	pluginCommands = []string{"plugin install ", "plugin uninstall ", "plugin enable ", "plugin disable ", "plugin update "}
 )
 
 // findEmails claims the addresses of people.
@@ -93,7 +101,7 @@ func isMailbox(local, domain string) bool {
 		return false
 	}
 	local, domain = strings.ToLower(local), strings.ToLower(domain)
-	if !isTopLevelDomain(domain[last+1:]) {
+	if !isTopLevelDomain(domain[last+1:]) || slices.Contains(fixtureDomains, domain) {
 		return false
 	}
 	for label := range strings.SplitSeq(domain[:last], ".") {
@@ -104,7 +112,7 @@ func isMailbox(local, domain string) bool {
 	return !slices.Contains(notPeople, local) && !containsAny(local, "noreply", "no-reply", "no_reply", "donotreply", "do-not-reply")
 }
 
-// isLogin reports whether text[start:end] is a user at a host in a URL, a remote or a command, or is code.
+// isLogin reports whether text[start:end] is a user at a host in a URL, a remote or a command, or is code or a plugin.
 func isLogin(text string, start, end int) bool {
 	lead := before(text, start, 80)
 	field := lead[strings.LastIndexAny(lead, " \t\"'<(,")+1:]
@@ -114,7 +122,8 @@ func isLogin(text string, start, end int) bool {
 	next := byteAt(text, end)
 	isCode := next == '(' || next == '_'
 	hasRemotePath := next == ':' && (byteAt(text, end+1) == '~' || byteAt(text, word.end(text, end+1)) == '/')
-	if isCode || hasRemotePath {
+	isPlugin := slices.ContainsFunc(pluginCommands, func(c string) bool { return strings.HasSuffix(lead, c) })
+	if isCode || hasRemotePath || isPlugin {
 		return true
 	}
 	for _, command := range [...]string{"ssh ", "sftp ", "mosh "} {

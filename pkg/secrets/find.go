@@ -25,9 +25,12 @@ type scanner struct {
 	view                   // the current line
 	candidates []candidate // what the rules claim in it
 	wasted     int         // how many of its bytes the rules have read and rejected
+	drawing    drawing     // the last run in it that may be an SVG path
 
 	previous string // the view of the line before
 	block    block
+	table    table
+	inIDList bool // the lines before have opened a list of ids, and not closed it
 }
 
 // A candidate is a place in the view that a rule takes for a value.
@@ -50,9 +53,12 @@ func (s *scanner) scan(text string, final bool) int {
 			break
 		}
 		for _, m := range s.scanLine(l) {
-			s.found = append(s.found, Match{done + m.Start, done + m.End, m.Kind})
+			start, end := l.locate(m.Start, m.End)
+			s.found = append(s.found, Match{done + start, done + end, m.Kind})
 		}
 		s.block.advance(s.text)
+		s.table.advance(s.text, l.seen)
+		s.inIDList = opensIDList(s.text) || s.inIDList && isListItem(s.text)
 		s.previous = s.text
 		done += l.size
 	}
@@ -67,6 +73,7 @@ func (s *scanner) scanLine(l line) []Match {
 	for range maxPasses {
 		s.candidates = s.candidates[:0]
 		s.wasted = 0
+		s.drawing = drawing{}
 		s.applyRules(l.seen)
 		if len(s.candidates) == 0 {
 			break
@@ -103,6 +110,12 @@ func (s *scanner) applyRules(seen class) {
 		s.findNamed(seen)
 		if seen&equals != 0 {
 			s.findCookies()
+		}
+		if seen&bar != 0 {
+			s.findInCells()
+		}
+		if seen&colon != 0 {
+			s.findPgpass()
 		}
 		if seen&dash != 0 {
 			s.findPiped()

@@ -56,7 +56,7 @@ func TestFindsPasswordsOnStandardInput(t *testing.T) {
 }
 
 var addressCases = []string{
-	"To: «a.b+c@corp-‹s5›.co.uk».", "mailto:«o'b@corp-‹s5›.dev»", "from «93.184.216.34»:443", "nameserver «8.8.4.4»",
+	"To: «a.b+c@corp-‹s5›.co.uk».", "mailto:«o'b@corp-‹s5›.dev»", "from «93.184.216.34»:443", "nameserver «8.8.4.5»",
 	"«45.33.2.1»-«45.33.2.9»", "[«2606:4700::6810:85e5»]:443", "::ffff:«93.184.216.34»",
 }
 

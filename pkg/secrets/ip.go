@@ -50,6 +50,23 @@ var (
 	}
 )
 
+// publicResolvers are name servers that anyone may use, so their addresses say nothing about the user.
+var publicResolvers = []string{
+	"8.8.8.8", "8.8.4.4", "2001:4860:4860::8888", "2001:4860:4860::8844", // Google
+	"1.1.1.1", "1.0.0.1", "1.1.1.2", "1.0.0.2", "1.1.1.3", "1.0.0.3", "2606:4700:4700::1111", "2606:4700:4700::1001", // Cloudflare
+	"9.9.9.9", "9.9.9.10", "9.9.9.11", "149.112.112.112", "2620:fe::fe", "2620:fe::9", // Quad9
+	"208.67.222.222", "208.67.220.220", // OpenDNS
+	"94.140.14.14", "94.140.15.15", // AdGuard
+	"223.5.5.5", "223.6.6.6", "114.114.114.114", "119.29.29.29", // AliDNS, 114DNS and DNSPod
+}
+
+// claimAddress claims the IP address text[start:end], unless everybody knows it or it is numbers in a drawing.
+func (s *scanner) claimAddress(start, end int) {
+	if !slices.Contains(publicResolvers, s.text[start:end]) && !s.inDrawing(start, end) {
+		s.claim(start, end, IP)
+	}
+}
+
 func (s *scanner) hides(sc scope) bool {
 	return sc == publicScope || sc == privateScope && s.o.PrivateIPs
 }
@@ -68,7 +85,7 @@ func (s *scanner) findIPv4() {
 		start := digit.start(text, at-1)
 		address, end, ok := parseIPv4(text, start)
 		if ok && s.hides(scopeOfIPv4(address)) && !isNumbering(text, start, end, address) {
-			s.claim(start, end, IP)
+			s.claimAddress(start, end)
 			at = end
 		}
 	}
@@ -133,15 +150,25 @@ func isNumbering(text string, start, end int, a [4]byte) bool {
 			return true
 		}
 	}
+	if endsInPackage(before(text, start, 160)) {
+		return true
+	}
 	if numbering, decided := numberingByWords(lead, a); decided {
 		return numbering
 	}
 	if oneOf(previous, "/-_") && letter.at(text, start-2) { // Chrome/120.0.6.71, libfoo-2.31.0.9
 		return a[0] < 32 || a[1] == 0
 	}
-	isPublicResolver := a[0] == a[1] && (a[0] == 8 || a[0] == 9 || a == [4]byte{1, 1, 1, 1})
 	small := a[0] < 10 && a[1] < 32 && a[2] < 32 || a[0] < 32 && a[1] < 10 && a[2] < 10 && a[3] < 32
-	return small && !isPublicResolver && scopeOfIPv4(a) == publicScope
+	return small && scopeOfIPv4(a) == publicScope
+}
+
+// endsInPackage reports whether lead ends in a package as dotnet lists it, "> Some.Name", and perhaps other versions of it.
+func endsInPackage(lead string) bool {
+	_, row, _ := strings.Cut(lead, "  > ")
+	end := dotted.end(row, 0)
+	isPackage := upper.at(row, 0) && mixedCase(row[:end]) && strings.HasPrefix(row[end:], "  ")
+	return isPackage && (digit | dot | space).all(row[end:]) && (strings.Contains(row[:end], ".") || digit.in(row[end:]))
 }
 
 // numberingByWords reads the last three words of lead, which stands before the four numbers a.
@@ -192,7 +219,7 @@ func (s *scanner) findIPv6() {
 		// After another group of hex digits, this is the middle of something longer, such as a fingerprint.
 		inList := byteAt(text, start-1) == ':' && hex.at(text, start-2) && hex.start(text, start-1) == alnum.start(text, start-1)
 		if !inList && !alnum.at(text, end) && isIPv6(text[start:end]) && s.hides(scopeOfIPv6(text[start:end])) {
-			s.claim(start, end, IP)
+			s.claimAddress(start, end)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func roleOf(w []byte) role {
 		return secretWord
 	case "key", "keys":
 		return keyWord
-	case "sig", "salt", "session", "sid", "cookie", "hmac", "seed", "tokens":
+	case "sig", "salt", "session", "sid", "cookie", "hmac", "seed", "tokens", "mnemonic", "phrase":
 		return weakWord
 	case "api", "access", "private", "priv", "signing", "encryption", "master", "license", "licence", "app", "application",
 		"account", "client", "shared", "service", "subscription", "admin", "write", "deploy", "consumer", "aes", "enc",

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // minValue is the length of the shortest value that is hidden. A shorter one
 // would turn up by chance elsewhere.
@@ -11,9 +14,10 @@ func (s *scanner) findNamed(seen class) {
 	text := s.text
 	if n := len(s.previous); n > 0 && oneOf(s.previous[n-1], "|>-\r") {
 		s.afterBlockScalar()
+		s.afterTagAbove()
 	}
 	signs := seen & (equals | colon)
-	if seen&(quote|plus) != 0 { // a string, or the slash of a closing tag
+	if seen&(quote|plus) != 0 || byteAt(text, space.end(text, 0)) == '<' { // a string or a tag
 		signs |= seen & joint
 	}
 	last := len(text) - minValue
@@ -27,6 +31,10 @@ func (s *scanner) findNamed(seen class) {
 			i = max(i, s.afterAssignment(i)-1)
 		case '>':
 			s.afterTag(i)
+		case '|', '?':
+			if oneOf(text[i+1], "|?:") && oneOf(text[i+2], " \"'`") {
+				i = max(i, s.afterFallback(i, i+2)-1)
+			}
 		default:
 			i = max(i, s.afterCall(i)-1)
 		}
@@ -64,7 +72,11 @@ func (s *scanner) afterAssignment(i int) int {
 	if oneOf(text[from], "=>") {
 		from++
 	}
-	end := space.start(text, i) // the end of the name
+	operator := i                                                                           // its start
+	for text[from-1] == '=' && i-operator < 2 && oneOf(byteAt(text, operator-1), "?:+.|") { // ?=, ::=, +=, .= or ||=
+		operator--
+	}
+	end := space.start(text, operator) // the end of the name
 	if byteAt(text, end-1) == ']' || byteAt(text, end-1) == '?' {
 		end--
 	}
@@ -99,12 +111,12 @@ func (s *scanner) afterAssignment(i int) int {
 	if notAString || emptyValue || testResult {
 		return from
 	}
-	if n.strength == weak && oneOf(byteAt(text, end-len(n.text)-1), "?&") { // in the query of a URL
+	if n.strength == weak && oneOf(byteAt(text, end-len(n.text)-1), "?&") && !isLocalRecord(n, text, at) { // in the query of a URL
 		n.strength = strong
 	}
 	spacedEquals := separator == '=' && end < i && lower.in(n.text)                 // name = value
 	camelCaseField := separator == ':' && mixedCase(n.text[1:]) && !dash.in(n.text) // apiKey: value
-	longOperator := from > i+1                                                      // :=, == or =>
+	longOperator := from > i+1 && operator == i                                     // :=, == or =>
 	inCode := spacedEquals || camelCaseField || longOperator
 	return max(from, s.value(n, at, inCode))
 }
@@ -120,6 +132,9 @@ func (s *scanner) impliedName(n name, start int, quoted bool) name {
 	if !letter.in(lead) && !isType {
 		lead = before(s.previous, len(s.previous), 2*maxName)
 	}
+	if strings.HasSuffix(strings.TrimRight(lead, "\"', \r"), "SecureString") { // the type of a parameter in AWS
+		return name{text: n.text, strength: password}
+	}
 	end := len(lead)
 	for end > 0 && !alnum.has(lead[end-1]) {
 		end--
@@ -130,23 +145,21 @@ func (s *scanner) impliedName(n name, start int, quoted bool) name {
 	return n
 }
 
-// afterTag reads <name>value</name>.
-func (s *scanner) afterTag(i int) {
-	text := s.text
-	if !alnum.has(text[i-1]) {
-		return
+// fallbackMethods take the default for a value that may be missing.
+var fallbackMethods = []string{"unwrap_or", "orElse", "getOrElse"}
+
+// afterFallback reads the default in env.NAME || "value" or getenv("NAME") or "value". The operator is text[i:from].
+func (s *scanner) afterFallback(i, from int) int {
+	at := space.end(s.text, from)
+	if !quote.at(s.text, at) {
+		return i
 	}
-	n := nameEndingAt(text, i)
-	if n.strength == unnamed || !oneOf(byteAt(text, i-len(n.text)-1), "<:") {
-		return
+	lead := strings.TrimRight(before(s.text, i, 2*maxName), " \t\"'`])!.")
+	n := nameEndingAt(lead, len(lead))
+	if n.strength == unnamed {
+		return i
 	}
-	end := i + 1
-	for end < len(text) && !oneOf(text[end], "<>\" ") {
-		end++
-	}
-	if strings.HasPrefix(text[end:], "</") && s.isSecret(n, text[i+1:end], false) {
-		s.claim(i+1, end, Secret)
-	}
+	return s.value(n, at, true)
 }
 
 // afterCall reads setPassword("value") and define("DB_PASSWORD", "value").
@@ -164,10 +177,14 @@ func (s *scanner) afterCall(i int) int {
 		end--
 	}
 	n := nameEndingAt(text, end)
+	if text[i] == '(' && slices.Contains(fallbackMethods, n.text) {
+		return max(i, s.afterFallback(i-len(n.text), at))
+	}
 	if n.strength <= weak {
 		return i
 	}
-	if text[i] == ',' && byteAt(text, end-len(n.text)-2) != '(' && !strings.HasPrefix(n.text, "--") {
+	isFirstArgument := byteAt(text, space.start(text, max(0, end-len(n.text)-1))-1) == '('
+	if text[i] == ',' && !isFirstArgument && !strings.HasPrefix(n.text, "--") {
 		return i // a list of words
 	}
 	if text[i] == '(' && !strings.HasPrefix(strings.ToLower(n.text), "set") && !strings.HasPrefix(strings.ToLower(n.text), "with") {
@@ -213,11 +230,15 @@ func (s *scanner) afterWord(i int) int {
 			s.claim(at, end, Secret)
 		}
 		return at
+	case w == "or":
+		return max(at, s.afterFallback(i-len("or"), at))
+	case strings.HasSuffix(w, "SecureString"): // PowerShell's conversion, or the type of a parameter in AWS
+		return s.value(name{text: w, strength: password}, at, true)
 	case w == "is":
 		i = max(0, i-len(" is"))
 	}
 	n := nameEndingAt(text, i)
-	if n.strength <= weak || strings.EqualFold(w, "pass") { // the verb
+	if n.strength <= weak || isProse(lead, w, text[at:min(len(text), at+maxName)]) {
 		return at
 	}
 	isFlag := strings.HasPrefix(n.text, "-")
@@ -226,6 +247,20 @@ func (s *scanner) afterWord(i int) int {
 		return s.value(n.inProse(), at, true)
 	}
 	return s.value(n, at, false)
+}
+
+// isProse reports whether the word w, which ends lead and seems to name a secret, does not name the text that follows it.
+func isProse(lead, w, following string) bool {
+	isVerb := strings.EqualFold(w, "pass")
+	isFile := strings.HasSuffix(lead, "/passwd")
+	if isVerb || isFile {
+		return true
+	}
+	next := following[:space.next(following, 0)]
+	plain := strings.TrimRight(next, "*:.,")
+	isCompound := hasSuffixFold(w, "-pass") && letter.at(w, 0) && (letter | dash).all(plain) // multi-pass sorting
+	endsEmphasis := strings.Contains(lead, "**") && strings.Contains(next, "**") && letter.all(plain)
+	return (isCompound || endsEmphasis) && randomness(plain) < 0
 }
 
 // isPasswordFlag reports whether a short flag takes a password in the command that lead is the start of.
@@ -260,7 +295,7 @@ func (s *scanner) afterUser(at int) int {
 		at++
 	}
 	i := (token | atSign).end(text, at)
-	if byteAt(text, i) != ':' || !isCurl(before(text, at, 400)) {
+	if byteAt(text, i) != ':' || strings.HasPrefix(text[i:], "://") || !isCurl(before(text, at, 400)) {
 		return at
 	}
 	return s.value(name{text: "-u", strength: password}, i+1, false)

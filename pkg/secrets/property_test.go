@@ -12,9 +12,9 @@ import (
 )
 
 func pieces() []string {
-	all := slices.Concat(namedCases, cookieCases, pipedCases, addressCases, blockCases, []string{
+	all := slices.Concat(namedCases, cookieCases, pipedCases, addressCases, blockCases, formCases, harmlessCases, []string{
 		"\n", "\r\n", " ", `"`, "'", `\`, `\n`, "=", ":", "@", ",", ".", "-", "+", "\x1b[1m", "password", "token=", "password='",
-		"‹a30›", "‹b64›\n", "83920174652", "é", beginKey + "\n", endKey, Placeholder(Secret, "164d0c98"),
+		"‹a30›", "‹b64›\n", "83920174652", "é", "\x00", "|", beginKey + "\n", endKey, Placeholder(Secret, "164d0c98"),
 	})
 	for i, p := range all {
 		all[i] = unmark.Replace(fake(p))

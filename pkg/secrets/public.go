@@ -66,10 +66,77 @@ func (s *scanner) publicPlace(start, end int) bool {
 	if inWindowsPath || inPasswordHash || inDataURL || isName {
 		return true
 	}
-	// The name before the text decides, if only punctuation stands between them.
+	isWeakETag := strings.HasSuffix(lead, `W/"`)
+	if isWeakETag || endsInTable(lead) || s.inIDList && isListItem(s.text) {
+		return true
+	}
+	return endsInPublicName(lead) || continuesIDList(before(s.text, start, maxToken))
+}
+
+// endsInPublicName reports whether lead ends in a name such as "id", and perhaps some punctuation.
+func endsInPublicName(lead string) bool {
 	i := len(lead)
 	for i > 0 && len(lead)-i < 8 && !alnum.has(lead[i-1]) && !oneOf(lead[i-1], ",;\x00") {
 		i--
 	}
 	return nameEndingAt(lead, i).public
+}
+
+// opensIDList reports whether text ends in the bracket that opens a list under a name such as "userIds".
+func opensIDList(text string) bool {
+	end := space.start(text, len(text))
+	if byteAt(text, end-1) != '[' {
+		return false
+	}
+	key := strings.TrimRight(before(text, end-1, 2*maxName), "\"':= ")
+	return hasSuffixFold(key, "ids") && endsInPublicName(key) && !namesSecret(key) && !containsAny(key, "ession", "ESSION")
+}
+
+// continuesIDList reports whether lead ends inside a list of ids that starts in it.
+func continuesIDList(lead string) bool {
+	items := strings.LastIndexByte(lead, '[') + 1
+	return opensIDList(lead[:items]) && !strings.ContainsAny(lead[items:], "]{:=")
+}
+
+// isListItem reports whether a line is one quoted word.
+func isListItem(text string) bool {
+	start := space.end(text[:min(len(text), maxName)], 0)
+	if len(text) > maxToken || !quote.at(text, start) {
+		return false
+	}
+	return token.all(strings.Trim(text[start:], "\"', \r"))
+}
+
+// recordTables are things that a database has rows of, and that nobody logs in as.
+var recordTables = []string{
+	"project", "workspace", "organization", "order", "invoice", "product", "item", "task", "job", "issue", "event", "document",
+	"message", "comment", "post", "conversation",
+}
+
+// endsInTable reports whether lead ends in the "table:" of a record's id. As user:password looks the same, the table must be
+// a known one or follow the word "record".
+func endsInTable(lead string) bool {
+	lead, ok := strings.CutSuffix(lead, ":")
+	if !ok {
+		return false
+	}
+	start := word.start(lead, len(lead))
+	table := lead[start:]
+	if table == "" || nameEndingAt(lead, len(lead)).strength != unnamed {
+		return false
+	}
+	return slices.Contains(recordTables, table) || hasSuffixFold(strings.TrimRight(lead[:start], " \"'`"), "record")
+}
+
+// isLocalRecord reports whether the value of n at text[at] is the UUID of a session in an address on this machine.
+// There it names a row of the app that is being written. In any other address it may let its holder in.
+func isLocalRecord(n name, text string, at int) bool {
+	id := text[at:word.end(text[:min(len(text), at+maxName)], at)]
+	isUUID := len(id) == 36 && strings.Count(id, "-") == 4 && isHexKey(id)
+	if n.text != "session" || !isUUID {
+		return false
+	}
+	lead := before(text, at, maxToken)
+	_, address, _ := strings.Cut(lead[strings.LastIndexAny(lead, " \t\"'")+1:], "://")
+	return startsWithAny(address, []string{"localhost:", "localhost/", "127.0.0.1:", "127.0.0.1/"})
 }

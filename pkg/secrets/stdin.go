@@ -96,7 +96,7 @@ func (s *scanner) shellWord(at int) (start, end, next int) {
 // claimTyped claims a value that is known to be a password, so that even a plain word counts.
 func (s *scanner) claimTyped(start, end int) {
 	v := s.text[start:end]
-	if len(v) < minValue || isReference(v) || isSample(v) {
+	if len(v) < minValue || isReference(v) || isSample(v) || saysItIsATest(v) {
 		return
 	}
 	opening := byteAt(s.text, start-1)

@@ -83,7 +83,7 @@ func (s *scanner) findBare(start, end int) {
 	if end-start < s.o.MinLength {
 		return
 	}
-	if isPrivateKey(run) || s.isBareKey(run) && !s.publicPlace(start, end) {
+	if isPrivateKey(run) || s.isBareKey(run) && !s.publicPlace(start, end) && !s.inDrawing(start, end) {
 		s.claim(start, end, Secret)
 	}
 }

@@ -65,7 +65,8 @@ func userinfoEnd(text string, start int) int {
 
 func (s *scanner) claimUserinfo(start, end int) {
 	user, v, _ := strings.Cut(s.text[start:end], ":")
-	if len(v) >= minValue && v != user && !isReference(v) && !isSample(v) && isPassword(v) && v != "x-oauth-basic" {
+	isStandIn := len(v) < minValue || v == user || v == "x-oauth-basic" || isReference(v) || isSample(v) || saysItIsATest(v)
+	if !isStandIn && isPassword(v) {
 		s.claim(end-len(v), end, Secret)
 	} else if len(user) >= 20 && word.all(user) && digit.in(user) && isGenerated(user) && !isSample(user) {
 		s.claim(start, start+len(user), Secret) // a token in the user's place

@@ -13,6 +13,10 @@ func (s *scanner) value(n name, at int, inCode bool) int {
 		at++
 	}
 	start, end, bare := s.valueAt(at)
+	if phraseEnd := recoveryPhraseEnd(n, text, start); phraseEnd > start && phraseEnd >= end {
+		s.claim(start, phraseEnd, Secret)
+		return phraseEnd
+	}
 	v := text[start:end]
 	expression := bare && isExpression(v, byteAt(text, end), n)
 	if !expression && s.isSecret(n, v, inCode && bare) {
@@ -165,8 +169,11 @@ func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 	if len(v) < minValue || isReference(v) || isSample(v) || isLocation(v) || isTypeOrConstant(v) {
 		return false
 	}
+	if isTimestamp(v) || saysItIsATest(v) {
+		return false
+	}
 	if space.in(v) {
-		return n.strength == password && isPassphrase(n, v)
+		return mayBeChosen(n, v) && isPassphrase(n, v)
 	}
 	if inCode && isVariable(n, v) {
 		return false
@@ -250,21 +257,6 @@ func isChosen(v string) bool {
 	return digit.in(v) || len(v) >= 8 && strings.ContainsAny(v[1:], "!@#$%^&*") && isASCII(v)
 }
 
-// isPassphrase reports whether v, which has spaces in it, is a credential and not a label or a message.
-func isPassphrase(n name, v string) bool {
-	if namesSecret(v) || !isASCII(v) || len(v) > 100 || !alnum.has(v[0]) || strings.ContainsAny(v, `=:,()"`) {
-		return false
-	}
-	spaces := strings.Count(v, " ")
-	// Google's app passwords are four groups of four letters.
-	inGroups := len(v) == 19 && spaces == 3 && v[4] == ' ' && v[9] == ' '
-	if inGroups && (lower | space).all(v) && randomness(v) > -5*bit {
-		return true
-	}
-	clearName := hasSuffixFold(n.text, "passphrase") || !lower.in(n.text)
-	return clearName && spaces >= 2 && (lower | digit | space).all(v)
-}
-
 // namesSecret reports whether v speaks of a secret, as the name of a variable or a label does.
 func namesSecret(v string) bool {
 	return containsAny(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "credential", "auth")
@@ -283,6 +275,13 @@ func isVersion(v string) bool {
 	v = strings.TrimLeft(v, "^~>=<v")
 	i := digit.end(v, 0)
 	return i > 0 && byteAt(v, i) == '.' && (digit.at(v, i+1) || byteAt(v, i+1) == 'x') && byteAt(v, alnum.end(v, i+1)) == '.'
+}
+
+// isTimestamp reports whether v is a date and a time, as in a list of secrets that gives only their names.
+func isTimestamp(v string) bool {
+	date, clock, _ := strings.Cut(strings.TrimSuffix(v, "Z"), "T")
+	isDate := len(date) == len("2006-01-02") && date[4] == '-' && date[7] == '-' && (digit | dash).all(date)
+	return isDate && byteAt(clock, 2) == ':' && (digit | colon | dot | dash | plus).all(clock)
 }
 
 func isASCII(v string) bool {

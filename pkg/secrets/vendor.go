@@ -144,7 +144,7 @@ func (s *scanner) findMarked(start, end int) {
 // findWebhook claims the path of a URL that is itself the credential. The host stays in sight.
 func (s *scanner) findWebhook(start, end int) {
 	run := s.text[start:end]
-	if !strings.Contains(run, "/") {
+	if !strings.Contains(run, "/") || !digit.in(run) && !upper.in(run) { // isRandomPath would refuse every part of it
 		return
 	}
 	for _, w := range keyformat.Webhooks {

@@ -12,6 +12,8 @@ const (
 	hidden = 0x00
 	// foreign stands for an escaped character that no rule cares about.
 	foreign = 0x80
+	// separator stands for a NUL between two fields, as in the output of env -0. Like a NUL, it ends a value even in quotes.
+	separator = '\r'
 )
 
 // A view is a line as the rules read it: colour codes are gone, and each escape
@@ -119,6 +121,9 @@ func colourCode(s string) int {
 // unescape returns the byte that the start of s stands for, and the length of
 // its spelling. Backslashes double with each level of nesting, so a run counts as one.
 func unescape(s string) (byte, int) {
+	if s[0] == 0 {
+		return separator, 1
+	}
 	n := backslashes(s)
 	if n == 0 {
 		return foreign, 1
@@ -141,6 +146,9 @@ func unescape(s string) (byte, int) {
 			return foreign, n + 1
 		}
 	case 'u':
+		if strings.HasPrefix(s[n-1:], escapedNUL) {
+			return separator, n + 5
+		}
 		if len(s) >= n+5 && hex.all(s[n+1:n+5]) {
 			if r, _ := strconv.ParseUint(s[n+1:n+5], 16, 16); r >= ' ' && r < 0x7f {
 				return byte(r), n + 5

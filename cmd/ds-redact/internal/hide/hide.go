@@ -47,7 +47,7 @@ func Texts(texts []hook.Text, o *secrets.Options, v *vault.Vault) (hidden []stri
 		}
 		for i, t := range texts {
 			replaced := Replace(t.Value, matches[i], func(m secrets.Match) string {
-				value := vault.Value{Kind: m.Kind, Text: t.Value[m.Start:m.End]}
+				value := vault.Value{Kind: m.Kind, Text: narrow(t.Value[m.Start:m.End])}
 				if placeholders[value] == "" {
 					placeholders[value] = v.Placeholder(value)
 					counts[m.Kind]++
@@ -82,7 +82,7 @@ func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, round int) (
 	}
 	known := newIndex(v.Secrets(), o)
 	for i, t := range texts {
-		more := slices.Concat(known.find(t.Value, t.Cuts), fragments(t, o))
+		more := slices.Concat(known.find(t.Value, t.Cuts), known.findWide(t.Value), fragments(t, o))
 		if len(more) == 0 {
 			continue
 		}
@@ -173,7 +173,7 @@ func fragments(t hook.Text, o *secrets.Options) (found []secrets.Match) {
 func valuesOf(texts []hook.Text, matches [][]secrets.Match) (values []vault.Value) {
 	for i, t := range texts {
 		for _, m := range matches[i] {
-			values = append(values, vault.Value{Kind: m.Kind, Text: t.Value[m.Start:m.End]})
+			values = append(values, vault.Value{Kind: m.Kind, Text: narrow(t.Value[m.Start:m.End])})
 		}
 	}
 	return values

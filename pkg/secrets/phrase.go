@@ -1,0 +1,135 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// messageWords are common in labels and messages, and rare in the phrases that people use as passwords.
+var messageWords = []string{
+	"a", "an", "the", "is", "are", "was", "be", "been", "has", "have", "not", "no", "of", "to", "for", "in", "on", "at", "or", "and",
+	"with", "from", "your", "you", "this", "that", "must", "should", "cannot", "does", "do", "too", "please", "enter", "required",
+	"optional", "invalid", "incorrect", "wrong", "missing", "failed", "error", "expired", "characters", "value", "string",
+	"de", "la", "el", "le", "du", "es", "est", "ist", "nicht", "der", "die", "das",
+}
+
+// countWords returns how many words v has, and how many of them belong in a message or speak of a secret.
+func countWords(v string) (all, ofMessage int) {
+	for w := range strings.FieldsSeq(strings.ToLower(v)) {
+		w = strings.TrimRight(w, ".!?")
+		all++
+		if slices.Contains(messageWords, w) || isCredentialWord(strings.TrimSuffix(w, "s")) || isCredentialWord(w) {
+			ofMessage++
+		}
+	}
+	return all, ofMessage
+}
+
+// isCredentialWord reports whether a word in lower case is one such as "password" or "key".
+func isCredentialWord(w string) bool {
+	r := roleOf([]byte(w))
+	return r == passwordWord || r == secretWord || r == keyWord
+}
+
+// isPassphrase reports whether v, which has spaces in it, is a credential and not a label or a message.
+func isPassphrase(n name, v string) bool {
+	if !isASCII(v) || len(v) > 100 || !alnum.has(v[0]) || strings.ContainsAny(v, `=:,()"`) {
+		return false
+	}
+	words, ofMessage := countWords(v)
+	inLowerCase := (lower | digit | space).all(v)
+	namedPhrase := hasSuffixFold(n.text, "passphrase")
+	if words >= 3 && ofMessage == 0 {
+		// A label starts with a capital, in any language, but it has no digit.
+		return inLowerCase && letter.in(v) || namedPhrase || isChosen(v)
+	}
+	if namesSecret(v) || n.strength != password {
+		return false
+	}
+	// Google's app passwords are four groups of four letters.
+	inGroups := len(v) == 19 && words == 4 && v[4] == ' ' && v[9] == ' '
+	if inGroups && (lower | space).all(v) && randomness(v) > -5*bit {
+		return true
+	}
+	clearName := namedPhrase || !lower.in(n.text)
+	return clearName && words >= 3 && inLowerCase
+}
+
+// A wallet's recovery phrase has this many words, each in lower case.
+const (
+	minRecoveryWords = 12
+	maxRecoveryWords = 25
+)
+
+// recoveryPhraseEnd returns the end of the recovery phrase that is the value of n at text[at], or at if there is none.
+func recoveryPhraseEnd(n name, text string, at int) int {
+	end := at
+	for next, words := at, 0; words <= maxRecoveryWords; words++ {
+		stop := lower.end(text[:min(len(text), next+maxName)], next)
+		if stop-next < 3 {
+			break
+		}
+		end, next = stop, stop+1
+		if byteAt(text, end) != ' ' {
+			break
+		}
+	}
+	phrase := text[at:end]
+	if strings.Count(phrase, " ")+1 < minRecoveryWords || alnum.at(text, end) {
+		return at
+	}
+	isNamed := n.strength > weak || containsAny(strings.ToLower(n.text), "mnemonic", "phrase", "seed")
+	words, ofMessage := countWords(phrase)
+	isStock := strings.HasPrefix(phrase, "test test ") || strings.HasPrefix(phrase, "abandon abandon ") // from test kits
+	if !isNamed || words > maxRecoveryWords || ofMessage*4 > words || isStock {
+		return at
+	}
+	return end
+}
+
+// testWords say that a value is for tests only.
+var testWords = []string{"test", "tests", "testing", "e2e", "fake", "mock", "fixture", "stub", "unittest"}
+
+// saysItIsATest reports whether v is only words and small numbers, and calls itself a credential for tests, as
+// "test-password-789" does. One random piece, as in a vendor's key for its test mode, is enough to make it a secret.
+func saysItIsATest(v string) bool {
+	if len(v) > 100 || !isASCII(v) {
+		return false
+	}
+	folded := strings.ToLower(v)
+	if !containsAny(folded, testWords...) {
+		return false
+	}
+	var hasTestWord, hasCredentialWord bool
+	for at := alnum.next(v, 0); at < len(v); {
+		end := pieceEnd(v, at)
+		piece := folded[at:end]
+		switch {
+		case slices.Contains(testWords, piece):
+			hasTestWord = true
+		case isCredentialWord(piece):
+			hasCredentialWord = true
+		case digit.all(piece) && len(piece) > 4 && !isPattern(piece):
+			return false
+		case len(piece) > 3 && letter.all(piece) && randomness(piece) > 0:
+			return false
+		case len(piece) <= 3 && letter.all(piece) && (alnum.at(v, at-1) || alnum.at(v, end)):
+			return false // random text falls into short pieces
+		}
+		at = alnum.next(v, end)
+	}
+	return hasTestWord && hasCredentialWord
+}
+
+// pieceEnd returns the end of the word or number at v[at], in any style of identifier.
+func pieceEnd(v string, at int) int {
+	switch {
+	case strings.HasPrefix(v[at:], "e2e"), strings.HasPrefix(v[at:], "E2E"):
+		return at + len("e2e")
+	case digit.has(v[at]):
+		return digit.end(v, at)
+	case lower.at(v, at+1):
+		return lower.end(v, at+1)
+	}
+	return max(at+1, upper.end(v, at))
+}

@@ -1,0 +1,135 @@
+package secrets
+
+import "strings"
+
+// bars part the cells of a table's row.
+const bars = "|│┃║"
+
+// maxColumns is how many cells of a row are read.
+const maxColumns = 64
+
+// A table is the state, from line to line, of rows whose cells are parted by bars.
+type table struct {
+	first   string // its first row, which is a header if a rule follows
+	columns []name // what the header says of each column
+}
+
+// advance moves the state past a line, whose bytes have the classes in seen.
+func (t *table) advance(text string, seen class) {
+	if t.first == "" && seen&bar == 0 {
+		return
+	}
+	isRule := !letter.in(text) && containsAny(text, "---", "===", "──", "━━", "══")
+	switch {
+	case isRule && t.first != "" && t.columns == nil:
+		for _, c := range cells(t.first) {
+			t.columns = append(t.columns, nameOfCell(t.first[c.Start:c.End]))
+		}
+	case !isRule && !containsBar(text):
+		*t = table{}
+	case !isRule && t.first == "":
+		t.first = text
+	}
+}
+
+func containsBar(text string) bool { return containsAny(text, "|", "│", "┃", "║") }
+
+// cells returns the place of each cell of a row, without its padding and the marks of Markdown's code.
+func cells(row string) []Match {
+	var found []Match
+	for at := 0; at < len(row) && len(found) < maxColumns; {
+		end := len(row)
+		if i := strings.IndexAny(row[at:], bars); i >= 0 {
+			end = at + i
+		}
+		start := (space | quote).end(row[:end], at)
+		found = append(found, Match{Start: start, End: max(start, (space|quote).start(row, end))})
+		at = end + len("│")
+		if byteAt(row, end) == '|' {
+			at = end + 1
+		}
+	}
+	return found
+}
+
+// nameOfCell returns what a cell says of a value beside or below it. Only a cell that is a name and no more says anything.
+func nameOfCell(cell string) name {
+	cell = strings.Trim(cell, "*")
+	isName := len(cell) <= 2*maxName && (token | space).all(cell) && strings.Count(cell, " ") <= 1
+	isCommand := strings.Contains(cell, " ") && !upper.at(cell, 0)
+	if !isName || isCommand || strings.EqualFold(cell, "pass") { // the result of a test
+		return name{}
+	}
+	return nameEndingAt(strings.ReplaceAll(cell, " ", "_"), len(cell))
+}
+
+// findInCells claims the cells that stand to the right of a name such as "password", or below one in the header.
+func (s *scanner) findInCells() {
+	if !containsBar(s.text) {
+		return
+	}
+	var left name
+	for i, c := range cells(s.text) {
+		cell := s.text[c.Start:c.End]
+		n := left
+		if i < len(s.table.columns) && s.table.columns[i].strength > n.strength {
+			n = s.table.columns[i]
+		}
+		if n.strength > weak && s.isSecretCell(n, cell) {
+			s.claim(c.Start, c.End, Secret)
+		}
+		left = nameOfCell(cell)
+	}
+}
+
+// isSecretCell judges a cell under the name n. Tables in manuals have types, variables and descriptions in that place.
+func (s *scanner) isSecretCell(n name, cell string) bool {
+	if cell == "" || (space | quote).in(cell) || cell[len(cell)-1] == '\\' || !isASCII(cell) {
+		return false
+	}
+	mayBeVariable := !mixedCase(cell) || randomness(cell) < -len(cell)*bit/4
+	return !isExpression(cell, ' ', n) && s.isSecret(n, cell, mayBeVariable)
+}
+
+// postgresPorts are where PostgreSQL and its poolers usually listen.
+var postgresPorts = []string{"543", "6432", "6543", "*"}
+
+// findPgpass claims the password in a line of .pgpass, which is host:port:database:user:password.
+func (s *scanner) findPgpass() {
+	if strings.Count(s.text, ":") < 4 {
+		return
+	}
+	end := space.start(s.text, len(s.text))
+	start := strings.LastIndexAny(s.text[:end], " \t") + 1
+	entry := s.text[start:end]
+	if letter.in(s.text[:start]) || (hex | colon).all(entry) {
+		return
+	}
+	// grep may have put a file's name and a line's number before the entry.
+	for range 3 {
+		fields := strings.SplitN(entry, ":", 5)
+		if len(fields) < 5 {
+			return
+		}
+		v := fields[4]
+		if isPgpassKey(fields[0], fields[1], fields[2], fields[3]) {
+			v = v[:quote.next(v, 0)] // a quote ends the string that the line is in
+			if s.isSecret(name{text: "pgpass", strength: password}, v, false) {
+				at := end - len(fields[4])
+				s.claim(at, at+len(v), Secret)
+			}
+			return
+		}
+		entry = entry[len(fields[0])+1:]
+	}
+}
+
+func isPgpassKey(host, port, database, user string) bool {
+	isName := func(s string) bool { return s == "*" || letter.at(s, 0) && (dotted|atSign).all(s) }
+	isPort := port == "*" || len(port) >= 4 && len(port) <= 5 && digit.all(port)
+	if !isPort || !isName(database) || !isName(user) {
+		return false
+	}
+	isHost := host == "localhost" || dotted.all(host) && strings.Contains(host, ".")
+	return isHost || startsWithAny(port, postgresPorts)
+}

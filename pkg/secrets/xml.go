@@ -1,0 +1,84 @@
+package secrets
+
+import "strings"
+
+// afterTag reads <name>value</name>, whose value or closing tag may be on a later line. The > is at text[i].
+func (s *scanner) afterTag(i int) {
+	if n := openingTag(s.text, i, s.previous); n.strength != unnamed {
+		s.element(n, space.end(s.text, i+1))
+	}
+}
+
+// afterTagAbove reads the line after one that ends in an opening tag.
+func (s *scanner) afterTagAbove() {
+	end := space.start(s.previous, len(s.previous)) - 1
+	if byteAt(s.previous, end) != '>' {
+		return
+	}
+	n := openingTag(s.previous, end, "")
+	if n.strength == unnamed {
+		return
+	}
+	at := space.end(s.text, 0)
+	if afterNumber := digit.end(s.text, at); space.at(s.text, afterNumber) && space.end(s.text, afterNumber) < len(s.text) {
+		at = space.end(s.text, afterNumber) // the number of the line
+	}
+	s.element(n, at)
+}
+
+// element claims the content of the element n, which starts at text[at], if it is a secret.
+func (s *scanner) element(n name, at int) {
+	const dataOpen, dataClose = "<![CDATA[", "]]>"
+	text := s.text
+	if strings.HasPrefix(text[at:], dataOpen) {
+		at += len(dataOpen)
+		v, _, closed := strings.Cut(text[at:min(len(text), at+maxToken)], dataClose)
+		if closed && !quote.in(v) && s.isSecret(n, v, false) {
+			s.claim(at, at+len(v), Secret)
+		}
+		return
+	}
+	end := at
+	for end < len(text) && !oneOf(text[end], "<>\" \t\r") {
+		end++
+	}
+	v, rest := text[at:end], text[space.end(text, end):]
+	// Without a closing tag this may be code, such as List<Token> tokens2.
+	unclosed := rest == "" && v != "" && !isExpression(v, ' ', n) && !oneOf(v[len(v)-1], `;,\`)
+	if (unclosed || strings.HasPrefix(rest, "</")) && s.isSecret(n, v, unclosed && randomness(v) < 0) {
+		s.claim(at, end, Secret)
+	}
+}
+
+// openingTag returns the name of the element whose opening tag ends at text[i]. A <value> or a <string> takes its name
+// from the element before it, as in a property list, and that may be in the line above.
+func openingTag(text string, i int, above string) name {
+	if quote.at(text, i-1) { // the tag has attributes
+		lead := before(text, i, 2*maxName)
+		open := strings.LastIndexByte(lead, '<')
+		if open < 0 {
+			return name{}
+		}
+		i -= len(lead) - (word|colon).end(lead, open+1)
+	}
+	if !alnum.at(text, i-1) {
+		return name{}
+	}
+	n := nameEndingAt(text, i)
+	open := i - len(n.text) - 1
+	if !oneOf(byteAt(text, open), "<:") {
+		return name{}
+	}
+	if n.text != "value" && n.text != "string" {
+		return n
+	}
+	lead := before(text, open, 2*maxName)
+	if !letter.in(lead) {
+		lead = before(above, len(above), 2*maxName)
+	}
+	lead = strings.TrimRight(lead, " \t\r")
+	if !strings.HasSuffix(lead, "</key>") && !strings.HasSuffix(lead, "</name>") {
+		return name{}
+	}
+	return nameEndingAt(lead, strings.LastIndexByte(lead, '<'))
+}
