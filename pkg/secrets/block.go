@@ -192,6 +192,7 @@ func (b *block) lookAhead(first, rest string, final bool) bool {
 		}
 		read += l.size
 		ahead.judged++
+		l, _ = l.narrowed()
 		v.read(l.text, l.seen, nil)
 		ahead.kind, _ = armour(v.text, "END ")
 		if ahead.kind != noBlock {

@@ -48,12 +48,13 @@ func (s *scanner) scan(text string, final bool) int {
 		if !ok {
 			break
 		}
+		l, places := l.narrowed()
 		s.read(l.text, l.seen, nil)
 		if s.o.Secrets && !s.block.lookAhead(s.text, text[done+l.size:], final) {
 			break
 		}
 		for _, m := range s.scanLine(l) {
-			start, end := l.locate(m.Start, m.End)
+			start, end := places.locate(m.Start, m.End)
 			s.found = append(s.found, Match{done + start, done + end, m.Kind})
 		}
 		s.block.advance(s.text)

@@ -10,21 +10,11 @@ type line struct {
 	text string
 	size int   // with its ending
 	seen class // the classes of all its bytes
-	// offsets[i] is where text[i] stood in a line of UTF-16. It is nil for any other line.
-	offsets []int32
 }
 
 // firstLine returns the line that text starts with. It reports false if the line
 // is unfinished, which it cannot be when text is final.
 func firstLine(text string, final bool) (line, bool) {
-	l, ok := cutLine(text, final)
-	if ok && l.seen&special != 0 {
-		l = l.narrowed()
-	}
-	return l, ok
-}
-
-func cutLine(text string, final bool) (line, bool) {
 	window := text[:min(len(text), maxLine)]
 	var seen class
 	i := 0
@@ -41,19 +31,19 @@ func cutLine(text string, final bool) (line, bool) {
 		c := classes[window[i]]
 		if c&(newline|special) != 0 {
 			if c == newline {
-				return line{text: window[:i], size: i + 1, seen: seen}, true
+				return line{window[:i], i + 1, seen}, true
 			}
 			if window[i] == '\\' && byteAt(window, i+1) == 'n' {
-				return line{text: strings.TrimRight(window[:i], `\`), size: i + 2, seen: seen}, true
+				return line{strings.TrimRight(window[:i], `\`), i + 2, seen}, true
 			}
 			if strings.HasPrefix(window[i:], "\\\x00n\x00") { // the same escape in UTF-16
-				return line{text: strings.TrimRight(window[:i], "\\\x00"), size: i + 3, seen: seen}, true
+				return line{strings.TrimRight(window[:i], "\\\x00"), i + 3, seen}, true
 			}
 		}
 		seen |= c
 	}
 	if len(window) < maxLine {
-		return line{text: window, size: len(window), seen: seen}, final
+		return line{window, len(window), seen}, final
 	}
 	// Break a huge line where a value, or a name and its value, is least likely to be.
 	for _, gap := range [...]string{`",`, ",", " "} {
@@ -62,5 +52,5 @@ func cutLine(text string, final bool) (line, bool) {
 			break
 		}
 	}
-	return line{text: window, size: len(window), seen: seen}, true
+	return line{window, len(window), seen}, true
 }

@@ -32,7 +32,13 @@ func (t *table) advance(text string, seen class) {
 	}
 }
 
-func containsBar(text string) bool { return containsAny(text, "|", "│", "┃", "║") }
+// containsBar reports whether text may be a row. A line whose first bar is the || of a program is none.
+func containsBar(text string) bool {
+	if i := strings.IndexByte(text, '|'); i >= 0 {
+		return byteAt(text, i+1) != '|'
+	}
+	return containsAny(text, "│", "┃", "║")
+}
 
 // cells returns the place of each cell of a row, without its padding and the marks of Markdown's code.
 func cells(row string) []Match {

@@ -14,11 +14,12 @@ const (
 
 // narrowed returns l without the NULs that UTF-16, in either byte order, puts beside each ASCII character.
 // No byte order mark is needed, because output is often cut, or follows text in another encoding.
-func (l line) narrowed() line {
-	if !isWide(l.text) {
-		return l
+func (l line) narrowed() (line, offsets) {
+	if l.seen&special == 0 || !isWide(l.text) {
+		return l, nil
 	}
-	narrow := line{size: l.size, offsets: make([]int32, 0, len(l.text)/2+1)}
+	narrow := line{size: l.size}
+	places := make(offsets, 0, len(l.text)/2+1)
 	var text strings.Builder
 	// TrimLeft takes off the two bytes of a byte order mark, which are invalid in UTF-8, and what a client replaces them with.
 	for at := len(l.text) - len(strings.TrimLeft(l.text, "\ufffd")); at < len(l.text); {
@@ -31,21 +32,24 @@ func (l line) narrowed() line {
 		}
 		text.WriteString(l.text[at:end])
 		for i := at; i < end; i++ {
-			narrow.offsets = append(narrow.offsets, int32(i))
+			places = append(places, int32(i))
 			narrow.seen |= classes[l.text[i]]
 		}
 		at = next
 	}
 	narrow.text = text.String()
-	return narrow
+	return narrow, places
 }
 
-// locate returns the place of l.text[start:end] in the line as it was before it was narrowed.
-func (l line) locate(start, end int) (int, int) {
-	if l.offsets == nil {
+// offsets say where each byte of a narrowed line stood before. They are nil if the line was not in UTF-16.
+type offsets []int32
+
+// locate returns the former place of the bytes from start to end.
+func (o offsets) locate(start, end int) (int, int) {
+	if o == nil {
 		return start, end
 	}
-	return int(l.offsets[start]), int(l.offsets[end-1]) + 1
+	return int(o[start]), int(o[end-1]) + 1
 }
 
 func isWide(text string) bool {
