@@ -3,7 +3,7 @@ package secrets
 import "strings"
 
 // bars part the cells of a table's row.
-const bars = "|│┃║"
+var bars = []string{"|", "│", "┃", "║"}
 
 // maxColumns is how many cells of a row are read.
 const maxColumns = 64
@@ -37,16 +37,16 @@ func containsBar(text string) bool {
 	if i := strings.IndexByte(text, '|'); i >= 0 {
 		return byteAt(text, i+1) != '|'
 	}
-	return containsAny(text, "│", "┃", "║")
+	return containsAny(text, bars...)
 }
 
 // cells returns the place of each cell of a row, without its padding and the marks of Markdown's code.
 func cells(row string) []Match {
 	var found []Match
 	for at := 0; at < len(row) && len(found) < maxColumns; {
-		end := len(row)
-		if i := strings.IndexAny(row[at:], bars); i >= 0 {
-			end = at + i
+		end := bar.next(row, at)
+		for end < len(row) && !startsWithAny(row[end:], bars) {
+			end = bar.next(row, end+1)
 		}
 		start := (space | quote).end(row[:end], at)
 		found = append(found, Match{Start: start, End: max(start, (space|quote).start(row, end))})
@@ -102,7 +102,7 @@ var postgresPorts = []string{"543", "6432", "6543", "*"}
 
 // findPgpass claims the password in a line of .pgpass, which is host:port:database:user:password.
 func (s *scanner) findPgpass() {
-	if strings.Count(s.text, ":") < 4 {
+	if len(s.text) > maxToken || strings.Count(s.text, ":") < 4 || strings.Contains(s.text, `":`) {
 		return
 	}
 	end := space.start(s.text, len(s.text))
