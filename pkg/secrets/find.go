@@ -118,7 +118,7 @@ func (s *scanner) applyRules(seen class) {
 		if seen&colon != 0 {
 			s.findPgpass()
 		}
-		if seen&dash != 0 {
+		if seen&dash != 0 && (seen&bar != 0 || strings.Contains(s.text, "<<<")) {
 			s.findPiped()
 		}
 		if seen&atSign != 0 {
