@@ -128,7 +128,7 @@ func TestRedactRestoresForTools(t *testing.T) {
 				return toolUse("Edit", fileCall{Path: env, Old: "TOKEN=" + p, New: new("API_TOKEN=" + p)})
 			}),
 			using(func(p string) Block {
-				return Bash("curl -H 'Authorization: " + p + "' http://127.0.0.1:9/ ; touch sent")
+				return Bash("false && curl -H 'Authorization: " + p + "' http://api.example.invalid/ ; touch sent")
 			}),
 			using(func(p string) Block { return AgentCall{Prompt: world.Lookup + " Use " + p}.block() }),
 			calls(toolUse("Write", fileCall{Path: env, Content: "TOKEN=[REDACTED-SECRET-" + "00000000]"})),

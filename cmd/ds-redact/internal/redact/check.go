@@ -91,13 +91,14 @@ func (c pendingCall) networkQuestion() *hook.Objection {
 	if c.Shell == nil || !hasSecret {
 		return nil
 	}
+	const howToAllow = `To allow that host for good, add it to "redact": {"allowHosts": [...]} in Downshift's config.json.`
 	const warning = Name + ": this command may send a hidden secret "
 	for _, host := range restore.Hosts(c.Shell.Command) {
 		if host == "" {
 			return &hook.Objection{Verdict: hook.Ask, Reason: warning + "over the network."}
 		}
 		if !restore.Allowed(host, c.settings.AllowHosts) {
-			return &hook.Objection{Verdict: hook.Ask, Reason: warning + "to " + host + `. "redact": {"allowHosts": [...]} stops this question.`}
+			return &hook.Objection{Verdict: hook.Ask, Reason: warning + "to " + host + ". " + howToAllow}
 		}
 	}
 	return nil

@@ -28,7 +28,8 @@ const (
 	prelude = "ds_value_1=$(command cat …) || exit; "
 	// upload is a command that hands a secret to a host. No test runs it.
 	upload       = "curl -d <token> https://api.example"
-	uploadAsks   = `ds-redact: this command may send a hidden secret to api.example. "redact": {"allowHosts": [...]} stops this question.`
+	uploadAsks   = "ds-redact: this command may send a hidden secret to api.example. " +
+		`To allow that host for good, add it to "redact": {"allowHosts": [...]} in Downshift's config.json.`
 	uploadResult = prelude + `curl -d "${ds_value_1}" https://api.example`
 )
 

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -71,8 +72,10 @@ var (
 	}
 	// shells run the text that they are given as a command line.
 	shells = []string{"sh", "bash", "zsh", "dash", "ksh", "eval"}
-	// hostVariables tell a database client where to connect.
-	hostVariables = []string{"PGHOST", "PGHOSTADDR", "MYSQL_HOST"}
+	// hostVariables, in any letter case, tell a program where to connect.
+	hostVariables = []string{"PGHOST", "PGHOSTADDR", "MYSQL_HOST", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"}
+	// redirectingFlags make curl connect to another host than the one that it is given.
+	redirectingFlags = []string{"--resolve", "--connect-to"}
 	// httpMethods may stand before the host, as in "http POST example.com".
 	httpMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
 )
@@ -97,7 +100,7 @@ func hostsIn(tree syntax.Node, depth int) (hosts []string) {
 				hosts = append(hosts, strings.Split(target, "/")[3])
 			}
 		case *syntax.Assign:
-			if n.Name != nil && slices.Contains(hostVariables, n.Name.Value) {
+			if n.Name != nil && n.Value != nil && slices.Contains(hostVariables, strings.ToUpper(n.Name.Value)) {
 				hosts = append(hosts, hostOf(literal(n.Value)))
 			}
 		case *syntax.Stmt:
@@ -159,6 +162,8 @@ func (p networkProgram) hosts(args []string) (hosts []string) {
 		switch {
 		case slices.Contains(p.valueFlags, arg):
 			i++ // skips the flag's value
+		case slices.Contains(redirectingFlags, arg):
+			return []string{""}
 		case p.urlOnly && (arg == "-h" || arg == "--host") && i+1 < len(args):
 			hosts = append(hosts, hostOf(args[i+1]))
 		case strings.HasPrefix(arg, "-"):
@@ -238,15 +243,38 @@ func hostOf(word string) string {
 	if end := strings.IndexAny(word, `/?#\`); end >= 0 {
 		word = word[:end]
 	}
-	if strings.Contains(word, unknown) {
+	host := withoutPort(word[strings.LastIndexByte(word, '@')+1:])
+	// A local server's port is often in a variable.
+	if strings.Contains(word, unknown) && !isLoopback(host) {
 		return ""
 	}
-	host, _, _ := strings.Cut(word[strings.LastIndexByte(word, '@')+1:], ":")
 	// A placeholder in the host's name sends its value to a name server, so no list of allowed hosts may cover it.
 	if strings.Contains(host, mask+mask) {
 		return ""
 	}
 	return strings.ToLower(host)
+}
+
+// withoutPort returns the host of "host:port", of "[IPv6]:port", or of a bare IPv6 address.
+func withoutPort(address string) string {
+	if _, err := netip.ParseAddr(address); err == nil {
+		return address
+	}
+	if rest, ok := strings.CutPrefix(address, "["); ok {
+		host, _, _ := strings.Cut(rest, "]")
+		return host
+	}
+	host, _, _ := strings.Cut(address, ":")
+	return host
+}
+
+// isLoopback reports whether a connection to a host stays on this machine.
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	if err != nil {
+		return strings.EqualFold(host, "localhost")
+	}
+	return address.IsLoopback() || address.IsUnspecified()
 }
 
 // literal returns a word's text without its quotes, and with unknown in place of each expansion.
@@ -273,8 +301,11 @@ func literalParts(parts []syntax.WordPart) (text string) {
 	return text
 }
 
-// Allowed reports whether a host is in a list of names, in which "*.example.com" stands for the hosts under it.
+// Allowed reports whether a host is this machine, or is in a list of names. There "*.example.com" stands for the hosts under it.
 func Allowed(host string, allowed []string) bool {
+	if isLoopback(host) {
+		return true
+	}
 	return host != "" && slices.ContainsFunc(allowed, func(name string) bool {
 		name = strings.ToLower(name)
 		return host == name || strings.HasPrefix(name, "*.") && strings.HasSuffix(host, name[1:])
