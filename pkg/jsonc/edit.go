@@ -5,6 +5,7 @@ package jsonc
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type Document struct {
 
 // Open parses a file's text for editing. Empty text gives an empty object.
 func Open(path string, text []byte) (*Document, error) {
+	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) {
+		return nil, syntax.ErrorAt(path, text, 0, errors.New("the file is saved as UTF-16, and must be UTF-8"))
+	}
 	d := &Document{newline: "\n", indent: "  "}
 	text, d.bom = bytes.CutPrefix(text, []byte("\ufeff"))
 	if bytes.Contains(text, []byte("\r\n")) {

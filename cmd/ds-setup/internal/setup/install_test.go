@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"crypto/rand"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -44,6 +46,39 @@ func TestADryRunShowsTheChangeAndWritesNothing(t *testing.T) {
 	checkContains(t, messages.String(), "Dry run: nothing was written.")
 	if _, err := os.Stat(h.state); err == nil || !maps.Equal(h.files(), before) {
 		t.Error("planning wrote something")
+	}
+}
+
+func TestADryRunShowsNoSecret(t *testing.T) {
+	token, password := "ghp_"+rand.Text()+rand.Text()[:10], "sunny"+"side"
+	members := []string{
+		`"statusLine": {"command": "usage --token ` + token + `"}`,
+		`"env": {"DEBUG": "1", "LOGIN": "` + password + `", "GH": "` + token + `"}`,
+	}
+	for _, gap := range []string{"", "\n  "} {
+		h := newHome(t)
+		h.write(h.settings, "{"+gap+strings.Join(members, ","+gap)+gap+"}")
+		var install, undo strings.Builder
+		h.plan(Install, flags{}).PrintDiff(&install, io.Discard)
+		h.run(Install, flags{})
+		checkContains(t, h.read(h.settings), token, password)
+		h.plan(Uninstall, flags{}).PrintDiff(&undo, io.Discard)
+		for _, diff := range []string{install.String(), undo.String()} {
+			checkContains(t, diff, `"DEBUG": "1", "LOGIN": "[hidden]"`, "usage --token [hidden]", "ds-route hook")
+			if strings.Contains(diff, token) || strings.Contains(diff, password) {
+				t.Errorf("the diff has a secret:\n%s", diff)
+			}
+		}
+	}
+}
+
+func TestADryRunShowsOurOwnFilesWhole(t *testing.T) {
+	h := newHome(t)
+	everything := flags{harness: "claude-code codex gemini-cli opencode", with: "redact stash guard cache"}
+	for _, c := range h.plan(Install, everything).changes {
+		if shown := withoutSecrets(c.after); shown != string(c.after) {
+			t.Errorf("%s is shown as:\n%s", c.path, shown)
+		}
 	}
 }
 

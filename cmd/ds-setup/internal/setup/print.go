@@ -20,7 +20,7 @@ func (p *Plan) PrintDiff(out, messages io.Writer) {
 		return path
 	}
 	for _, c := range p.changes {
-		diff := udiff.Unified(label(c.path, c.before), label(c.path, c.after), string(c.before), string(c.after))
+		diff := udiff.Unified(label(c.path, c.before), label(c.path, c.after), withoutSecrets(c.before), withoutSecrets(c.after))
 		for line := range strings.Lines(diff) {
 			line = strings.TrimSuffix(line, "\n")
 			switch {
