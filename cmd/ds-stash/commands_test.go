@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/rand"
 	"os"
 	"os/exec"
 	"regexp"
@@ -22,6 +23,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("HOME", env.WorkDir)
+		env.Setenv("PART", rand.Text()[:18]) // of a made-up token
 		return nil
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"handle": keepHandle, "transcript": fillTranscript}})
 }

@@ -1,10 +1,13 @@
 package command
 
 import (
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"downshift/cmd/ds-stash/internal/present"
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/secrets"
 )
 
 // Get returns the command that prints an entry.
@@ -44,14 +47,25 @@ func get(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("raw") {
-		if data, err = lines.Of(data); err == nil {
-			_, err = c.App.Writer.Write(data)
-		}
-		return err
+		return writeRaw(c, data, lines)
 	}
 	text, err := present.Page(e, data, lines, page, program())
 	if err != nil {
 		return err
 	}
 	return write(c, text)
+}
+
+// writeRaw prints the exact bytes. They often go into a file, so it warns of placeholders among them.
+func writeRaw(c *cli.Context, data []byte, lines present.Range) error {
+	data, err := lines.Of(data)
+	if err != nil {
+		return err
+	}
+	if len(secrets.Placeholders(string(data))) > 0 {
+		fmt.Fprintln(c.App.ErrWriter, "ds-stash: this text has placeholders where ds-redact hid values. "+
+			"For a file with the real values, run the original command again with its output redirected.")
+	}
+	_, err = c.App.Writer.Write(data)
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"downshift/cmd/ds-stash/internal/present"
@@ -18,7 +17,6 @@ import (
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
-	"downshift/pkg/secrets"
 	"downshift/pkg/shell"
 	"downshift/pkg/smallfile"
 )
@@ -167,7 +165,7 @@ func put(e hook.Event, r *hook.Result, settings config.Stash) (text string, err 
 	}()
 	var entry store.Entry
 	err = withStore(func(ctx context.Context, s *store.Store) (err error) {
-		origin := store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: withoutSecrets(r.Of)}
+		origin := store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: r.Of}
 		entry, err = s.Put(ctx, origin, data, store.LimitsOf(settings))
 		return err
 	})
@@ -179,16 +177,4 @@ func put(e hook.Event, r *hook.Result, settings config.Stash) (text string, err 
 		return "", errors.New("internal error in the summary; please report it")
 	}
 	return present.Summary(entry, described, self()), nil
-}
-
-// withoutSecrets takes the secrets out of the command or URL that is stored with a result. ds-redact hides only those
-// in the result itself.
-func withoutSecrets(source string) string {
-	source = source[:min(len(source), 8<<10)]
-	o := secrets.DefaultOptions()
-	o.Emails, o.IPs = false, false
-	for _, m := range slices.Backward(secrets.Find(source, &o)) {
-		source = source[:m.Start] + "[secret]" + source[m.End:]
-	}
-	return source
 }

@@ -14,18 +14,22 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"downshift/pkg/secrets"
 )
 
 const (
 	// chunkSize bounds the copies that SQLite makes of a value.
 	chunkSize   = 256 << 10
 	sourceLimit = 300
+	// searchedSource is how much of a source is searched for secrets, and tells two runs apart.
+	searchedSource = 8 << 10
 )
 
 // Origin says where a text came from.
 type Origin struct {
 	Session, Project string
-	// Source is the command or tool call. Its beginning is kept, as one line.
+	// Source is the command or tool call. Its beginning is kept, as one line and without its secrets.
 	Source string
 }
 
@@ -61,6 +65,7 @@ func ProjectOf(dir string) string {
 // Put stores data, which is committed when it returns. It keeps the cap by evicting the least recently used
 // entries, and refuses what would not fit in an empty store.
 func (s *Store) Put(ctx context.Context, o Origin, data []byte, l Limits) (Entry, error) {
+	o.Source = secrets.Mask(o.Source[:min(len(o.Source), searchedSource)], "[secret]")
 	e := Entry{Handle: newHandle(), Source: oneLine(o.Source), Bytes: int64(len(data)), Lines: countLines(data), Stored: s.now()}
 	room := footprint(e.Bytes)
 	if room+emptySize > l.MaxBytes {
