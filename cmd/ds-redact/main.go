@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"downshift/cmd/ds-redact/internal/failsafe"
 	"downshift/cmd/ds-redact/internal/hide"
 	"downshift/cmd/ds-redact/internal/redact"
 	"downshift/cmd/ds-redact/internal/report"
@@ -16,7 +17,6 @@ import (
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/config"
-	"downshift/pkg/hook"
 	"downshift/pkg/program"
 )
 
@@ -25,7 +25,9 @@ func main() {
 		vault.Watch(os.Args[2])
 		return
 	}
-	h := cmdline.Hook{Name: redact.Name, Limits: hook.ResultLimits(), Decide: redact.Hook, Fallback: redact.Fallback, Link: program.Link}
+	h := cmdline.Hook{
+		Name: redact.Name, Limits: failsafe.Limits(), Run: failsafe.Run, Decide: redact.Hook, Fallback: redact.Fallback, Link: program.Link,
+	}
 	app := &cli.App{
 		Name:        h.Name,
 		Usage:       "hide secrets from an agent's model, and restore them for its tools",

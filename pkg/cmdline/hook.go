@@ -22,6 +22,8 @@ type Hook struct {
 	Fallback func(hook.Event, error) hook.Reply
 	// Link is program.Link for a binary that takes --then. Without it the binary cannot start another.
 	Link func(program string, flags ...string) hook.Link
+	// Run, if set, is called in place of the runner's own Run.
+	Run func(runner *hook.Runner, decide func(hook.Event) hook.Reply)
 }
 
 // Command returns the "hook" command.
@@ -34,5 +36,7 @@ func (h Hook) MakeDefault(app *cli.App) { h.forAllClients().MakeDefault(app) }
 func (h Hook) Choices() console.Choices { return h.forAllClients().Choices() }
 
 func (h Hook) forAllClients() hookcmd.Hook {
-	return hookcmd.Hook{Name: h.Name, Clients: harness.Clients(), Limits: h.Limits, Decide: h.Decide, Fallback: h.Fallback, Link: h.Link}
+	return hookcmd.Hook{
+		Name: h.Name, Clients: harness.Clients(), Limits: h.Limits, Decide: h.Decide, Fallback: h.Fallback, Link: h.Link, Run: h.Run,
+	}
 }

@@ -21,17 +21,20 @@ type Chainer interface {
 // Link is a later binary of a chain. It answers an event within a time limit.
 type Link func(event []byte, limit time.Duration) (reply []byte, err error)
 
+// linkLimit is a little over a link's own time to decide. The longer time of a protector that starts the chain is not
+// handed on, so that the whole chain ends before the harness kills it.
+const linkLimit = 2 * time.Second
+
 // chain passes an event through the links. One that fails or is missing changes nothing.
 func (c *call) chain(wire Chainer, payload rawjson.Object, first []byte) []byte {
 	reply := rawjson.Value(first).Object()
 	for _, link := range c.Then {
 		// The link keeps its own deadline. Ours is moved past it, and sends the reply so far if it still passes.
-		limit := c.Limits.Decide + 500*time.Millisecond
 		c.mu.Lock()
 		c.sofar = reply.Value()
 		c.mu.Unlock()
-		c.deadline.Reset(limit + c.Limits.Decide)
-		out, err := link(wire.Apply(payload, reply).Value(), limit)
+		c.deadline.Reset(linkLimit + time.Second)
+		out, err := link(wire.Apply(payload, reply).Value(), linkLimit)
 		if next, _ := rawjson.Parse(out); err == nil && next.IsObject() {
 			reply = wire.Merge(reply, next.Object())
 		}

@@ -126,7 +126,12 @@ type Event struct {
 	CanRun func(command string) bool
 	// Spending reads from the client's transcripts what the agents that have ended used.
 	Spending iter.Seq[Spending]
+	// Commit is called before a change that cannot be taken back. If it is true, the deadline waits for the reply. If it
+	// is false, a fault has been answered already, and the change must not be made.
+	Commit func() bool
 
+	// Partial is set for a Fallback's event of which parts are missing, such as its long texts.
+	Partial bool
 	// Payload is the event as it arrived, from which a Wire builds its reply. No decision reads it.
 	Payload rawjson.Object
 }
@@ -160,6 +165,9 @@ func (e Event) Complete() Event {
 	}
 	if e.CanRun == nil {
 		e.CanRun = func(string) bool { return false }
+	}
+	if e.Commit == nil {
+		e.Commit = func() bool { return true }
 	}
 	if e.Shell != nil && e.Shell.Rules == nil {
 		e.Shell.Rules = func() Rules { return unknownRules{} }

@@ -20,6 +20,9 @@ type Limits struct {
 	Decide time.Duration // from then until the reply is written and logged
 	// Then, if set, is a new limit that starts after the reply, for a Reply.Then that has a Late.
 	Then time.Duration
+	// FromStart makes Wait the limit of the decision too, for a hook that must answer before the harness kills it.
+	// Decide should then be the same.
+	FromStart bool
 }
 
 // lateLimit bounds a Reply.Late.
@@ -48,6 +51,8 @@ type Runner struct {
 	Then []Link
 	// Fallback, for a hook that must fail safe, gives the reply to a fault. The event is zero if it could not be read.
 	Fallback func(Event, error) Reply
+	// Salvage, if set, is given the format and the event so far, and returns those in which the Fallback is to answer.
+	Salvage func(Wire, Event) (Wire, Event)
 
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -91,7 +96,9 @@ func (r *Runner) Run(decide func(Event) Reply) {
 	}
 	data, err := readAll(r.Stdin, limit)
 	read.Store(true)
-	c.deadline.Reset(r.Limits.Decide)
+	if !r.Limits.FromStart {
+		c.deadline.Reset(r.Limits.Decide)
+	}
 	if err == nil {
 		err = c.answer(data, decide)
 	}
@@ -187,6 +194,9 @@ func (c *call) fail(err error) {
 func (c *call) fallback(wire Wire, event Event, fault error) (reply Reply, out response) {
 	out.body = wire.Encode(Event{}, Reply{})
 	defer func() { _ = recover() }() // what failed once may fail again, and then the neutral reply is all that is left
+	if c.Salvage != nil {
+		wire, event = c.Salvage(wire, event)
+	}
 	if c.Fallback != nil {
 		event.Can = wire.Capabilities()
 		event = event.Complete()

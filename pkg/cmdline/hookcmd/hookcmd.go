@@ -23,6 +23,8 @@ type Hook struct {
 	Fallback func(hook.Event, error) hook.Reply
 	// Link is program.Link for a binary that takes --then. Without it the binary cannot start another.
 	Link func(program string, flags ...string) hook.Link
+	// Run, if set, is called in place of the runner's own Run.
+	Run func(runner *hook.Runner, decide func(hook.Event) hook.Reply)
 }
 
 // Command returns the "hook" command.
@@ -89,7 +91,10 @@ func (h Hook) run(harnessName string, then []string) {
 	for _, program := range then {
 		runner.Then = append(runner.Then, h.Link(program, "--harness", harnessName))
 	}
-	runner.Run(h.Decide)
+	if h.Run == nil {
+		h.Run = (*hook.Runner).Run
+	}
+	h.Run(runner, h.Decide)
 }
 
 func (h Hook) runner(harnessName string) (*hook.Runner, error) {

@@ -45,11 +45,11 @@ func needsCheck(e hook.Event) bool {
 	return len(e.Changes()) > 0
 }
 
-// Limits leave room for git and for the longest time that a judge can be given.
+// Limits leave room for git and for the longest time that a judge can be given. They count from the start, because
+// a client kills the hook after 30 s and then runs the call.
 func Limits() hook.Limits {
-	limits := hook.ResultLimits()
-	limits.Decide = 29 * time.Second
-	return limits
+	const deadline = 28 * time.Second
+	return hook.Limits{Bytes: hook.ResultLimits().Bytes, Wait: deadline, Decide: deadline, FromStart: true}
 }
 
 // Hook answers one event.

@@ -138,6 +138,7 @@ func (f *fixture) event(e hook.Event, c call) hook.Event {
 	e.Can = cmp.Or(e.Can, canDoAll)
 	e.Dir = cmp.Or(e.Dir, ".")
 	e.Tool = c.tool
+	e.Commit = e.Complete().Commit
 	if e.Claimed == nil {
 		e.Claimed = func(string) bool { return false }
 	}

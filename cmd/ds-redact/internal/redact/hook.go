@@ -3,9 +3,6 @@
 package redact
 
 import (
-	"fmt"
-	"strings"
-
 	"downshift/cmd/ds-redact/internal/restore"
 	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/config"
@@ -99,32 +96,4 @@ func maintainVault(e hook.Event) hook.Reply {
 func record(e hook.Event, r eventlog.Redaction) func() {
 	r.Header = eventlog.HeaderOf(e.Harness, e.Session)
 	return eventlog.Later(&r)
-}
-
-// Fallback answers an event on which Hook failed. It fails safe: a text is withheld, unless the user would rather have
-// it pass, and a call with a placeholder is refused.
-func Fallback(e hook.Event, fault error) hook.Reply {
-	settings, _ := config.LoadRedact()
-	cause := strings.Join(strings.Fields(fault.Error()), " ")
-	switch e.Kind {
-	case hook.BeforeTool, hook.ToolCalled, hook.ToolRuns:
-		if needsValues(e) {
-			return refuse(e, "its placeholders could not be restored ("+cause+"). Ask the user to run ds-doctor.")
-		}
-	case hook.AfterTool, hook.Context:
-		if settings.OnFailure == "pass" {
-			return hook.Reply{Notice: Name + ": text was passed on unredacted: " + cause}
-		}
-		message := fmt.Sprintf(`[%s withheld this text because it could not be redacted: %s. The user can run ds-doctor, `+
-			`or set "redact": {"onFailure": "pass"} in config.json to let such text through.]`, Name, cause)
-		reply := hook.Reply{DropOverflow: true, Notice: message, Then: record(e, eventlog.Redaction{Withheld: true})}
-		for _, t := range e.Texts() {
-			if t.Value != "" {
-				t.Value = message
-			}
-			reply.Texts = append(reply.Texts, t.Value)
-		}
-		return reply
-	}
-	return hook.Reply{}
 }

@@ -113,7 +113,25 @@ func TestFallback(t *testing.T) {
 			refusal("its placeholders could not be restored (no disk). Ask the user to run ds-doctor."),
 		},
 		{"a call without one", "", commandHook, command("ls"), outcome{}},
-		{"a prompt", "", hook.Event{Kind: hook.Prompt}, texts("{token}"), outcome{}},
+		{
+			"a call that was not read whole", "", hook.Event{Kind: hook.BeforeTool, Partial: true}, command("..."),
+			refusal("it could not be checked for placeholders (no disk)…"),
+		},
+		{
+			"a prompt", "", hook.Event{Kind: hook.Prompt}, texts("{token}"),
+			outcome{deny: "ds-redact: your prompt could not be checked for secrets: no disk. …", logged: loggedRefusal},
+		},
+		{
+			"a plugin withholds what was not read whole", "", hook.Event{Kind: hook.Context, Bridged: true, Partial: true}, texts("..."),
+			outcome{logged: eventlog.Redaction{Withheld: true}},
+		},
+		{
+			"the advice avoids a broken file", `"notify": }`, afterTool, texts("{token}"),
+			outcome{
+				texts: []string{"…"}, notice: "…or start the client with DOWNSHIFT_REDACT_ON_FAILURE=pass to let such text through.]",
+				dropOverflow: true, logged: eventlog.Redaction{Withheld: true},
+			},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := newFixture(t, c.settings)

@@ -176,6 +176,9 @@ func (c pendingCall) changeFile() error {
 	change := *c.Change
 	change.Old = c.withValues(change.Old)
 	change.New = c.withValues(change.New)
+	if !c.Commit() {
+		return errors.New("the time is up")
+	}
 	return restore.File(change)
 }
 
