@@ -1,6 +1,11 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
+)
 
 const (
 	// minBodyLine is the length from which a run of base64 is a full line of a block.
@@ -42,15 +47,15 @@ func armour(text, edge string) (kind blockKind, start int) {
 		return noBlock, 0
 	}
 	start = strings.LastIndex(text, edge)
-	if start < 0 || !oneOf(byteAt(text, start-1), "- ") || byteAt(text, start-2) != '-' {
+	if start < 0 || !chars.OneOf(chars.ByteAt(text, start-1), "- ") || chars.ByteAt(text, start-2) != '-' {
 		return noBlock, 0
 	}
-	end := (upper | digit | space).end(text, start)
+	end := (chars.Upper | chars.Digit | chars.Space).End(text, start)
 	kind = publicBlock
-	if containsAny(text[start:end], "PRIVATE KEY", "SECRET KEY") {
+	if chars.ContainsAny(text[start:end], "PRIVATE KEY", "SECRET KEY") {
 		kind = privateBlock
 	}
-	return kind, dash.start(text, start-1)
+	return kind, chars.Dash.Start(text, start-1)
 }
 
 // body returns the place of the base64, or the placeholder, that ends a line
@@ -63,14 +68,14 @@ func (b *block) body(text string) (start, end int) {
 	for end > 0 && isTrailingPunctuation(text, end-1) {
 		end--
 	}
-	if byteAt(text, end-1) == hidden {
+	if chars.ByteAt(text, end-1) == chars.Hidden {
 		return end - 1, end
 	}
-	start = base64.start(text, end)
+	start = chars.Base64.Start(text, end)
 	if i := strings.IndexByte(strings.TrimRight(text[start:end], "="), '='); i > 0 {
 		start += i + 1
 	}
-	if byteAt(text, start) == '+' && b.isDiffMark(start, end-start) {
+	if chars.ByteAt(text, start) == '+' && b.isDiffMark(start, end-start) {
 		start++
 	}
 	return start, end
@@ -79,9 +84,9 @@ func (b *block) body(text string) (start, end int) {
 // isTrailingPunctuation reports whether text[i] may follow a string in source code, as a comma or the + of a sum does.
 func isTrailingPunctuation(text string, i int) bool {
 	if text[i] == '+' {
-		return (space | quote).at(text, i-1)
+		return (chars.Space | chars.Quote).At(text, i-1)
 	}
-	return (space | quote).has(text[i]) || oneOf(text[i], `,;\)]}$`)
+	return (chars.Space | chars.Quote).Has(text[i]) || chars.OneOf(text[i], `,;\)]}$`)
 }
 
 // isDiffMark reports whether the + that starts a run, at the given offset in its line, is a diff's and not the block's.
@@ -96,13 +101,13 @@ func (b *block) isDiffMark(offset, runLength int) bool {
 // indentation, a line number, a diff or comment mark, grep's file name.
 func isMargin(text string) bool {
 	text = strings.TrimRight(text, " \t\"'`+")
-	if !letter.in(text) {
+	if !chars.Letter.In(text) {
 		return true
 	}
-	if space.in(text) {
+	if chars.Space.In(text) {
 		return false
 	}
-	return strings.HasSuffix(text, "-") || strings.HasSuffix(text, ":") && containsAny(text, ".", "/", "_")
+	return strings.HasSuffix(text, "-") || strings.HasSuffix(text, ":") && chars.ContainsAny(text, ".", "/", "_")
 }
 
 // holds reports whether text[start:end] continues the block.
@@ -111,29 +116,29 @@ func (b *block) holds(text string, start, end int) bool {
 	switch n := len(run); {
 	case n == 0:
 		return false
-	case run[0] == hidden:
+	case run[0] == chars.Hidden:
 		return true
 	case n >= minBodyLine:
 		usualWidth := n == 64 || n == keyWidth || b.kind == publicBlock && n%4 == 0
-		return upper.in(run) && (usualWidth || randomness(run) > 0)
+		return chars.Upper.In(run) && (usualWidth || chance.Randomness(run) > 0)
 	case !isMargin(text[:start]) && start != b.margin:
 		return false
-	case n >= 16 && mixedCase(run) && randomness(run) > 0:
+	case n >= 16 && chance.MixedCase(run) && chance.Randomness(run) > 0:
 		return true
 	}
 	// The last line is short. It must not be a word that follows a block that was cut.
 	if !b.started {
 		return false
 	}
-	if padded := strings.Contains(run, "=") && letter.in(run); padded {
+	if padded := strings.Contains(run, "=") && chars.Letter.In(run); padded {
 		return true
 	}
-	return len(run)%4 == 0 && upper.in(run[1:]) && !upper.all(run) && randomness(run) > -len(run)*bit*3/4
+	return len(run)%4 == 0 && chars.Upper.In(run[1:]) && !chars.Upper.All(run) && chance.Randomness(run) > -len(run)*chance.Bit*3/4
 }
 
 // isFiller reports whether a line may stand inside a block without being part of its body.
 func isFiller(text string) bool {
-	return !letter.in(text) || containsAny(text, "Proc-Type:", "DEK-Info:", "Version:", "Comment:", "Charset:")
+	return !chars.Letter.In(text) || chars.ContainsAny(text, "Proc-Type:", "DEK-Info:", "Version:", "Comment:", "Charset:")
 }
 
 // advance moves the state past a line in which the values are already hidden.
@@ -146,12 +151,12 @@ func (b *block) advance(text string) {
 	closed, closedAt := armour(text, "END ")
 	switch {
 	case kind != noBlock && (closed == noBlock || closedAt < start):
-		*b = block{kind: kind, added: byteAt(text, start-1) == '+', margin: -1}
+		*b = block{kind: kind, added: chars.ByteAt(text, start-1) == '+', margin: -1}
 	case closed != noBlock:
 		*b = block{}
-	case strings.Contains(before(text, len(text), 24), "Private-Lines: "): // PuTTY
+	case strings.Contains(chars.Before(text, len(text), 24), "Private-Lines: "): // PuTTY
 		*b = block{kind: privateBlock, margin: -1}
-	case strings.Contains(before(text, len(text), 24), "Public-Lines: "):
+	case strings.Contains(chars.Before(text, len(text), 24), "Public-Lines: "):
 		*b = block{kind: publicBlock, margin: -1}
 	case b.kind != noBlock:
 		if start, end := b.body(text); b.holds(text, start, end) {
@@ -173,15 +178,16 @@ func (b *block) lookAhead(first, rest string, final bool) bool {
 		return true
 	}
 	// A margin has no space after a letter, which rules out most lines at once.
-	if i := letter.next(first, 0); space.in(first[i:min(len(first), i+8)]) {
+	if i := chars.Letter.Next(first, 0); chars.Space.In(first[i:min(len(first), i+8)]) {
 		return true
 	}
 	start, end := b.body(first)
 	run := first[start:end]
-	if len(run) < minTail || len(run) > dataWidth || !isMargin(first[:start]) || !mixedCase(run) || randomness(run) < len(run)*bit/8 {
+	if len(run) < minTail || len(run) > dataWidth || !isMargin(first[:start]) ||
+		!chance.MixedCase(run) || chance.Randomness(run) < len(run)*chance.Bit/8 {
 		return true
 	}
-	ahead := block{started: true, added: byteAt(first, start-1) == '+', margin: start}
+	ahead := block{started: true, added: chars.ByteAt(first, start-1) == '+', margin: start}
 	ahead.kind, _ = armour(first, "END ")
 	var v view
 	head := run
@@ -200,14 +206,14 @@ func (b *block) lookAhead(first, rest string, final bool) bool {
 		}
 		start, end := ahead.body(v.text)
 		if !ahead.holds(v.text, start, end) || end-start > dataWidth {
-			if quote.in(v.text) && !alnum.in(v.text) && ahead.gap == 0 { // a line such as `" +`, between two strings in source code
+			if chars.Quote.In(v.text) && !chars.Alnum.In(v.text) && ahead.gap == 0 { // a line such as `" +`, between two strings in source code
 				ahead.gap++
 				continue
 			}
 			break
 		}
 		ahead.gap = 0
-		if ahead.judged <= maxGap && !startsWithAny(head, privateMagic) && !isPrivateDER(head) && isWrappedData(run, v.text[start:end]) {
+		if ahead.judged <= maxGap && !chars.StartsWithAny(head, privateMagic) && !isPrivateDER(head) && isWrappedData(run, v.text[start:end]) {
 			ahead.kind = publicBlock
 		}
 		run = v.text[start:end]
@@ -221,7 +227,7 @@ func isWrappedData(first, second string) bool {
 	if len(first) != len(second) || len(first)%4 != 0 {
 		return false
 	}
-	return startsWithAny(first, publicMagic) || len(first) > keyWidth && (plus.in(first) || plus.in(second))
+	return chars.StartsWithAny(first, publicMagic) || len(first) > keyWidth && (chars.Plus.In(first) || chars.Plus.In(second))
 }
 
 // findKeyLines claims the part of a private key that is in this line.
@@ -239,17 +245,17 @@ func (s *scanner) findKeyLines() {
 		if i < 0 {
 			return
 		}
-		at = space.end(text, at+i+len(label))
-		start, end := at, base64.end(text, at)
+		at = chars.Space.End(text, at+i+len(label))
+		start, end := at, chars.Base64.End(text, at)
 		if end-start < minBodyLine {
 			continue
 		}
 		// The key's lines follow, each after one space. A short one belongs to it only just before the END marker.
 		at = end
-		for byteAt(text, end) == ' ' {
-			at = base64.end(text, end+1)
+		for chars.ByteAt(text, end) == ' ' {
+			at = chars.Base64.End(text, end+1)
 			length := at - (end + 1)
-			if length == 0 || length < minBodyLine && !strings.HasPrefix(text[space.end(text, at):], "---") {
+			if length == 0 || length < minBodyLine && !strings.HasPrefix(text[chars.Space.End(text, at):], "---") {
 				break
 			}
 			end = at

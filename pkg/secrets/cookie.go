@@ -3,6 +3,9 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // minSession is the length of the shortest cookie that is taken for a session.
@@ -27,12 +30,12 @@ func (s *scanner) findCookies() {
 			i += at
 			at = i + len(tail)
 			first := at
-			for first < at+8 && oneOf(byteAt(text, first), "\"':=>,[] \t") {
+			for first < at+8 && chars.OneOf(chars.ByteAt(text, first), "\"':=>,[] \t") {
 				first++
 			}
 			isHeader := strings.ContainsAny(text[at:first], `:="'`)
-			isFlag := first > at && byteAt(text, i-2) == '-'
-			if lowerCase(byteAt(text, i-1)) == 'c' && (isHeader || isFlag) {
+			isFlag := first > at && chars.ByteAt(text, i-2) == '-'
+			if chars.LowerCase(chars.ByteAt(text, i-1)) == 'c' && (isHeader || isFlag) {
 				at = s.cookies(first)
 			}
 		}
@@ -43,14 +46,14 @@ func (s *scanner) findCookies() {
 func (s *scanner) cookies(at int) int {
 	text := s.text
 	for {
-		end := dotted.end(text, at)
+		end := chars.Dotted.End(text, at)
 		if end == at {
 			return at
 		}
 		name := text[at:end]
-		if byteAt(text, end) == '=' {
+		if chars.ByteAt(text, end) == '=' {
 			start := end + 1
-			quoted := quote.at(text, start) && alnum.at(text, start+1)
+			quoted := chars.Quote.At(text, start) && chars.Alnum.At(text, start+1)
 			if quoted {
 				start++
 			}
@@ -58,7 +61,7 @@ func (s *scanner) cookies(at int) int {
 			if v := strings.TrimRight(text[start:end], ".:"); s.isSession(name, v) {
 				s.claim(start, start+len(v), Secret)
 			}
-			if quoted && quote.at(text, end) {
+			if quoted && chars.Quote.At(text, end) {
 				end++
 			}
 			if strings.EqualFold(name, "expires") { // a date, with a comma and spaces
@@ -66,15 +69,15 @@ func (s *scanner) cookies(at int) int {
 			}
 		}
 		// A comma joins the values of several headers.
-		if !oneOf(byteAt(text, end), ";,") {
+		if !chars.OneOf(chars.ByteAt(text, end), ";,") {
 			return end
 		}
-		at = space.end(text, end+1)
+		at = chars.Space.End(text, end+1)
 	}
 }
 
 func cookieValueEnd(text string, i int) int {
-	for (token|equals).at(text, i) || oneOf(byteAt(text, i), "%:|!*$@#&\x00") {
+	for (chars.Token|chars.Equals).At(text, i) || chars.OneOf(chars.ByteAt(text, i), "%:|!*$@#&\x00") {
 		i++
 	}
 	return i
@@ -82,18 +85,18 @@ func cookieValueEnd(text string, i int) int {
 
 // isSession reports whether a cookie may let its holder in. It must be plainly random, or be named like a session and be no word.
 func (s *scanner) isSession(name, v string) bool {
-	if len(v) < minSession || isReference(v) || isSample(v) || isLocation(v) || isPattern(v) {
+	if len(v) < minSession || isReference(v) || isSample(v) || isLocation(v) || chance.IsPattern(v) {
 		return false
 	}
 	name = strings.ToLower(name)
-	if slices.Contains(cookieAttributes, name) || startsWithAny(name, analyticsCookies) {
+	if slices.Contains(cookieAttributes, name) || chars.StartsWithAny(name, analyticsCookies) {
 		return false
 	}
-	if containsAny(name, "sess", "sid", "auth", "token", "csrf", "xsrf", "jwt", "remember", "login", "logged") {
-		return isChosen(v) || len(v) >= 16 && (digit.all(v) || isGenerated(v))
+	if chars.ContainsAny(name, "sess", "sid", "auth", "token", "csrf", "xsrf", "jwt", "remember", "login", "logged") {
+		return isChosen(v) || len(v) >= 16 && (chars.Digit.All(v) || chance.IsGenerated(v))
 	}
-	if len(v) < 16 || entropy(v) <= s.o.ContextMinEntropy {
+	if len(v) < 16 || chance.Entropy(v) <= s.o.ContextMinEntropy {
 		return false
 	}
-	return isGenerated(v) || alnum.all(v) && isChosen(v) && randomness(v) > -len(v)*bit/3
+	return chance.IsGenerated(v) || chars.Alnum.All(v) && isChosen(v) && chance.Randomness(v) > -len(v)*chance.Bit/3
 }

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+)
 
 // decodeText returns the printable ASCII that s is the base64 of, or "".
 func decodeText(s string) string {
@@ -34,7 +38,7 @@ func encodesProse(s string) bool {
 	if strings.Contains(text, ":") {
 		return isSampleLogin(text)
 	}
-	return strings.Count(text, " ") >= 3 && randomness(text) < 0 && !namesSecret(text)
+	return strings.Count(text, " ") >= 3 && chance.Randomness(text) < 0 && !namesSecret(text)
 }
 
 func isSampleLogin(text string) bool {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"downshift/pkg/secrets/internal/chars"
 	"downshift/pkg/secrets/internal/keyformat"
 )
 
@@ -19,10 +20,10 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func draw(r *rand.Rand, c class, n int) string {
+func draw(r *rand.Rand, c chars.Class, n int) string {
 	var b []byte
 	for len(b) < n {
-		if x := byte(r.IntN(128)); c.has(x) {
+		if x := byte(r.IntN(128)); c.Has(x) {
 			b = append(b, x)
 		}
 	}
@@ -31,18 +32,21 @@ func draw(r *rand.Rand, c class, n int) string {
 
 // drawFrom returns n random letters and digits of an alphabet.
 func drawFrom(r *rand.Rand, alphabet keyformat.Alphabet, n int) string {
-	var c class
+	var c chars.Class
 	for _, b := range []byte(alphabet) {
-		c |= classes[b]
+		c |= chars.Classes[b]
 	}
-	return draw(r, c&alnum, n)
+	return draw(r, c&chars.Alnum, n)
 }
 
 // fake fills a template, so that no key is ever stored. ‹a20› is 20 random letters
 // and digits; b is base64, h hex, u upper case and s lower case with digits. ¦ only splits a telling word.
 func fake(template string) string {
 	r := rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(template)))))
-	alphabets := map[byte]class{'a': alnum, 'b': alnum | plus, 'h': digit | hexLower, 'u': upper | digit, 's': lower | digit}
+	alphabets := map[byte]chars.Class{
+		'a': chars.Alnum, 'b': chars.Alnum | chars.Plus, 'h': chars.Digit | chars.HexLower,
+		'u': chars.Upper | chars.Digit, 's': chars.Lower | chars.Digit,
+	}
 	parts := strings.Split(strings.ReplaceAll(template, "¦", ""), "‹")
 	for i, part := range parts[1:] {
 		slot, rest, _ := strings.Cut(part, "›")

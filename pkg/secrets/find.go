@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // Find returns the values in text, in order. No match overlaps another or a
@@ -30,6 +32,7 @@ type scanner struct {
 	previous string // the view of the line before
 	block    block
 	table    table
+	aligned  alignedTable
 	inIDList bool // the lines before have opened a list of ids, and not closed it
 }
 
@@ -59,6 +62,7 @@ func (s *scanner) scan(text string, final bool) int {
 		}
 		s.block.advance(s.text)
 		s.table.advance(s.text, l.seen)
+		s.aligned.advance(s.text, s.previous, l.seen)
 		s.inIDList = opensIDList(s.text) || s.inIDList && isListItem(s.text)
 		s.previous = s.text
 		done += l.size
@@ -95,9 +99,9 @@ func (s *scanner) scanLine(l line) []Match {
 
 // applyRules runs the rules on the current line. seen has the classes of the line's bytes, by which
 // a rule that cannot match is skipped.
-func (s *scanner) applyRules(seen class) {
+func (s *scanner) applyRules(seen chars.Class) {
 	if len(s.source) > 0 {
-		seen = ^class(0) // an escape may stand for any byte
+		seen = ^chars.Class(0) // an escape may stand for any byte
 	}
 	if len(s.o.ExtraPrefixes) > 0 {
 		s.findPrefixes(s.o.ExtraPrefixes)
@@ -105,34 +109,35 @@ func (s *scanner) applyRules(seen class) {
 	if s.o.Secrets && len(s.o.DenyPrefixes) > 0 {
 		s.findPrefixes(s.o.DenyPrefixes)
 	}
-	if s.o.Secrets && seen&alnum != 0 {
+	if s.o.Secrets && seen&chars.Alnum != 0 {
 		s.findKeyLines()
 		s.findTokens()
 		s.findNamed(seen)
-		if seen&equals != 0 {
+		s.findInAlignedColumns()
+		if seen&chars.Equals != 0 {
 			s.findCookies()
 		}
-		if seen&bar != 0 {
+		if seen&chars.Bar != 0 {
 			s.findInCells()
 		}
-		if seen&colon != 0 {
+		if seen&chars.Colon != 0 {
 			s.findPgpass()
 		}
-		if seen&dash != 0 && (seen&bar != 0 || strings.Contains(s.text, "<<<")) {
+		if seen&chars.Dash != 0 && (seen&chars.Bar != 0 || strings.Contains(s.text, "<<<")) {
 			s.findPiped()
 		}
-		if seen&atSign != 0 {
+		if seen&chars.AtSign != 0 {
 			s.findURLPasswords()
 		}
 	}
-	if s.o.Emails && seen&atSign != 0 {
+	if s.o.Emails && seen&chars.AtSign != 0 {
 		s.findEmails()
 	}
-	if s.o.IPs && seen&digit != 0 {
-		if seen&dot != 0 {
+	if s.o.IPs && seen&chars.Digit != 0 {
+		if seen&chars.Dot != 0 {
 			s.findIPv4()
 		}
-		if seen&colon != 0 {
+		if seen&chars.Colon != 0 {
 			s.findIPv6()
 		}
 	}
@@ -140,7 +145,7 @@ func (s *scanner) applyRules(seen class) {
 
 // claim records text[start:end] as a value, unless it has a placeholder in it.
 func (s *scanner) claim(start, end int, kind Kind) {
-	if start < end && strings.IndexByte(s.text[start:end], hidden) < 0 {
+	if start < end && strings.IndexByte(s.text[start:end], chars.Hidden) < 0 {
 		s.candidates = append(s.candidates, candidate{Match: Match{start, end, kind}})
 	}
 }

@@ -25,6 +25,9 @@ var formCases = []string{
 	"*:*:*:app:«‹a12›»", "db:5433:shop:app:«‹a6›\\:‹a6›»", ".pgpass:2:db.internal:25060:shop:app:«‹a12›»\r\n",
 	`password: "«otter monkey ¦violin»"`, `"passphrase": "«Otter Lake ¦Violin»"`, `APP_SECRET='«otter lake ¦violin brick»'`,
 	"MNEMONIC=«" + twelveWords + "»", `"seedPhrase": "«` + twelveWords + `»",`,
+	`password = "«otter ¦violin»"`, `GPG_PASSPHRASE='«Otter ¦Violin»'`, `"dbPassword": "«Otter ¦lake77»"`,
+	"USER   PASSWORD       AGE\napp    «‹a12›»   3d\nweb    «Otter¦Lake77»    5d\n\nweb    Release77",
+	"Name  Api Key\n----  -------\nmail  «‹h32›»\r\ncafé  «‹h30›»", "TOKEN                     TTL\n«‹s6›.‹s16›»   23h",
 	"wss://sepolia.infura.io/ws/v3/«‹h32›»", "https://a-b.quiknode.pro/«‹h40›/»",
 }
 
@@ -41,6 +44,9 @@ var harmlessCases = []string{
 	"API_TOKEN  2026-01-02T03:04:05+01:00", "   > Some.Package    13.40.2.7    13.41.0.2", "a **two-pass compiler** is",
 	"**Password Requirements**: 8", "open /etc/passwd attempt=12", "curl x; tool -u https://app.internal:8443/v1",
 	`<path d='m3 4 45.33.2.1 7z'/>`, `icon: "M3 4l2 5 45.33.2.1 7 8z"`, "deleted task:‹a28›", `etag W/"‹a30›"`,
+	`password: "too short"`, `"password": "Nueva clave"`, `password: "hashed text"`, `pass: "dead stores"`,
+	"NAME   READY   SECRET         AGE\nweb    True    web-tls-2024   3d", "TOKEN ID   COMMIT\n‹h8›   ‹h40›",
+	"Name   Token\nKind   Uint8Reader2", "USER   PASSWORD\nDone in 2s, Release77",
 	"userIds: [\n  '‹a28›',\n  '‹a28›'\n]", `"ids": ["‹a28›", "‹a28›"]`,
 }
 

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // maxLine is the longest line that is read in one piece.
 const maxLine = 1 << 20
@@ -8,32 +12,33 @@ const maxLine = 1 << 20
 // A line is the text up to a line feed or a \n escape.
 type line struct {
 	text string
-	size int   // with its ending
-	seen class // the classes of all its bytes
+	size int         // with its ending
+	seen chars.Class // the classes of all its bytes
 }
 
 // firstLine returns the line that text starts with. It reports false if the line
 // is unfinished, which it cannot be when text is final.
 func firstLine(text string, final bool) (line, bool) {
 	window := text[:min(len(text), maxLine)]
-	var seen class
+	var seen chars.Class
 	i := 0
 	// Most of a line is read eight bytes at a time, because a branch for each byte would halve the speed.
 	for ; i+8 <= len(window); i += 8 {
 		b := window[i : i+8]
-		c := classes[b[0]] | classes[b[1]] | classes[b[2]] | classes[b[3]] | classes[b[4]] | classes[b[5]] | classes[b[6]] | classes[b[7]]
-		if c&(newline|special) != 0 {
+		c := chars.Classes[b[0]] | chars.Classes[b[1]] | chars.Classes[b[2]] | chars.Classes[b[3]] |
+			chars.Classes[b[4]] | chars.Classes[b[5]] | chars.Classes[b[6]] | chars.Classes[b[7]]
+		if c&(chars.Newline|chars.Special) != 0 {
 			break
 		}
 		seen |= c
 	}
 	for ; i < len(window); i++ {
-		c := classes[window[i]]
-		if c&(newline|special) != 0 {
-			if c == newline {
+		c := chars.Classes[window[i]]
+		if c&(chars.Newline|chars.Special) != 0 {
+			if c == chars.Newline {
 				return line{window[:i], i + 1, seen}, true
 			}
-			if window[i] == '\\' && byteAt(window, i+1) == 'n' {
+			if window[i] == '\\' && chars.ByteAt(window, i+1) == 'n' {
 				return line{strings.TrimRight(window[:i], `\`), i + 2, seen}, true
 			}
 			if strings.HasPrefix(window[i:], "\\\x00n\x00") { // the same escape in UTF-16

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // A strength says how strongly a name suggests a secret. The stronger the name, the less its value must look like one.
 type strength int
@@ -84,19 +88,19 @@ func roleOf(w []byte) role {
 // lastWord returns the role of the last word of an identifier in any style, and what precedes that word.
 func lastWord(s string) (role, string) {
 	end := len(s)
-	for end > 0 && !letter.has(s[end-1]) {
+	for end > 0 && !chars.Letter.Has(s[end-1]) {
 		end--
 	}
-	start := lower.start(s, end)
+	start := chars.Lower.Start(s, end)
 	if start == end {
-		start = upper.start(s, end)
-	} else if upper.at(s, start-1) {
+		start = chars.Upper.Start(s, end)
+	} else if chars.Upper.At(s, start-1) {
 		start--
 	}
 	var folded [24]byte
 	w := s[max(start, end-len(folded)):end]
 	for i := range len(w) {
-		folded[i] = lowerCase(w[i])
+		folded[i] = chars.LowerCase(w[i])
 	}
 	return roleOf(folded[:len(w)]), s[:start]
 }
@@ -104,8 +108,8 @@ func lastWord(s string) (role, string) {
 // nameEndingAt reads the name that ends before text[end]. Its last word decides:
 // DB_PASSWORD holds a password, and PASSWORD_FILE does not.
 func nameEndingAt(text string, end int) name {
-	lead := before(text, end, maxName)
-	n := name{text: lead[word.start(lead, len(lead)):]}
+	lead := chars.Before(text, end, maxName)
+	n := name{text: lead[chars.Word.Start(lead, len(lead)):]}
 	last, rest := lastWord(n.text)
 	for last == suffix && rest != "" {
 		last, rest = lastWord(rest)
@@ -114,10 +118,10 @@ func nameEndingAt(text string, end int) name {
 		return n
 	}
 	prior, rest := lastWord(rest)
-	isKeyOrToken := last == keyWord || last == secretWord && hasSuffixFold(n.text, "token")
+	isKeyOrToken := last == keyWord || last == secretWord && chars.HasSuffixFold(n.text, "token")
 	hasMoreWords := prior != otherWord || rest != "" || len(n.text) > len("_keys")
 	switch {
-	case last == idWord && prior == keyWord && hasSuffixFold(strings.TrimRight(rest, "_-"), "access"):
+	case last == idWord && prior == keyWord && chars.HasSuffixFold(strings.TrimRight(rest, "_-"), "access"):
 		n.strength = strong // half of an AWS credential
 	case last == idWord, last == publicWord, last != passwordWord && prior == publicWord, prior == plainKind && isKeyOrToken:
 		n.public = true
@@ -125,7 +129,7 @@ func nameEndingAt(text string, end int) name {
 		n.strength = password
 	case last == secretWord, last == keyWord && (prior == qualifier || prior == secretWord || prior == weakWord):
 		n.strength = strong
-	case last == keyWord && hasMoreWords && !lower.in(n.text):
+	case last == keyWord && hasMoreWords && !chars.Lower.In(n.text):
 		n.strength = strong // STRIPE_KEY
 	case last == keyWord, last == weakWord:
 		n.strength = weak

@@ -3,6 +3,9 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // minValue is the length of the shortest value that is hidden. A shorter one
@@ -10,19 +13,19 @@ import (
 const minValue = 6
 
 // findNamed claims values that follow a name such as "password", in whatever syntax joins the two.
-func (s *scanner) findNamed(seen class) {
+func (s *scanner) findNamed(seen chars.Class) {
 	text := s.text
-	if n := len(s.previous); n > 0 && oneOf(s.previous[n-1], "|>-\r") {
+	if n := len(s.previous); n > 0 && chars.OneOf(s.previous[n-1], "|>-\r") {
 		s.afterBlockScalar()
 		s.afterTagAbove()
 	}
-	signs := seen & (equals | colon)
-	if seen&(quote|plus) != 0 || byteAt(text, space.end(text, 0)) == '<' { // a string or a tag
-		signs |= seen & joint
+	signs := seen & (chars.Equals | chars.Colon)
+	if seen&(chars.Quote|chars.Plus) != 0 || chars.ByteAt(text, chars.Space.End(text, 0)) == '<' { // a string or a tag
+		signs |= seen & chars.Joint
 	}
 	last := len(text) - minValue
 	for i := 1; signs != 0; i++ {
-		i = signs.next(text, i)
+		i = signs.Next(text, i)
 		if i >= last {
 			break
 		}
@@ -32,7 +35,7 @@ func (s *scanner) findNamed(seen class) {
 		case '>':
 			s.afterTag(i)
 		case '|', '?':
-			if oneOf(text[i+1], "|?:") && oneOf(text[i+2], " \"'`") {
+			if chars.OneOf(text[i+1], "|?:") && chars.OneOf(text[i+2], " \"'`") {
 				i = max(i, s.afterFallback(i, i+2)-1)
 			}
 		default:
@@ -40,7 +43,7 @@ func (s *scanner) findNamed(seen class) {
 		}
 	}
 	// With only a space before it, a value needs a digit, quotes or a flag to stand out from prose.
-	if seen&(digit|quote) != 0 || strings.Contains(text, " -") || seen&upper != 0 && strings.Contains(text, "Bearer ") {
+	if seen&(chars.Digit|chars.Quote) != 0 || strings.Contains(text, " -") || seen&chars.Upper != 0 && strings.Contains(text, "Bearer ") {
 		s.findAfterSpaces()
 	}
 }
@@ -48,13 +51,13 @@ func (s *scanner) findNamed(seen class) {
 // findAfterSpaces claims the values that have only a space between them and their names.
 func (s *scanner) findAfterSpaces() {
 	text := s.text
-	for i := space.end(text, 0); ; {
-		i = space.next(text, i)
+	for i := chars.Space.End(text, 0); ; {
+		i = chars.Space.Next(text, i)
 		if i >= len(text)-minValue {
 			return
 		}
-		next := space.end(text, i)
-		if alnum.has(text[i-1]) {
+		next := chars.Space.End(text, i)
+		if chars.Alnum.Has(text[i-1]) {
 			next = max(next, s.afterWord(i))
 		}
 		i = next
@@ -69,32 +72,32 @@ func (s *scanner) afterAssignment(i int) int {
 	text := s.text
 	separator := text[i]
 	from := i + 1 // the end of the separator
-	if oneOf(text[from], "=>") {
+	if chars.OneOf(text[from], "=>") {
 		from++
 	}
-	operator := i                                                                           // its start
-	for text[from-1] == '=' && i-operator < 2 && oneOf(byteAt(text, operator-1), "?:+.|") { // ?=, ::=, +=, .= or ||=
+	operator := i                                                                                       // its start
+	for text[from-1] == '=' && i-operator < 2 && chars.OneOf(chars.ByteAt(text, operator-1), "?:+.|") { // ?=, ::=, +=, .= or ||=
 		operator--
 	}
-	end := space.start(text, operator) // the end of the name
-	if byteAt(text, end-1) == ']' || byteAt(text, end-1) == '?' {
+	end := chars.Space.Start(text, operator) // the end of the name
+	if chars.ByteAt(text, end-1) == ']' || chars.ByteAt(text, end-1) == '?' {
 		end--
 	}
-	quotedName := quote.at(text, end-1)
+	quotedName := chars.Quote.At(text, end-1)
 	if quotedName {
 		end--
 	}
-	at := space.end(text, from) // the start of the value
+	at := chars.Space.End(text, from) // the start of the value
 	isScope := separator == ':' && text[from] == ':'
-	if !word.at(text, end-1) || isScope || at+minValue > len(text) {
+	if !chars.Word.At(text, end-1) || isScope || at+minValue > len(text) {
 		return from
 	}
-	if separator == ':' && text[from] == '-' && byteAt(text, word.start(text, end)-1) == '{' { // ${NAME:-default}
+	if separator == ':' && text[from] == '-' && chars.ByteAt(text, chars.Word.Start(text, end)-1) == '{' { // ${NAME:-default}
 		at++
 	}
-	quotedValue := quote.has(text[at])
-	shortName := !word.at(text, end-2)
-	if shortName || !quotedValue && space.in(text[at:at+minValue-3]) {
+	quotedValue := chars.Quote.Has(text[at])
+	shortName := !chars.Word.At(text, end-2)
+	if shortName || !quotedValue && chars.Space.In(text[at:at+minValue-3]) {
 		return from
 	}
 	n := nameEndingAt(text, end)
@@ -111,12 +114,13 @@ func (s *scanner) afterAssignment(i int) int {
 	if notAString || emptyValue || testResult {
 		return from
 	}
-	if n.strength == weak && oneOf(byteAt(text, end-len(n.text)-1), "?&") && !isLocalRecord(n, text, at) { // in the query of a URL
+	inQuery := chars.OneOf(chars.ByteAt(text, end-len(n.text)-1), "?&")
+	if n.strength == weak && inQuery && !isLocalRecord(n, text, at) {
 		n.strength = strong
 	}
-	spacedEquals := separator == '=' && end < i && lower.in(n.text)                 // name = value
-	camelCaseField := separator == ':' && mixedCase(n.text[1:]) && !dash.in(n.text) // apiKey: value
-	longOperator := from > i+1 && operator == i                                     // :=, == or =>
+	spacedEquals := separator == '=' && end < i && chars.Lower.In(n.text)                        // name = value
+	camelCaseField := separator == ':' && chance.MixedCase(n.text[1:]) && !chars.Dash.In(n.text) // apiKey: value
+	longOperator := from > i+1 && operator == i                                                  // :=, == or =>
 	inCode := spacedEquals || camelCaseField || longOperator
 	return max(from, s.value(n, at, inCode))
 }
@@ -124,19 +128,19 @@ func (s *scanner) afterAssignment(i int) int {
 // impliedName returns the name that an earlier word gives to the value of n, which starts at text[start]:
 // in `name: API_KEY, value: ...`, also over two lines, and in `apiKey: string = "..."`.
 func (s *scanner) impliedName(n name, start int, quoted bool) name {
-	isType := quoted && (n.text == "string" || n.text == "str" || n.text == "String") && byteAt(s.text, start-1) != '{'
+	isType := quoted && (n.text == "string" || n.text == "str" || n.text == "String") && chars.ByteAt(s.text, start-1) != '{'
 	if !isType && !strings.EqualFold(n.text, "value") && n.text != "default" && n.text != "ParameterValue" {
 		return n
 	}
-	lead := before(s.text, start, 2*maxName)
-	if !letter.in(lead) && !isType {
-		lead = before(s.previous, len(s.previous), 2*maxName)
+	lead := chars.Before(s.text, start, 2*maxName)
+	if !chars.Letter.In(lead) && !isType {
+		lead = chars.Before(s.previous, len(s.previous), 2*maxName)
 	}
 	if strings.HasSuffix(strings.TrimRight(lead, "\"', \r"), "SecureString") { // the type of a parameter in AWS
 		return name{text: n.text, strength: password}
 	}
 	end := len(lead)
-	for end > 0 && !alnum.has(lead[end-1]) {
+	for end > 0 && !chars.Alnum.Has(lead[end-1]) {
 		end--
 	}
 	if implied := nameEndingAt(lead, end); implied.strength > weak {
@@ -150,11 +154,11 @@ var fallbackMethods = []string{"unwrap_or", "orElse", "getOrElse"}
 
 // afterFallback reads the default in env.NAME || "value" or getenv("NAME") or "value". The operator is text[i:from].
 func (s *scanner) afterFallback(i, from int) int {
-	at := space.end(s.text, from)
-	if !quote.at(s.text, at) {
+	at := chars.Space.End(s.text, from)
+	if !chars.Quote.At(s.text, at) {
 		return i
 	}
-	lead := strings.TrimRight(before(s.text, i, 2*maxName), " \t\"'`])!.")
+	lead := strings.TrimRight(chars.Before(s.text, i, 2*maxName), " \t\"'`])!.")
 	n := nameEndingAt(lead, len(lead))
 	if n.strength == unnamed {
 		return i
@@ -165,13 +169,13 @@ func (s *scanner) afterFallback(i, from int) int {
 // afterCall reads setPassword("value") and define("DB_PASSWORD", "value").
 func (s *scanner) afterCall(i int) int {
 	text := s.text
-	at := space.end(text, i+1)
-	if !quote.at(text, at) {
+	at := chars.Space.End(text, i+1)
+	if !chars.Quote.At(text, at) {
 		return i
 	}
 	end := i
 	if text[i] == ',' { // the name is the argument before, and so must be a string
-		if !quote.has(text[i-1]) {
+		if !chars.Quote.Has(text[i-1]) {
 			return i
 		}
 		end--
@@ -183,7 +187,7 @@ func (s *scanner) afterCall(i int) int {
 	if n.strength <= weak {
 		return i
 	}
-	isFirstArgument := byteAt(text, space.start(text, max(0, end-len(n.text)-1))-1) == '('
+	isFirstArgument := chars.ByteAt(text, chars.Space.Start(text, max(0, end-len(n.text)-1))-1) == '('
 	if text[i] == ',' && !isFirstArgument && !strings.HasPrefix(n.text, "--") {
 		return i // a list of words
 	}
@@ -197,25 +201,25 @@ func (s *scanner) afterCall(i int) int {
 // a line of .netrc or SQL, a sentence.
 func (s *scanner) afterWord(i int) int {
 	text := s.text
-	at := space.end(text, i)
-	if at+minValue > len(text) || !word.at(text, i-2) || space.in(text[at:at+3]) || oneOf(text[at], "=:({/") {
+	at := chars.Space.End(text, i)
+	if at+minValue > len(text) || !chars.Word.At(text, i-2) || chars.Space.In(text[at:at+3]) || chars.OneOf(text[at], "=:({/") {
 		return at
 	}
 	// Most of what gets here is prose, where a short word follows.
-	j := letter.end(text, at)
-	if byteAt(text, j) == '.' || byteAt(text, j) == ',' {
+	j := chars.Letter.End(text, at)
+	if chars.ByteAt(text, j) == '.' || chars.ByteAt(text, j) == ',' {
 		j++
 	}
-	isShortWord := j-at < 10 && (j == len(text) || space.has(text[j]))
-	isCall := byteAt(text, j) == '(' && lower.has(text[at])
+	isShortWord := j-at < 10 && (j == len(text) || chars.Space.Has(text[j]))
+	isCall := chars.ByteAt(text, j) == '(' && chars.Lower.Has(text[at])
 	if isShortWord || isCall {
 		return at
 	}
-	lead := before(text, i, maxName)
-	w := lead[word.start(lead, len(lead)):]
+	lead := chars.Before(text, i, maxName)
+	w := lead[chars.Word.Start(lead, len(lead)):]
 	switch {
 	case text[at] == '-':
-		if text[at+1] == 'p' && !space.has(text[at+2]) && containsAny(before(text, at, 160), "mysql", "mariadb") {
+		if text[at+1] == 'p' && !chars.Space.Has(text[at+2]) && chars.ContainsAny(chars.Before(text, at, 160), "mysql", "mariadb") {
 			return s.value(name{text: "-p", strength: password}, at+2, false)
 		}
 		if !strings.EqualFold(w, "bearer") {
@@ -223,10 +227,10 @@ func (s *scanner) afterWord(i int) int {
 		}
 	case w == "-u" || w == "--user" || w == "--proxy-user":
 		return s.afterUser(at)
-	case isPasswordFlag(w, before(text, i, 160)), hasSuffixFold(lead, "identified by"):
+	case isPasswordFlag(w, chars.Before(text, i, 160)), chars.HasSuffixFold(lead, "identified by"):
 		return s.value(name{text: w, strength: password}, at, false)
 	case w == "Basic" || w == "basic":
-		if end := base64.end(text, at); isBasicCredential(text[at:end]) {
+		if end := chars.Base64.End(text, at); isBasicCredential(text[at:end]) {
 			s.claim(at, end, Secret)
 		}
 		return at
@@ -242,7 +246,7 @@ func (s *scanner) afterWord(i int) int {
 		return at
 	}
 	isFlag := strings.HasPrefix(n.text, "-")
-	if !isFlag && !quote.at(text, at) && w != "is" && lower.in(n.text) && !strings.EqualFold(w, "bearer") {
+	if !isFlag && !chars.Quote.At(text, at) && w != "is" && chars.Lower.In(n.text) && !strings.EqualFold(w, "bearer") {
 		// "the token ErrX509Invalid" is prose, and "password Uint8Array" a declaration.
 		return s.value(n.inProse(), at, true)
 	}
@@ -256,18 +260,18 @@ func isProse(lead, w, following string) bool {
 	if isVerb || isFile {
 		return true
 	}
-	next := following[:space.next(following, 0)]
+	next := following[:chars.Space.Next(following, 0)]
 	plain := strings.TrimRight(next, "*:.,")
-	isCompound := hasSuffixFold(w, "-pass") && letter.at(w, 0) && (letter | dash).all(plain) // multi-pass sorting
-	endsEmphasis := strings.Contains(lead, "**") && strings.Contains(next, "**") && letter.all(plain)
-	return (isCompound || endsEmphasis) && randomness(plain) < 0
+	isCompound := chars.HasSuffixFold(w, "-pass") && chars.Letter.At(w, 0) && (chars.Letter | chars.Dash).All(plain) // multi-pass sorting
+	endsEmphasis := strings.Contains(lead, "**") && strings.Contains(next, "**") && chars.Letter.All(plain)
+	return (isCompound || endsEmphasis) && chance.Randomness(plain) < 0
 }
 
 // isPasswordFlag reports whether a short flag takes a password in the command that lead is the start of.
 func isPasswordFlag(flag, lead string) bool {
 	switch flag {
 	case "-p":
-		return containsAny(lead, "sshpass", " login ", "mongo")
+		return chars.ContainsAny(lead, "sshpass", " login ", "mongo")
 	case "-a":
 		return strings.Contains(lead, "redis-cli")
 	case "-P":
@@ -282,7 +286,7 @@ func (n name) inProse() name {
 		return n
 	}
 	n.strength = weak
-	if hasSuffixFold(n.text, "token") || hasSuffixFold(n.text, "key") && len(n.text) > len("key") {
+	if chars.HasSuffixFold(n.text, "token") || chars.HasSuffixFold(n.text, "key") && len(n.text) > len("key") {
 		n.text = strings.ToUpper(n.text) // isKey accepts more values for a weak name that is in capitals
 	}
 	return n
@@ -291,11 +295,11 @@ func (n name) inProse() name {
 // afterUser reads curl's user:password.
 func (s *scanner) afterUser(at int) int {
 	text := s.text
-	if quote.has(text[at]) {
+	if chars.Quote.Has(text[at]) {
 		at++
 	}
-	i := (token | atSign).end(text, at)
-	if byteAt(text, i) != ':' || strings.HasPrefix(text[i:], "://") || !isCurl(before(text, at, 400)) {
+	i := (chars.Token | chars.AtSign).End(text, at)
+	if chars.ByteAt(text, i) != ':' || strings.HasPrefix(text[i:], "://") || !isCurl(chars.Before(text, at, 400)) {
 		return at
 	}
 	return s.value(name{text: "-u", strength: password}, i+1, false)
@@ -308,14 +312,14 @@ func isCurl(lead string) bool {
 
 // afterBlockScalar reads the line after YAML's "name: |" or "name: >-".
 func (s *scanner) afterBlockScalar() {
-	head := strings.TrimRight(before(s.previous, len(s.previous), 2*maxName), "\r-")
+	head := strings.TrimRight(chars.Before(s.previous, len(s.previous), 2*maxName), "\r-")
 	if !strings.HasSuffix(head, ": |") && !strings.HasSuffix(head, ": >") {
 		return
 	}
 	text := strings.TrimRight(s.text, " \r")
-	start := space.end(text, 0)
+	start := chars.Space.End(text, 0)
 	n := nameEndingAt(head, len(head)-len(": |"))
-	isIndentedWord := start > 0 && !(space | quote).in(text[start:])
+	isIndentedWord := start > 0 && !(chars.Space | chars.Quote).In(text[start:])
 	if n.strength > weak && isIndentedWord && s.isSecret(n, text[start:], false) {
 		s.claim(start, len(text), Secret)
 	}

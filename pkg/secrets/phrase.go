@@ -3,6 +3,9 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // messageWords are common in labels and messages, and rare in the phrases that people use as passwords.
@@ -33,26 +36,53 @@ func isCredentialWord(w string) bool {
 
 // isPassphrase reports whether v, which has spaces in it, is a credential and not a label or a message.
 func isPassphrase(n name, v string) bool {
-	if !isASCII(v) || len(v) > 100 || !alnum.has(v[0]) || strings.ContainsAny(v, `=:,()"`) {
+	if !isASCII(v) || len(v) > 100 || !chars.Alnum.Has(v[0]) || strings.ContainsAny(v, `=:,()"`) {
 		return false
 	}
 	words, ofMessage := countWords(v)
-	inLowerCase := (lower | digit | space).all(v)
-	namedPhrase := hasSuffixFold(n.text, "passphrase")
+	inLowerCase := (chars.Lower | chars.Digit | chars.Space).All(v)
+	namedPhrase := chars.HasSuffixFold(n.text, "passphrase")
 	if words >= 3 && ofMessage == 0 {
 		// A label starts with a capital, in any language, but it has no digit.
-		return inLowerCase && letter.in(v) || namedPhrase || isChosen(v)
+		return inLowerCase && chars.Letter.In(v) || namedPhrase || isChosen(v)
 	}
 	if namesSecret(v) || n.strength != password {
 		return false
 	}
+	if words == 2 {
+		return ofMessage == 0 && isTwoWordPassphrase(n, v)
+	}
 	// Google's app passwords are four groups of four letters.
 	inGroups := len(v) == 19 && words == 4 && v[4] == ' ' && v[9] == ' '
-	if inGroups && (lower | space).all(v) && randomness(v) > -5*bit {
+	if inGroups && (chars.Lower | chars.Space).All(v) && chance.Randomness(v) > -5*chance.Bit {
 		return true
 	}
-	clearName := namedPhrase || !lower.in(n.text)
+	clearName := namedPhrase || !chars.Lower.In(n.text)
 	return clearName && words >= 3 && inLowerCase
+}
+
+// labelWords describe a password or its field, in a label of two words.
+var labelWords = []string{
+	"short", "long", "weak", "strong", "empty", "blank", "hash", "hashed", "plain", "text", "field", "input", "hidden", "reset",
+	"changed", "updated", "mismatch", "some", "user", "login", "current", "length", "only", "needed", "test",
+}
+
+// isTwoWordPassphrase reports whether v, which is two words, is a credential. Most such values are labels.
+func isTwoWordPassphrase(n name, v string) bool {
+	const minWord = 4
+	if n.text == "pass" || n.text == "pwd" { // a step of a compiler, or a directory
+		return false
+	}
+	for w := range strings.FieldsSeq(strings.ToLower(v)) {
+		if len(w) < minWord || slices.Contains(labelWords, w) {
+			return false
+		}
+	}
+	endsInNumber := chars.Digit.At(v, len(strings.TrimRight(v, "!"))-1)
+	if endsInNumber || strings.HasSuffix(n.text, "PASSPHRASE") {
+		return chars.Letter.In(v)
+	}
+	return (chars.Lower | chars.Space).All(v)
 }
 
 // A wallet's recovery phrase has this many words, each in lower case.
@@ -65,20 +95,20 @@ const (
 func recoveryPhraseEnd(n name, text string, at int) int {
 	end := at
 	for next, words := at, 0; words <= maxRecoveryWords; words++ {
-		stop := lower.end(text[:min(len(text), next+maxName)], next)
+		stop := chars.Lower.End(text[:min(len(text), next+maxName)], next)
 		if stop-next < 3 {
 			break
 		}
 		end, next = stop, stop+1
-		if byteAt(text, end) != ' ' {
+		if chars.ByteAt(text, end) != ' ' {
 			break
 		}
 	}
 	phrase := text[at:end]
-	if strings.Count(phrase, " ")+1 < minRecoveryWords || alnum.at(text, end) {
+	if strings.Count(phrase, " ")+1 < minRecoveryWords || chars.Alnum.At(text, end) {
 		return at
 	}
-	isNamed := n.strength > weak || containsAny(strings.ToLower(n.text), "mnemonic", "phrase", "seed")
+	isNamed := n.strength > weak || chars.ContainsAny(strings.ToLower(n.text), "mnemonic", "phrase", "seed")
 	words, ofMessage := countWords(phrase)
 	isStock := strings.HasPrefix(phrase, "test test ") || strings.HasPrefix(phrase, "abandon abandon ") // from test kits
 	if !isNamed || words > maxRecoveryWords || ofMessage*4 > words || isStock {
@@ -97,11 +127,11 @@ func saysItIsATest(v string) bool {
 		return false
 	}
 	folded := strings.ToLower(v)
-	if !containsAny(folded, testWords...) {
+	if !chars.ContainsAny(folded, testWords...) {
 		return false
 	}
 	var hasTestWord, hasCredentialWord bool
-	for at := alnum.next(v, 0); at < len(v); {
+	for at := chars.Alnum.Next(v, 0); at < len(v); {
 		end := pieceEnd(v, at)
 		piece := folded[at:end]
 		switch {
@@ -109,14 +139,14 @@ func saysItIsATest(v string) bool {
 			hasTestWord = true
 		case isCredentialWord(piece):
 			hasCredentialWord = true
-		case digit.all(piece) && len(piece) > 4 && !isPattern(piece):
+		case chars.Digit.All(piece) && len(piece) > 4 && !chance.IsPattern(piece):
 			return false
-		case len(piece) > 3 && letter.all(piece) && randomness(piece) > 0:
+		case len(piece) > 3 && chars.Letter.All(piece) && chance.Randomness(piece) > 0:
 			return false
-		case len(piece) <= 3 && letter.all(piece) && (alnum.at(v, at-1) || alnum.at(v, end)):
+		case len(piece) <= 3 && chars.Letter.All(piece) && (chars.Alnum.At(v, at-1) || chars.Alnum.At(v, end)):
 			return false // random text falls into short pieces
 		}
-		at = alnum.next(v, end)
+		at = chars.Alnum.Next(v, end)
 	}
 	return hasTestWord && hasCredentialWord
 }
@@ -126,10 +156,10 @@ func pieceEnd(v string, at int) int {
 	switch {
 	case strings.HasPrefix(v[at:], "e2e"), strings.HasPrefix(v[at:], "E2E"):
 		return at + len("e2e")
-	case digit.has(v[at]):
-		return digit.end(v, at)
-	case lower.at(v, at+1):
-		return lower.end(v, at+1)
+	case chars.Digit.Has(v[at]):
+		return chars.Digit.End(v, at)
+	case chars.Lower.At(v, at+1):
+		return chars.Lower.End(v, at+1)
 	}
-	return max(at+1, upper.end(v, at))
+	return max(at+1, chars.Upper.End(v, at))
 }

@@ -3,6 +3,9 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // idPrefixes start the random ids of objects, which give no access. Each is followed by _ or -.
@@ -38,7 +41,7 @@ func isPrivateKey(run string) bool {
 	if isPrivateDER(run) {
 		return true
 	}
-	return len(run) >= minBodyLine && startsWithAny(run, privateMagic) && !startsWithAny(run, publicMagic)
+	return len(run) >= minBodyLine && chars.StartsWithAny(run, privateMagic) && !chars.StartsWithAny(run, publicMagic)
 }
 
 // isPrivateDER recognises PKCS #1 and PKCS #8 by the version 0 that follows the length.
@@ -48,19 +51,19 @@ func isPrivateDER(run string) bool {
 
 // isPublic reports whether run says of itself that it is an id, a hash or data.
 func isPublic(run string) bool {
-	if i := alnum.end(run, 0); dash.at(run, i) && slices.Contains(idPrefixes, run[:i]) && !strings.Contains(run, "_secret_") {
+	if i := chars.Alnum.End(run, 0); chars.Dash.At(run, i) && slices.Contains(idPrefixes, run[:i]) && !strings.Contains(run, "_secret_") {
 		return true
 	}
 	isIPFSHash := len(run) == 46 && strings.HasPrefix(run, "Qm")
-	return isIPFSHash || startsWithAny(run, publicMagic) && !isPrivateDER(run)
+	return isIPFSHash || chars.StartsWithAny(run, publicMagic) && !isPrivateDER(run)
 }
 
 // publicPlace reports whether the text around text[start:end] says that it is no secret.
 func (s *scanner) publicPlace(start, end int) bool {
-	lead := before(s.text, start, 80)
-	previous, next := byteAt(s.text, start-1), byteAt(s.text, end)
-	inWindowsPath := previous == '\\' || next == '\\' && alnum.at(s.text, end+1) && s.text[end+1] != 'x'
-	inPasswordHash := previous == '$' && alnum.at(s.text, start-2)
+	lead := chars.Before(s.text, start, 80)
+	previous, next := chars.ByteAt(s.text, start-1), chars.ByteAt(s.text, end)
+	inWindowsPath := previous == '\\' || next == '\\' && chars.Alnum.At(s.text, end+1) && s.text[end+1] != 'x'
+	inPasswordHash := previous == '$' && chars.Alnum.At(s.text, start-2)
 	inDataURL := strings.HasSuffix(lead, "base64,")
 	isName := previous == '.' || next == '(' || next == '@' // of a member, a function or a user
 	if inWindowsPath || inPasswordHash || inDataURL || isName {
@@ -70,13 +73,13 @@ func (s *scanner) publicPlace(start, end int) bool {
 	if isWeakETag || endsInTable(lead) || s.inIDList && isListItem(s.text) {
 		return true
 	}
-	return endsInPublicName(lead) || continuesIDList(before(s.text, start, maxToken))
+	return endsInPublicName(lead) || continuesIDList(chars.Before(s.text, start, maxToken))
 }
 
 // endsInPublicName reports whether lead ends in a name such as "id", and perhaps some punctuation.
 func endsInPublicName(lead string) bool {
 	i := len(lead)
-	for i > 0 && len(lead)-i < 8 && !alnum.has(lead[i-1]) && !oneOf(lead[i-1], ",;\x00") {
+	for i > 0 && len(lead)-i < 8 && !chars.Alnum.Has(lead[i-1]) && !chars.OneOf(lead[i-1], ",;\x00") {
 		i--
 	}
 	return nameEndingAt(lead, i).public
@@ -84,12 +87,12 @@ func endsInPublicName(lead string) bool {
 
 // opensIDList reports whether text ends in the bracket that opens a list under a name such as "userIds".
 func opensIDList(text string) bool {
-	end := space.start(text, len(text))
-	if byteAt(text, end-1) != '[' {
+	end := chars.Space.Start(text, len(text))
+	if chars.ByteAt(text, end-1) != '[' {
 		return false
 	}
-	key := strings.TrimRight(before(text, end-1, 2*maxName), "\"':= ")
-	return hasSuffixFold(key, "ids") && endsInPublicName(key) && !namesSecret(key) && !containsAny(key, "ession", "ESSION")
+	key := strings.TrimRight(chars.Before(text, end-1, 2*maxName), "\"':= ")
+	return chars.HasSuffixFold(key, "ids") && endsInPublicName(key) && !namesSecret(key) && !chars.ContainsAny(key, "ession", "ESSION")
 }
 
 // continuesIDList reports whether lead ends inside a list of ids that starts in it.
@@ -100,11 +103,11 @@ func continuesIDList(lead string) bool {
 
 // isListItem reports whether a line is one quoted word.
 func isListItem(text string) bool {
-	start := space.end(text[:min(len(text), maxName)], 0)
-	if len(text) > maxToken || !quote.at(text, start) {
+	start := chars.Space.End(text[:min(len(text), maxName)], 0)
+	if len(text) > maxToken || !chars.Quote.At(text, start) {
 		return false
 	}
-	return token.all(strings.Trim(text[start:], "\"', \r"))
+	return chars.Token.All(strings.Trim(text[start:], "\"', \r"))
 }
 
 // recordTables are things that a database has rows of, and that nobody logs in as.
@@ -120,23 +123,23 @@ func endsInTable(lead string) bool {
 	if !ok {
 		return false
 	}
-	start := word.start(lead, len(lead))
+	start := chars.Word.Start(lead, len(lead))
 	table := lead[start:]
 	if table == "" || nameEndingAt(lead, len(lead)).strength != unnamed {
 		return false
 	}
-	return slices.Contains(recordTables, table) || hasSuffixFold(strings.TrimRight(lead[:start], " \"'`"), "record")
+	return slices.Contains(recordTables, table) || chars.HasSuffixFold(strings.TrimRight(lead[:start], " \"'`"), "record")
 }
 
 // isLocalRecord reports whether the value of n at text[at] is the UUID of a session in an address on this machine.
 // There it names a row of the app that is being written. In any other address it may let its holder in.
 func isLocalRecord(n name, text string, at int) bool {
-	id := text[at:word.end(text[:min(len(text), at+maxName)], at)]
-	isUUID := len(id) == 36 && strings.Count(id, "-") == 4 && isHexKey(id)
+	id := text[at:chars.Word.End(text[:min(len(text), at+maxName)], at)]
+	isUUID := len(id) == 36 && strings.Count(id, "-") == 4 && chance.IsHexKey(id)
 	if n.text != "session" || !isUUID {
 		return false
 	}
-	lead := before(text, at, maxToken)
+	lead := chars.Before(text, at, maxToken)
 	_, address, _ := strings.Cut(lead[strings.LastIndexAny(lead, " \t\"'")+1:], "://")
-	return startsWithAny(address, []string{"localhost:", "localhost/", "127.0.0.1:", "127.0.0.1/"})
+	return chars.StartsWithAny(address, []string{"localhost:", "localhost/", "127.0.0.1:", "127.0.0.1/"})
 }

@@ -10,11 +10,14 @@
 //
 // To read the code, start at find.go. It applies the rules to each line. A rule is
 // a method named findSomething, which claims the places that it takes for values.
+// The internal packages have what the rules are built from.
 package secrets
 
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // Kind says what sort of value was found.
@@ -74,10 +77,10 @@ func (o *Options) Allows(value string, kind Kind) bool {
 	if slices.Contains(o.Allow, value) {
 		return true
 	}
-	if kind == Secret && (startsWithAny(value, o.DenyPrefixes) || startsWithAny(value, o.ExtraPrefixes)) {
+	if kind == Secret && (chars.StartsWithAny(value, o.DenyPrefixes) || chars.StartsWithAny(value, o.ExtraPrefixes)) {
 		return false
 	}
-	return startsWithAny(value, o.AllowPrefixes) || kind == Email && o.allowsEmail(value)
+	return chars.StartsWithAny(value, o.AllowPrefixes) || kind == Email && o.allowsEmail(value)
 }
 
 func (o *Options) allowsEmail(address string) bool {
@@ -85,8 +88,4 @@ func (o *Options) allowsEmail(address string) bool {
 	return slices.ContainsFunc(o.AllowEmails, func(allowed string) bool {
 		return strings.EqualFold(allowed, address) || strings.EqualFold(strings.TrimPrefix(allowed, "@"), domain)
 	})
-}
-
-func startsWithAny(s string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return p != "" && strings.HasPrefix(s, p) })
 }

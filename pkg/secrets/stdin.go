@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // stdinFlags make a program read a password or a token from standard input.
@@ -21,12 +23,12 @@ const maxReader = 300
 // findPiped claims what echo, printf or a here-string feeds to a command that expects a password.
 func (s *scanner) findPiped() {
 	text := s.text
-	if !strings.Contains(text, "sudo ") && !containsAny(text, stdinFlags...) {
+	if !strings.Contains(text, "sudo ") && !chars.ContainsAny(text, stdinFlags...) {
 		return
 	}
 	// In printf '%s\n' VALUE, the \n counts as the end of a line, so this line starts at the closing quote.
-	if quote.at(text, 0) && strings.HasSuffix(s.previous, "%s") {
-		s.piped(space.end(text, 1))
+	if chars.Quote.At(text, 0) && strings.HasSuffix(s.previous, "%s") {
+		s.piped(chars.Space.End(text, 1))
 	}
 	for _, feeder := range [...]string{"echo ", "printf ", "<<<"} {
 		for at := 0; ; {
@@ -35,11 +37,11 @@ func (s *scanner) findPiped() {
 				break
 			}
 			i += at
-			at = space.end(text, i+len(feeder))
+			at = chars.Space.End(text, i+len(feeder))
 			end := at
 			if feeder == "<<<" {
 				end = s.hereString(i, at)
-			} else if !word.at(text, i-1) {
+			} else if !chars.Word.At(text, i-1) {
 				end = s.piped(at)
 			}
 			if s.exhausted(end - at) {
@@ -51,7 +53,7 @@ func (s *scanner) findPiped() {
 
 // hereString reads the word at text[at], which follows the <<< at text[operator], and returns where it ends.
 func (s *scanner) hereString(operator, at int) int {
-	lead := before(s.text, operator, maxReader)
+	lead := chars.Before(s.text, operator, maxReader)
 	command := lead[strings.LastIndexAny(lead, "|;&")+1:]
 	start, end, _ := s.shellWord(at)
 	if readsPassword(command) {
@@ -67,7 +69,7 @@ func (s *scanner) piped(at int) int {
 	for i := 0; i < 3 && slices.Contains(echoOptions, text[start:end]); i++ {
 		start, end, next = s.shellWord(next)
 	}
-	if byteAt(text, next) == '|' {
+	if chars.ByteAt(text, next) == '|' {
 		reader := text[next+1 : min(len(text), next+1+maxReader)]
 		if i := strings.IndexAny(reader, "|;&"); i >= 0 {
 			reader = reader[:i]
@@ -82,15 +84,15 @@ func (s *scanner) piped(at int) int {
 // shellWord returns the content of the word at text[at], and where the next one starts.
 func (s *scanner) shellWord(at int) (start, end, next int) {
 	text := s.text
-	if quote.at(text, at) {
+	if chars.Quote.At(text, at) {
 		end = s.quotedEnd(at)
-		return at + 1, end, space.end(text, min(end+1, len(text)))
+		return at + 1, end, chars.Space.End(text, min(end+1, len(text)))
 	}
 	end = at
-	for end < len(text) && !(space | quote).has(text[end]) && !oneOf(text[end], "|;&") {
+	for end < len(text) && !(chars.Space | chars.Quote).Has(text[end]) && !chars.OneOf(text[end], "|;&") {
 		end++
 	}
-	return at, end, space.end(text, end)
+	return at, end, chars.Space.End(text, end)
 }
 
 // claimTyped claims a value that is known to be a password, so that even a plain word counts.
@@ -99,9 +101,9 @@ func (s *scanner) claimTyped(start, end int) {
 	if len(v) < minValue || isReference(v) || isSample(v) || saysItIsATest(v) {
 		return
 	}
-	opening := byteAt(s.text, start-1)
+	opening := chars.ByteAt(s.text, start-1)
 	expands := opening == '`' || v[0] == '$' && opening != '\''
-	namesVariable := (upper | dash).all(v) && namesSecret(v)
+	namesVariable := (chars.Upper | chars.Dash).All(v) && namesSecret(v)
 	if !expands && !namesVariable {
 		s.claim(start, end, Secret)
 	}
@@ -109,7 +111,7 @@ func (s *scanner) claimTyped(start, end int) {
 
 // readsPassword reports whether a simple command takes a password from standard input.
 func readsPassword(command string) bool {
-	if containsAny(command, stdinFlags...) {
+	if chars.ContainsAny(command, stdinFlags...) {
 		return true
 	}
 	_, options, _ := strings.Cut(command, "sudo ")

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // A drawing is a run of the characters that the paths of SVG are written in, and whether it is such a path.
 type drawing struct {
@@ -9,7 +13,7 @@ type drawing struct {
 }
 
 func inPathAlphabet(b byte) bool {
-	return (digit | space).has(b) || oneOf(b, ".,-MmLlHhVvCcSsQqTtAaZze")
+	return (chars.Digit | chars.Space).Has(b) || chars.OneOf(b, ".,-MmLlHhVvCcSsQqTtAaZze")
 }
 
 // inDrawing reports whether text[start:end] is part of an SVG path, whose numbers and commands can look like an address
@@ -32,10 +36,10 @@ func (s *scanner) inDrawing(start, end int) bool {
 // isDrawing reports whether run, which follows lead, is a string that starts with a move, and is either the attribute d
 // or has many numbers.
 func isDrawing(lead, run string) bool {
-	startsWithMove := oneOf(byteAt(run, 0), "Mm") && (digit|dot|dash).at(run, space.end(run, 1))
-	if !startsWithMove || !quote.at(lead, len(lead)-1) {
+	startsWithMove := chars.OneOf(chars.ByteAt(run, 0), "Mm") && (chars.Digit|chars.Dot|chars.Dash).At(run, chars.Space.End(run, 1))
+	if !startsWithMove || !chars.Quote.At(lead, len(lead)-1) {
 		return false
 	}
-	attribute := strings.TrimRight(before(lead, len(lead), maxName), "\"'`=:{ ")
-	return attribute[word.start(attribute, len(attribute)):] == "d" || strings.Count(run, " ")+strings.Count(run, ",") >= 4
+	attribute := strings.TrimRight(chars.Before(lead, len(lead), maxName), "\"'`=:{ ")
+	return attribute[chars.Word.Start(attribute, len(attribute)):] == "d" || strings.Count(run, " ")+strings.Count(run, ",") >= 4
 }

@@ -1,6 +1,11 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // bars part the cells of a table's row.
 var bars = []string{"|", "│", "┃", "║"}
@@ -15,11 +20,11 @@ type table struct {
 }
 
 // advance moves the state past a line, whose bytes have the classes in seen.
-func (t *table) advance(text string, seen class) {
-	if t.first == "" && seen&bar == 0 {
+func (t *table) advance(text string, seen chars.Class) {
+	if t.first == "" && seen&chars.Bar == 0 {
 		return
 	}
-	isRule := !letter.in(text) && containsAny(text, "---", "===", "──", "━━", "══")
+	isRule := !chars.Letter.In(text) && chars.ContainsAny(text, "---", "===", "──", "━━", "══")
 	switch {
 	case isRule && t.first != "" && t.columns == nil:
 		for _, c := range cells(t.first) {
@@ -35,23 +40,23 @@ func (t *table) advance(text string, seen class) {
 // containsBar reports whether text may be a row. A line whose first bar is the || of a program is none.
 func containsBar(text string) bool {
 	if i := strings.IndexByte(text, '|'); i >= 0 {
-		return byteAt(text, i+1) != '|'
+		return chars.ByteAt(text, i+1) != '|'
 	}
-	return containsAny(text, bars...)
+	return chars.ContainsAny(text, bars...)
 }
 
 // cells returns the place of each cell of a row, without its padding and the marks of Markdown's code.
 func cells(row string) []Match {
 	var found []Match
 	for at := 0; at < len(row) && len(found) < maxColumns; {
-		end := bar.next(row, at)
-		for end < len(row) && !startsWithAny(row[end:], bars) {
-			end = bar.next(row, end+1)
+		end := chars.Bar.Next(row, at)
+		for end < len(row) && !chars.StartsWithAny(row[end:], bars) {
+			end = chars.Bar.Next(row, end+1)
 		}
-		start := (space | quote).end(row[:end], at)
-		found = append(found, Match{Start: start, End: max(start, (space|quote).start(row, end))})
+		start := (chars.Space | chars.Quote).End(row[:end], at)
+		found = append(found, Match{Start: start, End: max(start, (chars.Space|chars.Quote).Start(row, end))})
 		at = end + len("│")
-		if byteAt(row, end) == '|' {
+		if chars.ByteAt(row, end) == '|' {
 			at = end + 1
 		}
 	}
@@ -61,8 +66,8 @@ func cells(row string) []Match {
 // nameOfCell returns what a cell says of a value beside or below it. Only a cell that is a name and no more says anything.
 func nameOfCell(cell string) name {
 	cell = strings.Trim(cell, "*")
-	isName := len(cell) <= 2*maxName && (token | space).all(cell) && strings.Count(cell, " ") <= 1
-	isCommand := strings.Contains(cell, " ") && !upper.at(cell, 0)
+	isName := len(cell) <= 2*maxName && (chars.Token | chars.Space).All(cell) && strings.Count(cell, " ") <= 1
+	isCommand := strings.Contains(cell, " ") && !chars.Upper.At(cell, 0)
 	if !isName || isCommand || strings.EqualFold(cell, "pass") { // the result of a test
 		return name{}
 	}
@@ -90,10 +95,10 @@ func (s *scanner) findInCells() {
 
 // isSecretCell judges a cell under the name n. Tables in manuals have types, variables and descriptions in that place.
 func (s *scanner) isSecretCell(n name, cell string) bool {
-	if cell == "" || (space | quote).in(cell) || cell[len(cell)-1] == '\\' || !isASCII(cell) {
+	if cell == "" || (chars.Space | chars.Quote).In(cell) || cell[len(cell)-1] == '\\' || !isASCII(cell) {
 		return false
 	}
-	mayBeVariable := !mixedCase(cell) || randomness(cell) < -len(cell)*bit/4
+	mayBeVariable := !chance.MixedCase(cell) || chance.Randomness(cell) < -len(cell)*chance.Bit/4
 	return !isExpression(cell, ' ', n) && s.isSecret(n, cell, mayBeVariable)
 }
 
@@ -105,10 +110,10 @@ func (s *scanner) findPgpass() {
 	if len(s.text) > maxToken || strings.Count(s.text, ":") < 4 || strings.Contains(s.text, `":`) {
 		return
 	}
-	end := space.start(s.text, len(s.text))
+	end := chars.Space.Start(s.text, len(s.text))
 	start := strings.LastIndexAny(s.text[:end], " \t") + 1
 	entry := s.text[start:end]
-	if letter.in(s.text[:start]) || (hex | colon).all(entry) {
+	if chars.Letter.In(s.text[:start]) || (chars.Hex | chars.Colon).All(entry) {
 		return
 	}
 	// grep may have put a file's name and a line's number before the entry.
@@ -119,7 +124,7 @@ func (s *scanner) findPgpass() {
 		}
 		v := fields[4]
 		if isPgpassKey(fields[0], fields[1], fields[2], fields[3]) {
-			v = v[:quote.next(v, 0)] // a quote ends the string that the line is in
+			v = v[:chars.Quote.Next(v, 0)] // a quote ends the string that the line is in
 			if s.isSecret(name{text: "pgpass", strength: password}, v, false) {
 				at := end - len(fields[4])
 				s.claim(at, at+len(v), Secret)
@@ -131,11 +136,11 @@ func (s *scanner) findPgpass() {
 }
 
 func isPgpassKey(host, port, database, user string) bool {
-	isName := func(s string) bool { return s == "*" || letter.at(s, 0) && (dotted|atSign).all(s) }
-	isPort := port == "*" || len(port) >= 4 && len(port) <= 5 && digit.all(port)
+	isName := func(s string) bool { return s == "*" || chars.Letter.At(s, 0) && (chars.Dotted|chars.AtSign).All(s) }
+	isPort := port == "*" || len(port) >= 4 && len(port) <= 5 && chars.Digit.All(port)
 	if !isPort || !isName(database) || !isName(user) {
 		return false
 	}
-	isHost := host == "localhost" || dotted.all(host) && strings.Contains(host, ".")
-	return isHost || startsWithAny(port, postgresPorts)
+	isHost := host == "localhost" || chars.Dotted.All(host) && strings.Contains(host, ".")
+	return isHost || chars.StartsWithAny(port, postgresPorts)
 }

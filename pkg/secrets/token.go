@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 	"downshift/pkg/secrets/internal/keyformat"
 )
 
@@ -23,17 +25,17 @@ func (s *scanner) findTokens() {
 	keyEnd := -1
 	if s.block.kind == privateBlock {
 		if start, end := s.block.body(text); s.block.holds(text, start, end) {
-			keyEnd = equals.start(text, end)
+			keyEnd = chars.Equals.Start(text, end)
 		}
 	}
 	urlEnd := 0   // the end of the last URL; a bare token in a URL is taken for an id
 	searched := 0 // how far URLs have been looked for
 	// Only one byte in every shortest is probed, because a run that is long enough cannot fit between two probes.
 	for probe := shortest - 1; probe < len(text); probe += shortest {
-		if !token.has(text[probe]) {
+		if !chars.Token.Has(text[probe]) {
 			continue
 		}
-		start, end := token.start(text, probe), token.end(text, probe)
+		start, end := chars.Token.Start(text, probe), chars.Token.End(text, probe)
 		probe = end
 		if end-start < shortest || isQualifiedName(text[start:end]) {
 			continue
@@ -53,7 +55,7 @@ func (s *scanner) findTokens() {
 
 // endOfURL returns the end of the URL that text[i] is in.
 func endOfURL(text string, i int) int {
-	for i < len(text) && !(space | quote).has(text[i]) && !oneOf(text[i], "<>,") {
+	for i < len(text) && !(chars.Space | chars.Quote).Has(text[i]) && !chars.OneOf(text[i], "<>,") {
 		i++
 	}
 	return i
@@ -61,7 +63,7 @@ func endOfURL(text string, i int) int {
 
 // isQualifiedName picks out, at little cost, the short runs of letters and dots that fill source code.
 func isQualifiedName(run string) bool {
-	return len(run) < 32 && (letter | dot).all(run) && lower.in(run) && strings.Contains(run, ".")
+	return len(run) < 32 && (chars.Letter | chars.Dot).All(run) && chars.Lower.In(run) && strings.Contains(run, ".")
 }
 
 // findBare judges a run that has no vendor's mark, by its looks and its surroundings.
@@ -70,14 +72,14 @@ func (s *scanner) findBare(start, end int) {
 	for start < end && isLeadingPunctuation(text, start, end) {
 		start++
 	}
-	for end > start && dot.has(text[end-1]) {
+	for end > start && chars.Dot.Has(text[end-1]) {
 		end--
 	}
-	if end-start < s.o.MinLength-2 || !digit.in(text[start:end]) {
+	if end-start < s.o.MinLength-2 || !chars.Digit.In(text[start:end]) {
 		return
 	}
 	run := text[start:end]
-	if padded := equals.end(text, end); padded-end <= 2 && !alnum.at(text, padded) {
+	if padded := chars.Equals.End(text, end); padded-end <= 2 && !chars.Alnum.At(text, padded) {
 		end = padded
 	}
 	if end-start < s.o.MinLength {
@@ -93,12 +95,12 @@ func (s *scanner) findBare(start, end int) {
 func isLeadingPunctuation(text string, start, end int) bool {
 	switch text[start] {
 	case '-':
-		return start == 0 || byteAt(text, start+1) == '-'
+		return start == 0 || chars.ByteAt(text, start+1) == '-'
 	case '+':
 		// A + is a digit of base64 too, but base64 comes in groups of four and has no dashes.
-		return start == 0 && (end%4 == 1 || dash.in(text[:end]))
+		return start == 0 && (end%4 == 1 || chars.Dash.In(text[:end]))
 	}
-	return dot.has(text[start])
+	return chars.Dot.Has(text[start])
 }
 
 // isBareKey reports whether run is random enough for a key, and is none of the harmless things that look like one.
@@ -106,18 +108,18 @@ func (s *scanner) isBareKey(run string) bool {
 	if len(run) > maxToken {
 		return false
 	}
-	random := looksLikeKey(run) && entropy(run) > s.o.MinEntropy ||
-		hasKeyPrefix(run) && entropy(run) > s.o.ContextMinEntropy
+	random := looksLikeKey(run) && chance.Entropy(run) > s.o.MinEntropy ||
+		hasKeyPrefix(run) && chance.Entropy(run) > s.o.ContextMinEntropy
 	return random && !isPath(run) && !isPublic(run) && !isSample(run) && !encodesProse(run)
 }
 
 // looksLikeKey reports whether run is, after any prefix of words, random letters of both cases and digits.
 func looksLikeKey(run string) bool {
-	c := core(run)
-	if len(c) < min(18, len(run)*3/4) || !mixedCase(c) || !digit.in(c) || isHexKey(c) {
+	c := chance.Core(run)
+	if len(c) < min(18, len(run)*3/4) || !chance.MixedCase(c) || !chars.Digit.In(c) || chance.IsHexKey(c) {
 		return false
 	}
-	return randomness(c) >= 3*bit+len(c)*bit/5 && !isPattern(c)
+	return chance.Randomness(c) >= 3*chance.Bit+len(c)*chance.Bit/5 && !chance.IsPattern(c)
 }
 
 // The last word of a prefix may say that a key follows. A weak word says so only before an underscore.
@@ -128,16 +130,16 @@ var (
 
 // hasKeyPrefix reports whether run is a prefix such as "acme_sk_" and a random tail, which may be in one letter case.
 func hasKeyPrefix(run string) bool {
-	i := alnum.start(run, len(run))
+	i := chars.Alnum.Start(run, len(run))
 	prefix, tail := run[:i], run[i:]
 	if len(prefix) < 3 || len(prefix) > 24 || len(tail) < 20 {
 		return false
 	}
 	separator := run[i-1]
-	if !dash.has(separator) || !word.all(run) || !isGenerated(tail) || !digit.in(tail) {
+	if !chars.Dash.Has(separator) || !chars.Word.All(run) || !chance.IsGenerated(tail) || !chars.Digit.In(tail) {
 		return false
 	}
-	last := strings.ToLower(run[alnum.start(run, i-1) : i-1])
+	last := strings.ToLower(run[chars.Alnum.Start(run, i-1) : i-1])
 	if slices.Contains(weakKeyPrefixWords, last) {
 		return separator == '_' && !strings.Contains(run, "cache")
 	}
@@ -146,17 +148,17 @@ func hasKeyPrefix(run string) bool {
 
 // isPath reports whether run is a path, a file name or a host name.
 func isPath(run string) bool {
-	if i := strings.LastIndexByte(run, '.'); i >= 0 && len(run)-i <= 9 && (lower | digit).all(run[i+1:]) {
+	if i := strings.LastIndexByte(run, '.'); i >= 0 && len(run)-i <= 9 && (chars.Lower | chars.Digit).All(run[i+1:]) {
 		return true
 	}
 	if !strings.Contains(run, "/") {
 		return false
 	}
-	if (dash | dot).in(run) {
+	if (chars.Dash | chars.Dot).In(run) {
 		return true
 	}
 	for part := range strings.SplitSeq(run, "/") {
-		isWord := len(part) >= 3 && letter.all(part) && lower.all(part[1:]) && randomness(part) < -len(part)*bit/2
+		isWord := len(part) >= 3 && chars.Letter.All(part) && chars.Lower.All(part[1:]) && chance.Randomness(part) < -len(part)*chance.Bit/2
 		if isWord || part == "tmp" {
 			return true
 		}
@@ -175,17 +177,17 @@ func (s *scanner) findPrefixes(prefixes []string) {
 			}
 			start := at + i
 			at = start + len(prefix)
-			if alnum.at(text, start-1) && alnum.has(prefix[0]) && !s.followsColourCode(start) {
+			if chars.Alnum.At(text, start-1) && chars.Alnum.Has(prefix[0]) && !s.followsColourCode(start) {
 				continue
 			}
 			body := at
-			at = token.end(text, at)
-			end := dot.start(text, at)
-			if padded := equals.end(text, end); padded-end <= 2 && !token.at(text, padded) && !quote.at(text, padded+1) {
+			at = chars.Token.End(text, at)
+			end := chars.Dot.Start(text, at)
+			if padded := chars.Equals.End(text, end); padded-end <= 2 && !chars.Token.At(text, padded) && !chars.Quote.At(text, padded+1) {
 				end = padded
 			}
 			n := len(s.candidates)
-			if end > body && (letter | dash).in(text[start:end]) {
+			if end > body && (chars.Letter | chars.Dash).In(text[start:end]) {
 				s.claim(start, end, Secret)
 			}
 			if len(s.candidates) > n {
@@ -199,24 +201,24 @@ func (s *scanner) findPrefixes(prefixes []string) {
 // be the head or the tail of a secret: a vendor's prefix with a few random
 // characters, or 8 or more that look random.
 func Fragment(token string) bool {
-	for _, v := range vendorsFrom(byteAt(token, 0)) {
+	for _, v := range vendorsFrom(chars.ByteAt(token, 0)) {
 		if body, ok := strings.CutPrefix(token, v.Prefix); ok && mayStartKey(v, body) {
 			return true
 		}
 	}
 	token = strings.Trim(token, ".=")
-	if len(token) < 8 || !(dotted | plus).all(token) || isPath(token) || isPublic(token) || isPattern(token) {
+	if len(token) < 8 || !(chars.Dotted | chars.Plus).All(token) || isPath(token) || isPublic(token) || chance.IsPattern(token) {
 		return false
 	}
-	c := core(token)
+	c := chance.Core(token)
 	mostlyWords := len(c) < 8 && len(c)*2 < len(token)
-	if mostlyWords || !letter.in(c) {
+	if mostlyWords || !chars.Letter.In(c) {
 		return false
 	}
-	if hex.all(c) {
-		return len(c) >= 8 && digit.in(c)
+	if chars.Hex.All(c) {
+		return len(c) >= 8 && chars.Digit.In(c)
 	}
-	return (mixedCase(c) || digit.in(c)) && randomness(c) >= 2*bit+len(c)*bit/10
+	return (chance.MixedCase(c) || chars.Digit.In(c)) && chance.Randomness(c) >= 2*chance.Bit+len(c)*chance.Bit/10
 }
 
 // mayStartKey reports whether body, which follows the vendor's prefix, could be the first few characters of a key.
@@ -224,10 +226,10 @@ func mayStartKey(v keyformat.Vendor, body string) bool {
 	if len(body) < 3 || v.Body.End(body, 0) < len(body) || isSample(body) {
 		return false
 	}
-	unlikeAWord := digit.in(body) || upper.in(body[1:]) || randomness(body) > 0
-	if !unlikeAWord || randomness(body) <= -len(body)*bit/2 {
+	unlikeAWord := chars.Digit.In(body) || chars.Upper.In(body[1:]) || chance.Randomness(body) > 0
+	if !unlikeAWord || chance.Randomness(body) <= -len(body)*chance.Bit/2 {
 		return false
 	}
 	// A short prefix is weak evidence, so the body must say more.
-	return len(v.Prefix) > 3 || len(body) >= 6 && isGenerated(body)
+	return len(v.Prefix) > 3 || len(body) >= 6 && chance.IsGenerated(body)
 }

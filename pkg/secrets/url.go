@@ -1,6 +1,11 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // maxUserinfo bounds the user and password of a URL.
 const maxUserinfo = 2048
@@ -37,7 +42,7 @@ func (s *scanner) findURLPasswords() {
 func userinfoEnd(text string, start int) int {
 	end := 0      // the place of the last @ so far
 	password := 0 // the place after the first colon
-	for i := start; i < len(text) && !(space | quote).has(text[i]); i++ {
+	for i := start; i < len(text) && !(chars.Space | chars.Quote).Has(text[i]); i++ {
 		switch text[i] {
 		case '@':
 			end = i
@@ -55,7 +60,7 @@ func userinfoEnd(text string, start int) int {
 			if afterHost || isIPv6Host || password == 0 {
 				return end
 			}
-			if afterPort := i > password && digit.end(text, password) == i; afterPort {
+			if afterPort := i > password && chars.Digit.End(text, password) == i; afterPort {
 				return end
 			}
 		}
@@ -68,7 +73,7 @@ func (s *scanner) claimUserinfo(start, end int) {
 	isStandIn := len(v) < minValue || v == user || v == "x-oauth-basic" || isReference(v) || isSample(v) || saysItIsATest(v)
 	if !isStandIn && isPassword(v) {
 		s.claim(end-len(v), end, Secret)
-	} else if len(user) >= 20 && word.all(user) && digit.in(user) && isGenerated(user) && !isSample(user) {
+	} else if len(user) >= 20 && chars.Word.All(user) && chars.Digit.In(user) && chance.IsGenerated(user) && !isSample(user) {
 		s.claim(start, start+len(user), Secret) // a token in the user's place
 	}
 }

@@ -3,6 +3,9 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // value claims the value of the name n, at text[at], if it is a secret. It returns where the search goes on.
@@ -18,7 +21,7 @@ func (s *scanner) value(n name, at int, inCode bool) int {
 		return phraseEnd
 	}
 	v := text[start:end]
-	expression := bare && isExpression(v, byteAt(text, end), n)
+	expression := bare && isExpression(v, chars.ByteAt(text, end), n)
 	if !expression && s.isSecret(n, v, inCode && bare) {
 		s.claim(start, end, Secret)
 		return end
@@ -33,7 +36,7 @@ func (s *scanner) value(n name, at int, inCode bool) int {
 // The value is bare if it has neither.
 func (s *scanner) valueAt(at int) (start, end int, bare bool) {
 	text := s.text
-	if quote.at(text, at) {
+	if chars.Quote.At(text, at) {
 		start, end = at+1, s.quotedEnd(at)
 		scheme, rest, _ := strings.Cut(text[start:min(end, start+16)], " ")
 		if rest != "" && isScheme(scheme) {
@@ -42,7 +45,7 @@ func (s *scanner) valueAt(at int) (start, end int, bare bool) {
 		return start, end, false
 	}
 	end = bareEnd(text, at)
-	if isScheme(text[at:end]) && byteAt(text, end) == ' ' {
+	if isScheme(text[at:end]) && chars.ByteAt(text, end) == ' ' {
 		return end + 1, bareEnd(text, end+1), false
 	}
 	return at, end, true
@@ -58,21 +61,21 @@ func isScheme(w string) bool {
 
 // isStringPrefix recognises the letter of b"...", r'...' and the like.
 func isStringPrefix(text string, at int) bool {
-	return quote.at(text, at+1) && oneOf(text[at], "bruL@")
+	return chars.Quote.At(text, at+1) && chars.OneOf(text[at], "bruL@")
 }
 
 // quotedEnd returns the end of the string that the quote at text[open] opens.
 func (s *scanner) quotedEnd(open int) int {
 	text, depth := s.text, s.width(open)
 	// What looks like an opening quote closes a string: "password=" + input.
-	if oneOf(byteAt(text, open+1), ",:]}) \t\r") {
+	if chars.OneOf(chars.ByteAt(text, open+1), ",:]}) \t\r") {
 		return open + 1
 	}
 	for i := open + 1; i < len(text); i++ {
 		switch b := text[i]; {
 		case b == text[open] && s.width(i) <= depth, b == '\r':
 			return i
-		case b == '"' && text[open] != '"' && oneOf(byteAt(text, i+1), ",:]} \t\r\n"): // the end of a JSON string around it
+		case b == '"' && text[open] != '"' && chars.OneOf(chars.ByteAt(text, i+1), ",:]} \t\r\n"): // the end of a JSON string around it
 			return i
 		}
 	}
@@ -84,13 +87,13 @@ func (s *scanner) quotedEnd(open int) int {
 func bareEnd(text string, at int) int {
 	end := at
 	depth := 0 // opening brackets less closing ones
-	for ; end < len(text) && !(space | quote).has(text[end]); end++ {
+	for ; end < len(text) && !(chars.Space | chars.Quote).Has(text[end]); end++ {
 		b := text[end]
-		if token.has(b) {
+		if chars.Token.Has(b) {
 			continue
 		}
-		startsClosingTag := b == '<' && byteAt(text, end+1) == '/'
-		if startsClosingTag || oneOf(b, "&;,") && startsNextField(text, end) {
+		startsClosingTag := b == '<' && chars.ByteAt(text, end+1) == '/'
+		if startsClosingTag || chars.OneOf(b, "&;,") && startsNextField(text, end) {
 			break
 		}
 		switch b {
@@ -102,9 +105,9 @@ func bareEnd(text string, at int) int {
 	}
 	// Closing brackets that the value has not opened, and the punctuation of a sentence, are taken off its end.
 	for ; end > at; end-- {
-		if b := text[end-1]; depth < 0 && oneOf(b, ")]}") {
+		if b := text[end-1]; depth < 0 && chars.OneOf(b, ")]}") {
 			depth++
-		} else if !oneOf(b, `.,;:\>`) {
+		} else if !chars.OneOf(b, `.,;:\>`) {
 			break
 		}
 	}
@@ -114,34 +117,34 @@ func bareEnd(text string, at int) int {
 // startsNextField reports whether the sign at text[i] ends a value, as it does in "&page=2", "&&" and ";User Id=".
 func startsNextField(text string, i int) bool {
 	rest := text[i+1 : min(len(text), i+1+maxName)]
-	field := rest[:dotted.end(rest, 0)]
-	next := byteAt(rest, len(field))
+	field := rest[:chars.Dotted.End(rest, 0)]
+	next := chars.ByteAt(rest, len(field))
 	switch {
 	case field == "":
 		return next == '&'
 	case next == '=' || next == ':':
-		return randomness(field) < 4*bit
+		return chance.Randomness(field) < 4*chance.Bit
 	}
-	return text[i] == ';' && next == ' ' && randomness(field) < 0
+	return text[i] == ';' && next == ' ' && chance.Randomness(field) < 0
 }
 
 // isExpression reports whether the unquoted value v of the name n is code: a call, an index, a member of something.
 // next is the byte after v.
 func isExpression(v string, next byte, n name) bool {
 	v = strings.TrimLeft(v, "&*!@$-+^")
-	head := v[:word.end(v, 0)]
+	head := v[:chars.Word.End(v, 0)]
 	rest := v[len(head):]
-	opensBracket := oneOf(byteAt(rest, 0), "([{<")
+	opensBracket := chars.OneOf(chars.ByteAt(rest, 0), "([{<")
 	switch {
 	case head == "":
-		return opensBracket && (randomness(v) < 4*bit || strings.HasPrefix(v, "[]"))
-	case randomness(head) >= 6*bit:
+		return opensBracket && (chance.Randomness(v) < 4*chance.Bit || strings.HasPrefix(v, "[]"))
+	case chance.Randomness(head) >= 6*chance.Bit:
 		return false
 	case opensBracket:
-		namedAsInCode := lower.in(n.text) && len(head) > 2
-		endsAsInCode := quote.has(next) || oneOf(v[len(v)-1], "([{)]}")
-		return namedAsInCode || endsAsInCode || randomness(v) < 0
-	case startsWithAny(rest, memberOperators):
+		namedAsInCode := chars.Lower.In(n.text) && len(head) > 2
+		endsAsInCode := chars.Quote.Has(next) || chars.OneOf(v[len(v)-1], "([{)]}")
+		return namedAsInCode || endsAsInCode || chance.Randomness(v) < 0
+	case chars.StartsWithAny(rest, memberOperators):
 		return isMember(v)
 	}
 	return false
@@ -152,15 +155,15 @@ var memberOperators = []string{".", "?.", "!.", "::", ">"}
 
 // isMember tells a member of something, such as config.v2Password, from a password with a dot, such as Summer.2024!.
 func isMember(v string) bool {
-	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r > 0x7f || !alnum.has(byte(r)) }) {
-		if len(part) >= 8 && (isHexKey(part) || randomness(part) >= 8*bit) {
+	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r > 0x7f || !chars.Alnum.Has(byte(r)) }) {
+		if len(part) >= 8 && (chance.IsHexKey(part) || chance.Randomness(part) >= 8*chance.Bit) {
 			return false
 		}
 	}
-	if strings.ContainsAny(v, "([") || lower.has(v[0]) {
+	if strings.ContainsAny(v, "([") || chars.Lower.Has(v[0]) {
 		return true
 	}
-	endsInNumber := digit.at(v, len(strings.TrimRight(v, "!"))-2)
+	endsInNumber := chars.Digit.At(v, len(strings.TrimRight(v, "!"))-2)
 	return !endsInNumber && !strings.ContainsAny(v, "#%@")
 }
 
@@ -172,7 +175,7 @@ func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 	if isTimestamp(v) || saysItIsATest(v) {
 		return false
 	}
-	if space.in(v) {
+	if chars.Space.In(v) {
 		return mayBeChosen(n, v) && isPassphrase(n, v)
 	}
 	if inCode && isVariable(n, v) {
@@ -180,9 +183,9 @@ func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 	}
 	if mayBeChosen(n, v) {
 		// People repeat letters more than generators do.
-		return isPassword(v) && entropy(v) > s.o.ContextMinEntropy-0.5
+		return isPassword(v) && chance.Entropy(v) > s.o.ContextMinEntropy-0.5
 	}
-	if isPublicValue(n, v) || !isASCII(v) || isSampleLogin(decodeText(v)) || entropy(v) <= s.o.ContextMinEntropy {
+	if isPublicValue(n, v) || !isASCII(v) || isSampleLogin(decodeText(v)) || chance.Entropy(v) <= s.o.ContextMinEntropy {
 		return false
 	}
 	return isKey(n, v)
@@ -190,20 +193,20 @@ func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 
 // isVariable reports whether v, the value of n in a program, is the name of a variable.
 func isVariable(n name, v string) bool {
-	isIdentifier := word.all(v) && !digit.has(v[0]) && !strings.Contains(v, "-")
-	if !isIdentifier || isHexKey(v) || randomness(v) >= 6*bit {
+	isIdentifier := chars.Word.All(v) && !chars.Digit.Has(v[0]) && !strings.Contains(v, "-")
+	if !isIdentifier || chance.IsHexKey(v) || chance.Randomness(v) >= 6*chance.Bit {
 		return false
 	}
 	// Words that end in a number of several digits are more like a password than a variable.
-	likePassword := n.strength == password && isChosen(v) && !namesSecret(v) && digit.at(v, len(v)-2)
+	likePassword := n.strength == password && isChosen(v) && !namesSecret(v) && chars.Digit.At(v, len(v)-2)
 	return !likePassword
 }
 
 // mayBeChosen reports whether a person, and not a generator, may have made up the value v of the name n.
 func mayBeChosen(n name, v string) bool {
-	if n.strength == strong && hasSuffixFold(n.text, "secret") {
+	if n.strength == strong && chars.HasSuffixFold(n.text, "secret") {
 		// In "secret: db-login-2", the value only names a secret that is kept elsewhere.
-		isResourceName := lower.in(n.text) && (lower | digit | dash | dot).all(v)
+		isResourceName := chars.Lower.In(n.text) && (chars.Lower | chars.Digit | chars.Dash | chars.Dot).All(v)
 		return !isResourceName
 	}
 	return n.strength == password
@@ -214,74 +217,75 @@ func isPublicValue(n name, v string) bool {
 	if !isPublic(v) {
 		return false
 	}
-	return n.strength == weak || startsWithAny(v, publicMagic) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")
+	return n.strength == weak || chars.StartsWithAny(v, publicMagic) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")
 }
 
 // isKey reports whether v is random enough to be a generated key. How random that is depends on its name n.
 func isKey(n name, v string) bool {
-	nameInCapitals := !lower.in(n.text)
+	nameInCapitals := !chars.Lower.In(n.text)
 	switch {
 	case n.strength == weak:
-		if len(v) < 16 || !(token | equals).all(v) || isPath(v) {
+		if len(v) < 16 || !(chars.Token | chars.Equals).All(v) || isPath(v) {
 			return false
 		}
-		return looksLikeKey(v) || nameInCapitals && len(n.text) > len("keys") && digit.in(v) && isGenerated(v)
-	case digit.all(v):
+		return looksLikeKey(v) || nameInCapitals && len(n.text) > len("keys") && chars.Digit.In(v) && chance.IsGenerated(v)
+	case chars.Digit.All(v):
 		return len(v) >= 16
-	case len(v) >= 20 && alnum.all(v) && digit.in(v) && randomness(v) > -len(v)*bit/3:
+	case len(v) >= 20 && chars.Alnum.All(v) && chars.Digit.In(v) && chance.Randomness(v) > -len(v)*chance.Bit/3:
 		return true
-	case nameInCapitals && isChosen(v) && mixedCase(v) && !namesSecret(v):
+	case nameInCapitals && isChosen(v) && chance.MixedCase(v) && !namesSecret(v):
 		return true
 	}
 	// Without a digit, an abbreviation is too easily taken for chance.
-	return isGenerated(v) && (digit.in(v) || len(v) >= 16 && randomness(v) >= 6*bit)
+	return chance.IsGenerated(v) && (chars.Digit.In(v) || len(v) >= 16 && chance.Randomness(v) >= 6*chance.Bit)
 }
 
 // isPassword reports whether v is more than a plain word, name or number.
 func isPassword(v string) bool {
 	switch {
-	case !letter.in(v):
-		return len(v) >= 8 && digit.all(v) && !isPattern(v)
-	case isChosen(v), len(v) >= 10 && randomness(v) >= 3*bit:
+	case !chars.Letter.In(v):
+		return len(v) >= 8 && chars.Digit.All(v) && !chance.IsPattern(v)
+	case isChosen(v), len(v) >= 10 && chance.Randomness(v) >= 3*chance.Bit:
 		return true
 	}
 	// Several words in a row: correct-horse-battery.
-	return len(v) >= 16 && (lower | dash).all(v) && !strings.Contains(v, "_") && !namesSecret(v)
+	return len(v) >= 16 && (chars.Lower | chars.Dash).All(v) && !strings.Contains(v, "_") && !namesSecret(v)
 }
 
 // isChosen reports whether v has the letters with a digit or a sign that password rules ask for.
 func isChosen(v string) bool {
-	if !letter.in(v) || isVersion(v) {
+	if !chars.Letter.In(v) || isVersion(v) {
 		return false
 	}
-	return digit.in(v) || len(v) >= 8 && strings.ContainsAny(v[1:], "!@#$%^&*") && isASCII(v)
+	return chars.Digit.In(v) || len(v) >= 8 && strings.ContainsAny(v[1:], "!@#$%^&*") && isASCII(v)
 }
 
 // namesSecret reports whether v speaks of a secret, as the name of a variable or a label does.
 func namesSecret(v string) bool {
-	return containsAny(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "credential", "auth")
+	return chars.ContainsAny(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "credential", "auth")
 }
 
 // isTypeOrConstant recognises the words of programs that have digits in them.
 func isTypeOrConstant(v string) bool {
 	if number, ok := strings.CutPrefix(strings.TrimPrefix(v, "-"), "0x"); ok {
-		return len(number) <= 16 && hex.all(number)
+		return len(number) <= 16 && chars.Hex.All(number)
 	}
-	return len(v) < 24 && randomness(v) < 3*bit &&
-		containsAny(strings.ToLower(v), "int8", "int16", "int32", "int64", "utf8", "utf16", "base64", "sha256", "sha512", "bytes32")
+	return len(v) < 24 && chance.Randomness(v) < 3*chance.Bit &&
+		chars.ContainsAny(strings.ToLower(v), "int8", "int16", "int32", "int64", "utf8", "utf16", "base64", "sha256", "sha512", "bytes32")
 }
 
 func isVersion(v string) bool {
 	v = strings.TrimLeft(v, "^~>=<v")
-	i := digit.end(v, 0)
-	return i > 0 && byteAt(v, i) == '.' && (digit.at(v, i+1) || byteAt(v, i+1) == 'x') && byteAt(v, alnum.end(v, i+1)) == '.'
+	i := chars.Digit.End(v, 0)
+	hasMinor := chars.ByteAt(v, i) == '.' && (chars.Digit.At(v, i+1) || chars.ByteAt(v, i+1) == 'x')
+	return i > 0 && hasMinor && chars.ByteAt(v, chars.Alnum.End(v, i+1)) == '.'
 }
 
 // isTimestamp reports whether v is a date and a time, as in a list of secrets that gives only their names.
 func isTimestamp(v string) bool {
 	date, clock, _ := strings.Cut(strings.TrimSuffix(v, "Z"), "T")
-	isDate := len(date) == len("2006-01-02") && date[4] == '-' && date[7] == '-' && (digit | dash).all(date)
-	return isDate && byteAt(clock, 2) == ':' && (digit | colon | dot | dash | plus).all(clock)
+	isDate := len(date) == len("2006-01-02") && date[4] == '-' && date[7] == '-' && (chars.Digit | chars.Dash).All(date)
+	return isDate && chars.ByteAt(clock, 2) == ':' && (chars.Digit | chars.Colon | chars.Dot | chars.Dash | chars.Plus).All(clock)
 }
 
 func isASCII(v string) bool {
@@ -295,25 +299,25 @@ func isASCII(v string) bool {
 
 // isReference reports whether v is a variable or a template that stands for the value.
 func isReference(v string) bool {
-	if containsAny(v, "${", "{{", "\x00", `\x`) || strings.HasPrefix(v, "$(") {
+	if chars.ContainsAny(v, "${", "{{", "\x00", `\x`) || strings.HasPrefix(v, "$(") {
 		return true
 	}
-	if v[0] == '<' && (strings.Contains(v, ">") || randomness(v) < 0) {
+	if v[0] == '<' && (strings.Contains(v, ">") || chance.Randomness(v) < 0) {
 		return true
 	}
-	if oneOf(v[0], "$%{@:[") && isVariableName(strings.Trim(v, "$%{}@:[]()")) {
+	if chars.OneOf(v[0], "$%{@:[") && isVariableName(strings.Trim(v, "$%{}@:[]()")) {
 		return true
 	}
 	// A generated password may have these signs in it too.
-	return containsAny(v, "$(", "#{", "%(", "%s", "%v", "%d", "%q", "{0}", "{}") && randomness(v) < 3*bit
+	return chars.ContainsAny(v, "$(", "#{", "%(", "%s", "%v", "%d", "%q", "{0}", "{}") && chance.Randomness(v) < 3*chance.Bit
 }
 
 // isVariableName reports whether s, which follows a sign such as $ or %, is a name and not the rest of a password.
 func isVariableName(s string) bool {
-	if !(dotted | colon).all(s) {
+	if !(chars.Dotted | chars.Colon).All(s) {
 		return false
 	}
-	return !lower.in(s) || !upper.in(s) && !digit.in(s) || randomness(s) < 0
+	return !chars.Lower.In(s) || !chars.Upper.In(s) && !chars.Digit.In(s) || chance.Randomness(s) < 0
 }
 
 // locationPrefixes start a path, or a reference to a store of secrets.
@@ -322,17 +326,17 @@ var locationPrefixes = []string{"./", "../", "~/", "arn:", "vault:", "env:", "fi
 // isLocation reports whether v says where the secret is kept.
 func isLocation(v string) bool {
 	hasDrive := len(v) > 3 && v[1] == ':' && v[2] == '\\'
-	if hasDrive || strings.Contains(v, "://") || startsWithAny(v, locationPrefixes) {
+	if hasDrive || strings.Contains(v, "://") || chars.StartsWithAny(v, locationPrefixes) {
 		return true
 	}
-	if !token.all(v) || !isPath(v) {
+	if !chars.Token.All(v) || !isPath(v) {
 		return false
 	}
 	if v[0] == '/' {
 		return true
 	}
 	// A relative path is made of words. If it ends in a digit, as passwords do, it also needs two slashes.
-	return randomness(v) < 0 && (!digit.at(v, len(v)-1) || strings.Count(v, "/") >= 2)
+	return chance.Randomness(v) < 0 && (!chars.Digit.At(v, len(v)-1) || strings.Count(v, "/") >= 2)
 }
 
 // sampleWords give away a value that documentation made up.
@@ -357,5 +361,5 @@ func isSample(v string) bool {
 	}
 	v = strings.ToLower(v)
 	stem := strings.ReplaceAll(strings.TrimRight(v, "123456!_-"), " ", "")
-	return containsAny(v, sampleWords...) || len(stem) <= 16 && slices.Contains(stockWords, stem)
+	return chars.ContainsAny(v, sampleWords...) || len(stem) <= 16 && slices.Contains(stockWords, stem)
 }

@@ -4,6 +4,8 @@ import (
 	"sort"
 	"strings"
 
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
 	"downshift/pkg/secrets/internal/keyformat"
 )
 
@@ -27,7 +29,7 @@ func (s *scanner) findVendors(start, end int) bool {
 		s.findWebhook(start, end)
 	}
 	for i := start; i+minToken <= end; i++ {
-		midWord := i > start && alnum.has(text[i-1])
+		midWord := i > start && chars.Alnum.Has(text[i-1])
 		if midWord && !isAfterEscape(text, start, i) && !s.followsColourCode(i) {
 			continue
 		}
@@ -58,9 +60,9 @@ func prefixMayBeChance(v keyformat.Vendor, previous byte, runLength int) bool {
 	switch {
 	case len(v.Prefix) > 4:
 		return false
-	case dash.has(previous):
+	case chars.Dash.Has(previous):
 		return len(v.Prefix) < 4 || runLength > maxToken
-	case plus.has(previous) && alnum.all(v.Prefix):
+	case chars.Plus.Has(previous) && chars.Alnum.All(v.Prefix):
 		return len(v.Prefix) < 4 || runLength > 60
 	}
 	return false
@@ -70,9 +72,9 @@ func prefixMayBeChance(v keyformat.Vendor, previous byte, runLength int) bool {
 func isAfterEscape(text string, start, i int) bool {
 	switch i - start {
 	case len("3D"):
-		return byteAt(text, start-1) == '%'
+		return chars.ByteAt(text, start-1) == '%'
 	case len("x3d"):
-		return byteAt(text, start-1) == '\\' && text[start] == 'x'
+		return chars.ByteAt(text, start-1) == '\\' && text[start] == 'x'
 	}
 	return false
 }
@@ -81,14 +83,14 @@ func isAfterEscape(text string, start, i int) bool {
 func matchKey(v keyformat.Vendor, text string, start int) (int, bool) {
 	from := start + len(v.Prefix)
 	read := v.Body.End(text, from)
-	end := max(from, dot.start(text, read))
-	if alnum.at(text, end) || !isKeyBody(v, text[from:end]) {
+	end := max(from, chars.Dot.Start(text, read))
+	if chars.Alnum.At(text, end) || !isKeyBody(v, text[from:end]) {
 		return read, false
 	}
 	// A vendor may have lengthened its keys with characters that the table does not know of.
-	for (dash | dot).at(text, end) {
-		next := alnum.end(text, end+1)
-		if piece := text[end+1 : next]; len(piece) < 6 || !isGenerated(piece) {
+	for (chars.Dash | chars.Dot).At(text, end) {
+		next := chars.Alnum.End(text, end+1)
+		if piece := text[end+1 : next]; len(piece) < 6 || !chance.IsGenerated(piece) {
 			break
 		}
 		end = next
@@ -101,7 +103,7 @@ func isKeyBody(v keyformat.Vendor, body string) bool {
 	if len(body) < v.Min {
 		return false
 	}
-	isWords := randomness(body) < -len(body)*bit*2/5 && !isHexKey(body)
+	isWords := chance.Randomness(body) < -len(body)*chance.Bit*2/5 && !chance.IsHexKey(body)
 	if isWords || isSample(body) {
 		return false
 	}
@@ -109,7 +111,7 @@ func isKeyBody(v keyformat.Vendor, body string) bool {
 		return isJWT(body)
 	}
 	// Little but its length tells a key such as AWS's from other text in capitals.
-	allCapitals := alnum.all(v.Prefix) && !lower.in(string(v.Body))
+	allCapitals := chars.Alnum.All(v.Prefix) && !chars.Lower.In(string(v.Body))
 	return !allCapitals || len(body) <= v.Min+4
 }
 
@@ -130,12 +132,12 @@ func (s *scanner) findMarked(start, end int) {
 		i += from
 		tail := i + len(m.Mark)
 		first := m.Head.Start(text, i)
-		last := dot.start(text, m.Tail.End(text, tail))
-		if i-first < m.MinHead || last-tail < m.MinTail || alnum.at(text, last) {
+		last := chars.Dot.Start(text, m.Tail.End(text, tail))
+		if i-first < m.MinHead || last-tail < m.MinTail || chars.Alnum.At(text, last) {
 			continue
 		}
 		key := text[first:last]
-		if (isGenerated(key) || isHexKey(text[first:i])) && !isSample(key) {
+		if (chance.IsGenerated(key) || chance.IsHexKey(text[first:i])) && !isSample(key) {
 			s.claim(first, last, Secret)
 		}
 	}
@@ -144,7 +146,7 @@ func (s *scanner) findMarked(start, end int) {
 // findWebhook claims the path of a URL that is itself the credential. The host stays in sight.
 func (s *scanner) findWebhook(start, end int) {
 	run := s.text[start:end]
-	if !strings.Contains(run, "/") || !digit.in(run) && !upper.in(run) { // isRandomPath would refuse every part of it
+	if !strings.Contains(run, "/") || !chars.Digit.In(run) && !chars.Upper.In(run) { // isRandomPath would refuse every part of it
 		return
 	}
 	for _, w := range keyformat.Webhooks {
@@ -153,7 +155,7 @@ func (s *scanner) findWebhook(start, end int) {
 			continue
 		}
 		from := start + i + len(w.Prefix)
-		to := (word | plus | atSign).end(s.text[:min(len(s.text), from+maxToken)], from)
+		to := (chars.Word | chars.Plus | chars.AtSign).End(s.text[:min(len(s.text), from+maxToken)], from)
 		if isRandomPath(s.text[from:to]) {
 			s.claim(from, to, Secret)
 		}
@@ -161,9 +163,9 @@ func (s *scanner) findWebhook(start, end int) {
 }
 
 func isRandomPath(path string) bool {
-	hasVariety := digit.in(path) || mixedCase(path)
+	hasVariety := chars.Digit.In(path) || chance.MixedCase(path)
 	if len(path) < 12 || !hasVariety || isSample(path) {
 		return false
 	}
-	return isGenerated(path) || isGenerated(path[strings.LastIndexByte(path, '/')+1:])
+	return chance.IsGenerated(path) || chance.IsGenerated(path[strings.LastIndexByte(path, '/')+1:])
 }

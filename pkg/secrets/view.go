@@ -4,12 +4,11 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 const (
-	esc = 0x1b
-	// hidden stands in a view for a placeholder, or for a value already found.
-	hidden = 0x00
 	// foreign stands for an escaped character that no rule cares about.
 	foreign = 0x80
 	// separator stands for a NUL between two fields, as in the output of env -0. Like a NUL, it ends a value even in quotes.
@@ -28,11 +27,11 @@ type span struct{ start, end int32 }
 
 // read makes v the view of line, whose bytes have the classes in seen.
 // The masks are places in line, in order, that the view shows as hidden.
-func (v *view) read(line string, seen class, masks []Match) {
+func (v *view) read(line string, seen chars.Class, masks []Match) {
 	v.text = line
 	v.source = v.source[:0]
-	if seen&special == 0 && len(masks) == 0 {
-		mayHavePlaceholder := seen&dash != 0 && strings.Contains(line, placeholderOpen)
+	if seen&chars.Special == 0 && len(masks) == 0 {
+		mayHavePlaceholder := seen&chars.Dash != 0 && strings.Contains(line, placeholderOpen)
 		if !mayHavePlaceholder {
 			return
 		}
@@ -43,13 +42,13 @@ func (v *view) read(line string, seen class, masks []Match) {
 		b, n := line[i], 1 // the next byte of the view, and how many bytes of the line it stands for
 		switch {
 		case len(masks) > 0 && masks[0].Start <= i:
-			b, n = hidden, masks[0].End-i
+			b, n = chars.Hidden, masks[0].End-i
 			masks = masks[1:]
 		case b == '[':
 			if _, size := leadingPlaceholder(line[i:]); size > 0 {
-				b, n = hidden, size
+				b, n = chars.Hidden, size
 			}
-		case special.has(b):
+		case chars.Special.Has(b):
 			if size := colourCode(line[i:]); size > 0 {
 				i += size
 				continue
@@ -89,7 +88,7 @@ func backslashes(s string) int { return len(s) - len(strings.TrimLeft(s, `\`)) }
 // escaped, that s starts with, or 0.
 func colourCode(s string) int {
 	i := 1
-	if s[0] != esc {
+	if s[0] != chars.Esc {
 		i = backslashes(s)
 		n := 0
 		for _, spelling := range [...]string{"u001b", "u001B", "x1b", "x1B", "033", "e"} {
@@ -105,14 +104,14 @@ func colourCode(s string) int {
 	if strings.HasPrefix(s[i:], "(B") { // tput sgr0
 		return i + 2
 	}
-	if byteAt(s, i) != '[' {
+	if chars.ByteAt(s, i) != '[' {
 		return 0
 	}
 	i++
-	for i < len(s) && oneOf(s[i], "0123456789;:?") {
+	for i < len(s) && chars.OneOf(s[i], "0123456789;:?") {
 		i++
 	}
-	if _, n := leadingPlaceholder(s[i-1:]); n > 0 || !letter.at(s, i) {
+	if _, n := leadingPlaceholder(s[i-1:]); n > 0 || !chars.Letter.At(s, i) {
 		return 0
 	}
 	return i + 1
@@ -128,7 +127,7 @@ func unescape(s string) (byte, int) {
 	if n == 0 {
 		return foreign, 1
 	}
-	switch b := byteAt(s, n); b {
+	switch b := chars.ByteAt(s, n); b {
 	case '"', '\'':
 		// A quote has 1, 3, 7 or 15 backslashes of its own, by its depth. Any others are an escaped backslash before it.
 		if own := 1<<bits.TrailingZeros(^uint(n)) - 1; own < n {
@@ -149,7 +148,7 @@ func unescape(s string) (byte, int) {
 		if strings.HasPrefix(s[n-1:], escapedNUL) {
 			return separator, n + 5
 		}
-		if len(s) >= n+5 && hex.all(s[n+1:n+5]) {
+		if len(s) >= n+5 && chars.Hex.All(s[n+1:n+5]) {
 			if r, _ := strconv.ParseUint(s[n+1:n+5], 16, 16); r >= ' ' && r < 0x7f {
 				return byte(r), n + 5
 			}

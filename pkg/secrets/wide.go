@@ -3,6 +3,8 @@ package secrets
 import (
 	"strings"
 	"unicode/utf8"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 // narrowed returns l without the NULs that UTF-16, in either byte order, puts beside each ASCII character.
 // No byte order mark is needed, because output is often cut, or follows text in another encoding.
 func (l line) narrowed() (line, offsets) {
-	if l.seen&special == 0 || !isWide(l.text) {
+	if l.seen&chars.Special == 0 || !isWide(l.text) {
 		return l, nil
 	}
 	narrow := line{size: l.size}
@@ -33,7 +35,7 @@ func (l line) narrowed() (line, offsets) {
 		text.WriteString(l.text[at:end])
 		for i := at; i < end; i++ {
 			places = append(places, int32(i))
-			narrow.seen |= classes[l.text[i]]
+			narrow.seen |= chars.Classes[l.text[i]]
 		}
 		at = next
 	}
@@ -53,7 +55,7 @@ func (o offsets) locate(start, end int) (int, int) {
 }
 
 func isWide(text string) bool {
-	if !containsAny(text, "\x00", escapedNUL) {
+	if !chars.ContainsAny(text, "\x00", escapedNUL) {
 		return false
 	}
 	for inARow := 0; text != ""; {

@@ -1,27 +1,32 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
+)
 
 // afterTag reads <name>value</name>, whose value or closing tag may be on a later line. The > is at text[i].
 func (s *scanner) afterTag(i int) {
 	if n := openingTag(s.text, i, s.previous); n.strength != unnamed {
-		s.element(n, space.end(s.text, i+1))
+		s.element(n, chars.Space.End(s.text, i+1))
 	}
 }
 
 // afterTagAbove reads the line after one that ends in an opening tag.
 func (s *scanner) afterTagAbove() {
-	end := space.start(s.previous, len(s.previous)) - 1
-	if byteAt(s.previous, end) != '>' {
+	end := chars.Space.Start(s.previous, len(s.previous)) - 1
+	if chars.ByteAt(s.previous, end) != '>' {
 		return
 	}
 	n := openingTag(s.previous, end, "")
 	if n.strength == unnamed {
 		return
 	}
-	at := space.end(s.text, 0)
-	if afterNumber := digit.end(s.text, at); space.at(s.text, afterNumber) && space.end(s.text, afterNumber) < len(s.text) {
-		at = space.end(s.text, afterNumber) // the number of the line
+	at := chars.Space.End(s.text, 0)
+	if afterNumber := chars.Digit.End(s.text, at); chars.Space.At(s.text, afterNumber) && chars.Space.End(s.text, afterNumber) < len(s.text) {
+		at = chars.Space.End(s.text, afterNumber) // the number of the line
 	}
 	s.element(n, at)
 }
@@ -33,19 +38,19 @@ func (s *scanner) element(n name, at int) {
 	if strings.HasPrefix(text[at:], dataOpen) {
 		at += len(dataOpen)
 		v, _, closed := strings.Cut(text[at:min(len(text), at+maxToken)], dataClose)
-		if closed && !quote.in(v) && s.isSecret(n, v, false) {
+		if closed && !chars.Quote.In(v) && s.isSecret(n, v, false) {
 			s.claim(at, at+len(v), Secret)
 		}
 		return
 	}
 	end := at
-	for end < len(text) && !oneOf(text[end], "<>\" \t\r") {
+	for end < len(text) && !chars.OneOf(text[end], "<>\" \t\r") {
 		end++
 	}
-	v, rest := text[at:end], text[space.end(text, end):]
+	v, rest := text[at:end], text[chars.Space.End(text, end):]
 	// Without a closing tag this may be code, such as List<Token> tokens2.
-	unclosed := rest == "" && v != "" && !isExpression(v, ' ', n) && !oneOf(v[len(v)-1], `;,\`)
-	if (unclosed || strings.HasPrefix(rest, "</")) && s.isSecret(n, v, unclosed && randomness(v) < 0) {
+	unclosed := rest == "" && v != "" && !isExpression(v, ' ', n) && !chars.OneOf(v[len(v)-1], `;,\`)
+	if (unclosed || strings.HasPrefix(rest, "</")) && s.isSecret(n, v, unclosed && chance.Randomness(v) < 0) {
 		s.claim(at, end, Secret)
 	}
 }
@@ -53,28 +58,28 @@ func (s *scanner) element(n name, at int) {
 // openingTag returns the name of the element whose opening tag ends at text[i]. A <value> or a <string> takes its name
 // from the element before it, as in a property list, and that may be in the line above.
 func openingTag(text string, i int, above string) name {
-	if quote.at(text, i-1) { // the tag has attributes
-		lead := before(text, i, 2*maxName)
+	if chars.Quote.At(text, i-1) { // the tag has attributes
+		lead := chars.Before(text, i, 2*maxName)
 		open := strings.LastIndexByte(lead, '<')
 		if open < 0 {
 			return name{}
 		}
-		i -= len(lead) - (word|colon).end(lead, open+1)
+		i -= len(lead) - (chars.Word|chars.Colon).End(lead, open+1)
 	}
-	if !alnum.at(text, i-1) {
+	if !chars.Alnum.At(text, i-1) {
 		return name{}
 	}
 	n := nameEndingAt(text, i)
 	open := i - len(n.text) - 1
-	if !oneOf(byteAt(text, open), "<:") {
+	if !chars.OneOf(chars.ByteAt(text, open), "<:") {
 		return name{}
 	}
 	if n.text != "value" && n.text != "string" {
 		return n
 	}
-	lead := before(text, open, 2*maxName)
-	if !letter.in(lead) {
-		lead = before(above, len(above), 2*maxName)
+	lead := chars.Before(text, open, 2*maxName)
+	if !chars.Letter.In(lead) {
+		lead = chars.Before(above, len(above), 2*maxName)
 	}
 	lead = strings.TrimRight(lead, " \t\r")
 	if !strings.HasSuffix(lead, "</key>") && !strings.HasSuffix(lead, "</name>") {

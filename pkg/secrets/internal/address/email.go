@@ -1,8 +1,10 @@
-package secrets
+package address
 
 import (
 	"slices"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
 // topLevelDomains are those of more than two letters that mail commonly goes to.
@@ -44,58 +46,32 @@ var (
 	pluginCommands = []string{"plugin install ", "plugin uninstall ", "plugin enable ", "plugin disable ", "plugin update "}
 )
 
-// findEmails claims the addresses of people.
-func (s *scanner) findEmails() {
-	text := s.text
-	for at := 0; ; at++ {
-		i := strings.IndexByte(text[at:], '@')
-		if i < 0 {
-			return
-		}
-		at += i
-		start := at
-		for start > 0 && inLocalPart(text, start-1) {
-			start--
-		}
-		for start < at && !alnum.has(text[start]) {
-			start++
-		}
-		end := at + 1
-		for inDomain(text, end) {
-			end++
-		}
-		if start < at && at-start <= 64 && isMailbox(text[start:at], text[at+1:end]) && !isLogin(text, start, end) {
-			s.claim(start, end, Email)
-		}
-	}
-}
-
-// inLocalPart reports whether text[i] can belong to the part of an address before the @.
-func inLocalPart(text string, i int) bool {
+// InLocalPart reports whether text[i] can belong to the part of an address before the @.
+func InLocalPart(text string, i int) bool {
 	if text[i] == '\'' { // only in a name such as o'brien or d'arcy; any other is a quote
-		return oneOf(byteAt(text, i-1), "oOdD") && !letter.at(text, i-2) && letter.at(text, i+1)
+		return chars.OneOf(chars.ByteAt(text, i-1), "oOdD") && !chars.Letter.At(text, i-2) && chars.Letter.At(text, i+1)
 	}
-	return word.has(text[i]) || oneOf(text[i], ".+%")
+	return chars.Word.Has(text[i]) || chars.OneOf(text[i], ".+%")
 }
 
-// inDomain reports whether text[i] can belong to a domain. A dot or a dash does only if more of the domain follows.
-func inDomain(text string, i int) bool {
-	if !oneOf(byteAt(text, i), ".-") {
-		return alnum.at(text, i)
+// InDomain reports whether text[i] can belong to a domain. A dot or a dash does only if more of the domain follows.
+func InDomain(text string, i int) bool {
+	if !chars.OneOf(chars.ByteAt(text, i), ".-") {
+		return chars.Alnum.At(text, i)
 	}
-	return alnum.at(text, i+1) || byteAt(text, i+1) == '-' && alnum.at(text, i+2)
+	return chars.Alnum.At(text, i+1) || chars.ByteAt(text, i+1) == '-' && chars.Alnum.At(text, i+2)
 }
 
 // isTopLevelDomain reports whether an ending, in lower case, is one that mail goes to.
 func isTopLevelDomain(top string) bool {
 	if len(top) == 2 {
-		return letter.all(top) && !slices.Contains(notCountries, top)
+		return chars.Letter.All(top) && !slices.Contains(notCountries, top)
 	}
-	return letter.all(top) && slices.Contains(topLevelDomains, top)
+	return chars.Letter.All(top) && slices.Contains(topLevelDomains, top)
 }
 
-// isMailbox reports whether local@domain could be a person's address.
-func isMailbox(local, domain string) bool {
+// IsMailbox reports whether local@domain could be a person's address.
+func IsMailbox(local, domain string) bool {
 	last := strings.LastIndexByte(domain, '.')
 	if last <= 0 {
 		return false
@@ -109,19 +85,19 @@ func isMailbox(local, domain string) bool {
 			return false
 		}
 	}
-	return !slices.Contains(notPeople, local) && !containsAny(local, "noreply", "no-reply", "no_reply", "donotreply", "do-not-reply")
+	return !slices.Contains(notPeople, local) && !chars.ContainsAny(local, "noreply", "no-reply", "no_reply", "donotreply", "do-not-reply")
 }
 
-// isLogin reports whether text[start:end] is a user at a host in a URL, a remote or a command, or is code or a plugin.
-func isLogin(text string, start, end int) bool {
-	lead := before(text, start, 80)
+// IsLogin reports whether text[start:end] is a user at a host in a URL, a remote or a command, or is code or a plugin.
+func IsLogin(text string, start, end int) bool {
+	lead := chars.Before(text, start, 80)
 	field := lead[strings.LastIndexAny(lead, " \t\"'<(,")+1:]
 	if _, authority, ok := strings.Cut(field, "://"); ok && !strings.ContainsAny(authority, "/?") {
 		return true
 	}
-	next := byteAt(text, end)
+	next := chars.ByteAt(text, end)
 	isCode := next == '(' || next == '_'
-	hasRemotePath := next == ':' && (byteAt(text, end+1) == '~' || byteAt(text, word.end(text, end+1)) == '/')
+	hasRemotePath := next == ':' && (chars.ByteAt(text, end+1) == '~' || chars.ByteAt(text, chars.Word.End(text, end+1)) == '/')
 	isPlugin := slices.ContainsFunc(pluginCommands, func(c string) bool { return strings.HasSuffix(lead, c) })
 	if isCode || hasRemotePath || isPlugin {
 		return true

@@ -1,12 +1,15 @@
-package secrets
+// Package chance tells text that was drawn at random from text that is made of words.
+package chance
 
 import (
 	"math"
 	"strings"
+
+	"downshift/pkg/secrets/internal/chars"
 )
 
-// bit is one bit of evidence in the result of randomness, which counts in tenths of a bit.
-const bit = 10
+// Bit is one bit of evidence in the result of randomness, which counts in tenths of a bit.
+const Bit = 10
 
 // followers lists, for each letter, the letters that commonly follow it in
 // English words and in the names that programmers make of them.
@@ -39,11 +42,11 @@ var followers = [26]string{
 	"ae",                    // z
 }
 
-// randomness returns roughly the log of the odds that s was drawn at random rather
+// Randomness returns roughly the log of the odds that s was drawn at random rather
 // than made of words. Entropy cannot tell the two apart: a long identifier has as
 // many different characters as a key. A random character adds about one bit,
 // and a character of a name takes one away.
-func randomness(s string) int {
+func Randomness(s string) int {
 	sum := 0
 	for i := 1; i < len(s); i++ {
 		sum += pairOdds(s[i-1], s[i])
@@ -54,24 +57,24 @@ func randomness(s string) int {
 // pairOdds returns what two neighbouring bytes add to the randomness of a text.
 func pairOdds(a, b byte) int {
 	switch {
-	case !alnum.has(a) || !alnum.has(b):
+	case !chars.Alnum.Has(a) || !chars.Alnum.Has(b):
 		return 0
-	case digit.has(a) && digit.has(b):
+	case chars.Digit.Has(a) && chars.Digit.Has(b):
 		return -5
-	case digit.has(a) && upper.has(b):
+	case chars.Digit.Has(a) && chars.Upper.Has(b):
 		return 5
-	case upper.has(a) && digit.has(b):
+	case chars.Upper.Has(a) && chars.Digit.Has(b):
 		return 11
-	case digit.has(a) || digit.has(b):
+	case chars.Digit.Has(a) || chars.Digit.Has(b):
 		return 17
-	case lower.has(a) && upper.has(b):
+	case chars.Lower.Has(a) && chars.Upper.Has(b):
 		return 13
 	}
-	common := oneOf(lowerCase(b), followers[lowerCase(a)-'a'])
+	common := chars.OneOf(chars.LowerCase(b), followers[chars.LowerCase(a)-'a'])
 	switch {
-	case upper.has(b) && common:
+	case chars.Upper.Has(b) && common:
 		return -6
-	case upper.has(b): // acronyms follow no spelling
+	case chars.Upper.Has(b): // acronyms follow no spelling
 		return 9
 	case common:
 		return -18
@@ -80,8 +83,8 @@ func pairOdds(a, b byte) int {
 	}
 }
 
-// entropy returns the Shannon entropy of s in bits a character.
-func entropy(s string) float64 {
+// Entropy returns the Shannon entropy of s in bits a character.
+func Entropy(s string) float64 {
 	var counts [256]int32
 	for i := range len(s) {
 		counts[s[i]]++
@@ -97,10 +100,11 @@ func entropy(s string) float64 {
 	return sum
 }
 
-func mixedCase(s string) bool { return lower.in(s) && upper.in(s) }
+// MixedCase reports whether s has letters of both cases.
+func MixedCase(s string) bool { return chars.Lower.In(s) && chars.Upper.In(s) }
 
-// isPattern reports whether s is largely runs such as "abcd" or "AAAA": an alphabet or a table.
-func isPattern(s string) bool {
+// IsPattern reports whether s is largely runs such as "abcd" or "AAAA": an alphabet or a table.
+func IsPattern(s string) bool {
 	n := 0
 	for i := 2; i < len(s); i++ {
 		step := s[i] - s[i-1]
@@ -113,24 +117,24 @@ func isPattern(s string) bool {
 	return n*3 > len(s)
 }
 
-// isHexKey reports whether s is 16 or more hex digits, perhaps in groups as in a UUID.
-func isHexKey(s string) bool {
+// IsHexKey reports whether s is 16 or more hex digits, perhaps in groups as in a UUID.
+func IsHexKey(s string) bool {
 	s = strings.TrimPrefix(s, "0x")
-	return len(s) >= 16 && (hex | dash).all(s) && digit.in(s) && letter.in(s)
+	return len(s) >= 16 && (chars.Hex | chars.Dash).All(s) && chars.Digit.In(s) && chars.Letter.In(s)
 }
 
-// isGenerated reports whether s, which something else already suggests is a key,
+// IsGenerated reports whether s, which something else already suggests is a key,
 // is more likely random than words.
-func isGenerated(s string) bool {
-	return isHexKey(s) || isHexKey(core(s)) || randomness(s) >= 2*bit || len(s) >= 16 && randomness(core(s)) >= 6*bit
+func IsGenerated(s string) bool {
+	return IsHexKey(s) || IsHexKey(Core(s)) || Randomness(s) >= 2*Bit || len(s) >= 16 && Randomness(Core(s)) >= 6*Bit
 }
 
-// core returns s without the words and numbers that punctuation joins to either end of it.
-func core(s string) string {
-	for i := alnum.end(s, 0); i < len(s) && isPlainPiece(s[:i]); i = alnum.end(s, 0) {
+// Core returns s without the words and numbers that punctuation joins to either end of it.
+func Core(s string) string {
+	for i := chars.Alnum.End(s, 0); i < len(s) && isPlainPiece(s[:i]); i = chars.Alnum.End(s, 0) {
 		s = s[i+1:]
 	}
-	for i := alnum.start(s, len(s)); i > 0 && isPlainPiece(s[i:]); i = alnum.start(s, len(s)) {
+	for i := chars.Alnum.Start(s, len(s)); i > 0 && isPlainPiece(s[i:]); i = chars.Alnum.Start(s, len(s)) {
 		s = s[:i-1]
 	}
 	return s
@@ -138,9 +142,9 @@ func core(s string) string {
 
 // isPlainPiece reports whether some letters and digits are a number or a word, or too few to tell.
 func isPlainPiece(piece string) bool {
-	if len(piece) <= 2 || digit.all(piece) {
+	if len(piece) <= 2 || chars.Digit.All(piece) {
 		return true
 	}
-	oneWord := len(piece) < 16 && letter.all(piece) && (lower.all(piece[1:]) || upper.all(piece))
-	return oneWord || randomness(piece) < -3*bit
+	oneWord := len(piece) < 16 && chars.Letter.All(piece) && (chars.Lower.All(piece[1:]) || chars.Upper.All(piece))
+	return oneWord || Randomness(piece) < -3*Bit
 }

@@ -1,0 +1,55 @@
+package secrets
+
+import (
+	"strings"
+
+	"downshift/pkg/secrets/internal/chance"
+	"downshift/pkg/secrets/internal/chars"
+)
+
+// A Likeness says how much a value, with nothing beside it, looks like a secret. It is for a caller that knows where
+// the value came from, and so how much likeness to ask for.
+type Likeness int
+
+// The likenesses, from the least to the most.
+const (
+	// Unlike is a message, a path, a sample, or something too short to hide.
+	Unlike Likeness = iota
+	// Words is a plain word or a phrase.
+	Words
+	// Chosen is what people choose as a password, such as a word with a number.
+	Chosen
+	// Generated is long and random.
+	Generated
+)
+
+// LikenessOf judges a value.
+func LikenessOf(v string) Likeness {
+	const minGenerated = 12
+	if len(v) < minValue || len(Placeholders(v)) > 0 || isLocation(v) || saysItIsATest(v) {
+		return Unlike
+	}
+	if chars.Space.In(v) {
+		if isPassphrase(name{text: "password", strength: password}, v) && strings.Count(v, " ") > 1 {
+			return Words
+		}
+		return Unlike
+	}
+	if len(v) >= minGenerated && (chance.IsHexKey(v) || chance.Randomness(v) >= 6*chance.Bit) {
+		return Generated
+	}
+	isVariable := (chars.Upper | chars.Dash).All(v) && strings.Contains(v, "_")
+	switch {
+	case isVariable, isReference(v), isSample(v), isTimestamp(v), isVersion(v), !chars.Alnum.In(v):
+		return Unlike
+	case isPassword(v):
+		return Chosen
+	}
+	return Words
+}
+
+// IsSecretName reports whether the name of a variable, a field or a file says that it holds a secret, as DB_PASSWORD does.
+func IsSecretName(identifier string) bool {
+	identifier = strings.ReplaceAll(identifier, ".", "_")
+	return nameEndingAt(identifier, len(identifier)).strength > weak
+}
