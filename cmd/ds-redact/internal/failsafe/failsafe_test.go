@@ -71,6 +71,7 @@ func (c *trial) run(t *testing.T) {
 		}
 		runner.Limits.Bytes = 1 << 20
 		Run(runner, c.decide)
+		time.Sleep(time.Hour) // the process does not end here, so the deadline's goroutine must
 	})
 	logs, _ := filepath.Glob(filepath.Join(home, "events-*"))
 	for _, path := range logs {
