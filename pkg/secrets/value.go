@@ -21,7 +21,7 @@ func (s *scanner) value(n name, at int, inCode bool) int {
 		return phraseEnd
 	}
 	v := text[start:end]
-	expression := bare && isExpression(v, chars.ByteAt(text, end), n)
+	expression := bare && isExpression(v, chars.ByteAt(text, end), n) && !isUndecoded(v)
 	if !expression && s.isSecret(n, v, inCode && bare) {
 		s.claim(start, end, Secret)
 		return end
@@ -31,6 +31,9 @@ func (s *scanner) value(n name, at int, inCode bool) int {
 	}
 	return at
 }
+
+// isUndecoded reports whether v has bytes that are not UTF-8. In UTF-16 half of a letter can look like a bracket.
+func isUndecoded(v string) bool { return strings.ContainsRune(v, '\ufffd') }
 
 // valueAt returns the place of the value at text[at], without its quotes and without a scheme such as "Bearer".
 // The value is bare if it has neither.

@@ -2,15 +2,31 @@ package hide
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"downshift/pkg/secrets"
 )
 
 // narrow returns a value without the NULs that UTF-16 puts between its characters, raw or as JSON spells them.
-// So a value has one placeholder in every encoding.
+// So a value has one placeholder in every encoding. One that is not ASCII stays as it is, and is then [Garbled].
 func narrow(value string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(value, "\x00", ""), `\u0000`, "")
+	raw := strings.ReplaceAll(value, `\u0000`, "\x00")
+	if !strings.Contains(raw, "\x00") {
+		return value
+	}
+	for character := range strings.SplitSeq(raw, "\x00") {
+		isASCII := len(character) == 1 && character[0] < utf8.RuneSelf
+		isEscape := raw != value && len(character) == 2 && character[0] == '\\'
+		if !isASCII && !isEscape {
+			return raw
+		}
+	}
+	return strings.ReplaceAll(raw, "\x00", "")
 }
+
+// Garbled reports whether a value came from text in another encoding than UTF-8 and is not ASCII. A client replaces
+// the bytes that it cannot decode, so the real value is not known and must not be restored.
+func Garbled(value string) bool { return strings.ContainsAny(value, "\x00\ufffd") }
 
 // encodedLike returns the placeholder in UTF-16 if the value that it replaces is, so that the text around it stays readable.
 // A value runs from its first character to its last, so the NULs at its ends, which tell the byte order, are not replaced.

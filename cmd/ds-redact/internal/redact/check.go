@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-redact/internal/hide"
 	"downshift/cmd/ds-redact/internal/restore"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
@@ -44,6 +45,9 @@ func (c pendingCall) whyNotRestore() string {
 	case stageOf(c.Event) == pluginOnce && c.Tool.Reach == hook.Servers:
 		// The input that such a client sends to an MCP server is also the one that the model reads later.
 		return "it has a placeholder, which cannot be restored for such a tool in this client."
+	case slices.ContainsFunc(c.known, c.isGarbled):
+		return "it has a placeholder whose value was read from text that is not UTF-8, and would be restored wrongly. " +
+			"Convert that text first, as with iconv -f UTF-16 -t UTF-8, and use the placeholder that you then see."
 	case c.Patch != nil && c.fitsPatch():
 		return ""
 	case c.Change != nil && hasPlaceholder(c.Change.Path):
@@ -54,6 +58,11 @@ func (c pendingCall) whyNotRestore() string {
 		return wrongPlace
 	}
 	return ""
+}
+
+func (c pendingCall) isGarbled(placeholder string) bool {
+	value, _ := c.vault.Resolve(placeholder)
+	return hide.Garbled(value.Text)
 }
 
 // fitsPatch reports whether the values can go into a patch as they are. Each line of a patch starts with a mark such

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"downshift/cmd/ds-redact/internal/hide"
+	"downshift/cmd/ds-redact/internal/printed"
+	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
@@ -29,6 +31,9 @@ func (s session) hide() (hook.Reply, error) {
 	o := hide.Options(s.settings)
 	if s.Opening { // the opening context has the user's own address, which the agent needs for a commit
 		o.Emails, o.IPs = false, false
+	}
+	if err := s.vault.Add(s.printedSecrets(o)); err != nil {
+		return hook.Reply{}, err
 	}
 	texts := s.Texts()
 	overflowPath, overflowText, err := s.readOverflow()
@@ -63,6 +68,27 @@ func (s session) hide() (hook.Reply, error) {
 		}
 	}
 	return reply, err
+}
+
+// printedSecrets returns the secrets in a result that only its command or its file's name gives away.
+// Once they are in the vault, they are hidden like any other value that it knows.
+func (s session) printedSecrets(o *secrets.Options) (values []vault.Value) {
+	r := s.Result()
+	if r == nil || !o.Secrets {
+		return nil
+	}
+	var found []string
+	if s.Shell != nil {
+		found = printed.ByCommand(s.Shell.Command, r.Text)
+	} else if r.File != "" {
+		found = printed.InFile(r.File, r.Text)
+	}
+	for _, text := range found {
+		if !o.Allows(text, secrets.Secret) {
+			values = append(values, vault.Value{Kind: secrets.Secret, Text: text})
+		}
+	}
+	return values
 }
 
 // readOverflow reads the file to which the client has moved a big result. The path is "" if there is no such file.
