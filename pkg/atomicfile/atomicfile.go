@@ -1,4 +1,4 @@
-// Package atomicfile replaces a user's file so that no reader, and no crash, ever meets half of it.
+// Package atomicfile replaces a user's file so that no reader, and no crash, meets half of it. Call [Write].
 package atomicfile
 
 import (
@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
+	"syscall"
 )
 
 // maxLinks ends a loop of symbolic links. It is also the limit of Linux.
@@ -36,38 +35,75 @@ func Resolve(path string) string {
 	return filepath.Clean(path)
 }
 
-// Write replaces a file in one step, keeping its mode, its owner and any symbolic link to it. Nil text removes it.
-// A new file gets newMode, or the usual mode if that is 0.
+// Write replaces a file's text, and keeps its mode, owner, access list, extended attributes and every link to it.
+// Nil text removes the file. A new file gets newMode, or the usual mode if that is 0.
+//
+// The file is replaced in one step, by a rename. Only a file that would lose something by that, such as a hard link or
+// a bind mount, is overwritten in place. If the process is killed, it leaves nothing that git could add.
 func Write(path string, text []byte, newMode fs.FileMode) error {
 	path = Resolve(path)
+	Tidy(path)
 	if text == nil {
 		return os.Remove(path)
 	}
+	if isFile(path) && (hasHardLinks(path) || isMounted(path)) {
+		return overwrite(path, text)
+	}
+	return replace(path, text, newMode)
+}
+
+// WriteOwn is [Write] for a private file that only Downshift uses. It spares a hook the search for bind mounts.
+func WriteOwn(path string, text []byte) error {
+	path = Resolve(path)
+	Tidy(path)
+	return replace(path, text, 0o600)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// replace writes the text to a new file, and renames that to path.
+func replace(path string, text []byte, newMode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	old, statErr := os.Stat(path)
-	if statErr == nil {
-		newMode = old.Mode().Perm()
+	stage, remove, err := makeStage(filepath.Dir(path))
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	temp := filepath.Join(filepath.Dir(path), ".ds-"+strconv.FormatUint(rand.Uint64(), 36))
+	defer remove()
+
+	temp := filepath.Join(stage, newText)
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(newMode, 0o666))
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	if old, err := os.Stat(path); err == nil {
+		newMode = old.Mode().Perm()
+		if copyAttributes(path, temp, old) != nil && isWritable(path) {
+			return errors.Join(f.Close(), overwrite(path, text))
+		}
 	}
 	_, err = f.Write(text)
 	if newMode != 0 {
 		err = errors.Join(err, f.Chmod(newMode)) // the umask may have taken bits away
 	}
-	if statErr == nil {
-		keepOwner(f, old)
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	err = errors.Join(err, f.Sync(), f.Close())
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
+	err = os.Rename(temp, path)
+	if errors.Is(err, syscall.EBUSY) { // the file is a mount point
+		return overwrite(path, text)
 	}
 	return err
+}
+
+func isWritable(path string) bool {
+	if !isFile(path) {
+		return false
+	}
+	f, err := os.OpenFile(path, os.O_RDWR, 0)
+	return err == nil && f.Close() == nil
 }

@@ -98,3 +98,29 @@ func TestResolveEndsInALoop(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAHardLinkSeesTheText(t *testing.T) {
+	path, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
+	check(t, os.WriteFile(path, []byte("old"), 0o600))
+	check(t, os.Link(path, link))
+	for _, text := range []string{"a longer text", "short", ""} {
+		check(t, Write(path, []byte(text), 0))
+		wantText(t, link, text)
+		wantOneEntry(t, filepath.Dir(path))
+	}
+}
+
+func TestTidyRemovesOnlyLeftovers(t *testing.T) {
+	dir := t.TempDir()
+	mine, older := filepath.Join(dir, ".ds-experimental"), filepath.Join(dir, ".ds-1x7kq0b3zm9ta")
+	check(t, os.WriteFile(mine, []byte("mine"), 0o600))
+	stage, remove, err := makeStage(dir)
+	check(t, err)
+	Tidy(mine)
+	check(t, os.WriteFile(filepath.Join(stage, newText), nil, 0o600)) // a stage that is in use is still there
+	remove()
+	check(t, os.WriteFile(older, nil, 0o600))
+	Tidy(mine)
+	wantOneEntry(t, dir)
+	wantText(t, mine, "mine")
+}

@@ -162,5 +162,5 @@ func update(change func(l *Ledger, readErr error) error) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(pathIn(dir), append(text, '\n'), 0o600)
+	return atomicfile.WriteOwn(pathIn(dir), append(text, '\n'))
 }

@@ -1,0 +1,101 @@
+package atomicfile
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A stage is a private folder beside a file, in which the file's next text is written. That text may hold secrets, so
+// the stage is ".ds-stage-NUMBER/.git": git neither lists nor adds a path with that name in it, not even by force.
+const (
+	stagePrefix = ".ds-stage-"
+	stageName   = ".git"
+
+	// These are the files in a stage.
+	newText    = "new"
+	oldText    = "old"    // only when a file is overwritten in place
+	targetName = "target" // has the name of that file, from just before it is changed
+)
+
+const (
+	// staleStage is the age at which a stage is taken for a leftover, where no lock can tell.
+	staleStage = 10 * time.Minute
+	// keepOldText is how long the old text of a file that may be half written is kept.
+	keepOldText = 7 * 24 * time.Hour
+)
+
+// makeStage makes a stage in a folder. Until remove is called, a shared lock on the folder keeps [Tidy] away.
+func makeStage(dir string) (stage string, remove func(), err error) {
+	unlock := shareFolder(dir)
+	outer, err := os.MkdirTemp(dir, stagePrefix)
+	if err != nil {
+		unlock()
+		return "", nil, err
+	}
+	remove = func() {
+		_ = os.RemoveAll(outer)
+		unlock()
+	}
+	stage = filepath.Join(outer, stageName)
+	if err := os.Mkdir(stage, 0o700); err != nil {
+		remove()
+		return "", nil, err
+	}
+	return stage, remove, nil
+}
+
+// Tidy removes what writers that were killed have left in the folder of a file.
+func Tidy(path string) {
+	dir := filepath.Dir(Resolve(path))
+	unlock, noWriters := claimFolder(dir)
+	defer unlock()
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !isLeftover(entry) {
+			continue
+		}
+		info, err := entry.Info()
+		if err != nil {
+			continue
+		}
+		age := time.Since(info.ModTime())
+		leftover := filepath.Join(dir, entry.Name())
+		inUse := !noWriters && age < staleStage
+		if inUse || age < keepOldText && mayBeHalfWritten(dir, filepath.Join(leftover, stageName)) {
+			continue
+		}
+		_ = os.RemoveAll(leftover)
+	}
+}
+
+// isLeftover recognises a stage, and the temporary file of an older release: ".ds-" and 64 random bits in base 36.
+func isLeftover(entry fs.DirEntry) bool {
+	if number, ok := strings.CutPrefix(entry.Name(), stagePrefix); ok {
+		_, err := strconv.ParseUint(number, 10, 64)
+		return err == nil && entry.IsDir()
+	}
+	random, ok := strings.CutPrefix(entry.Name(), ".ds-")
+	if !ok || len(random) < 12 || !strings.ContainsAny(random, "0123456789") {
+		return false
+	}
+	number, err := strconv.ParseUint(random, 36, 64)
+	return err == nil && strconv.FormatUint(number, 36) == random && entry.Type().IsRegular()
+}
+
+// mayBeHalfWritten reports whether a stage was used to overwrite a file that now has neither its old nor its new text.
+func mayBeHalfWritten(dir, stage string) bool {
+	name, err := os.ReadFile(filepath.Join(stage, targetName))
+	target := filepath.Join(dir, string(name))
+	if err != nil || !isFile(target) {
+		return false
+	}
+	now, _ := os.ReadFile(target)
+	before, _ := os.ReadFile(filepath.Join(stage, oldText))
+	after, _ := os.ReadFile(filepath.Join(stage, newText))
+	return !bytes.Equal(now, before) && !bytes.Equal(now, after)
+}

@@ -1,0 +1,110 @@
+package atomicfile
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+const (
+	accessList     = "system.posix_acl_access"
+	attributeLimit = 64 << 10 // the most that Linux allows, for a value and for the list of names
+)
+
+// boundToContent are the attributes that vouch for a file's old content. Linux drops or renews them at a write.
+var boundToContent = []string{"security.capability", "security.ima", "security.evm"}
+
+// copyExtendedAttributes also copies the access list, which is such an attribute on Linux.
+func copyExtendedAttributes(from, to string) error {
+	_ = syscall.Removexattr(to, accessList) // the new file may have inherited one that the old file does not have
+	names := make([]byte, attributeLimit)
+	size, err := syscall.Listxattr(from, names)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(string(names[:size]), "\x00") {
+		if name != "" && !slices.Contains(boundToContent, name) {
+			err = errors.Join(err, copyAttribute(from, to, name))
+		}
+	}
+	return err
+}
+
+func copyAttribute(from, to, name string) error {
+	want, err := attribute(from, name)
+	if err != nil {
+		return err
+	}
+	// A user may not be allowed to set a security label, even to what it is already.
+	if have, err := attribute(to, name); err == nil && bytes.Equal(have, want) {
+		return nil
+	}
+	return syscall.Setxattr(to, name, want, 0)
+}
+
+func attribute(path, name string) ([]byte, error) {
+	value := make([]byte, attributeLimit)
+	size, err := syscall.Getxattr(path, name, value)
+	return value[:max(0, size)], err
+}
+
+// reserve fails if the disk has no room for a file to grow to a size. It does not change the file.
+func reserve(f *os.File, size int) error {
+	const keepSize = 1 // FALLOC_FL_KEEP_SIZE
+	err := syscall.Fallocate(int(f.Fd()), keepSize, 0, int64(size))
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return err
+	}
+	return nil // not every file system can reserve
+}
+
+// isMounted reports whether a file is either end of a bind mount, for any process that this one can see. The mounts
+// of a container show only in the tables of its own processes.
+func isMounted(path string) bool {
+	source := mountSource(path)
+	if source == "" {
+		return false
+	}
+	processes, _ := os.ReadDir("/proc")
+	seen := map[string]bool{}
+	for _, process := range processes {
+		dir := filepath.Join("/proc", process.Name())
+		namespace, err := os.Readlink(filepath.Join(dir, "ns", "mnt")) // not allowed for another user's process
+		if err == nil && seen[namespace] {
+			continue
+		}
+		table, _ := os.ReadFile(filepath.Join(dir, "mountinfo"))
+		if bytes.Contains(table, []byte(source)) {
+			return true
+		}
+		seen[namespace] = true
+	}
+	return false
+}
+
+// mountSource returns what a table of mounts would say of a mount of this file: its device and its path on that device.
+func mountSource(path string) (source string) {
+	path, _ = filepath.Abs(path)
+	path = strings.NewReplacer(" ", `\040`, "\t", `\011`, "\n", `\012`, `\`, `\134`).Replace(Resolve(path))
+	table, _ := os.ReadFile("/proc/self/mountinfo")
+	longest := 0
+	for line := range strings.Lines(string(table)) {
+		fields := strings.Split(line, " ")
+		if len(fields) < 5 {
+			continue
+		}
+		device, root, mountPoint := fields[2], fields[3], fields[4]
+		below, err := filepath.Rel(mountPoint, path)
+		if err == nil && filepath.IsLocal(below) && len(mountPoint) >= longest {
+			longest = len(mountPoint)
+			source = " " + device + " " + filepath.Join(root, below) + " "
+		}
+	}
+	return source
+}
