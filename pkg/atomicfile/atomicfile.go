@@ -64,46 +64,66 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// errNotAlike says that a new file cannot be given all that the old one has.
+var errNotAlike = errors.New("the owner or an attribute cannot be copied")
+
 // replace writes the text to a new file, and renames that to path.
 func replace(path string, text []byte, newMode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	stage, remove, err := makeStage(filepath.Dir(path))
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer remove()
-
-	temp := filepath.Join(stage, newText)
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(newMode, 0o666))
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
 	if old, err := os.Stat(path); err == nil {
 		newMode = old.Mode().Perm()
-		if copyAttributes(path, temp, old) != nil && isWritable(path) {
-			return errors.Join(f.Close(), overwrite(path, text))
+	}
+	if replaceFromUnnamed(path, text, newMode) == nil {
+		return nil
+	}
+	err := inStage(path, func(temp string) error {
+		f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(newMode, 0o666))
+		if err != nil {
+			return err
 		}
-	}
-	_, err = f.Write(text)
-	if newMode != 0 {
-		err = errors.Join(err, f.Chmod(newMode)) // the umask may have taken bits away
-	}
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	err = os.Rename(temp, path)
-	if errors.Is(err, syscall.EBUSY) { // the file is a mount point
+		return errors.Join(fill(f, path, text, newMode), f.Close())
+	})
+	isMountPoint := errors.Is(err, syscall.EBUSY)
+	if isMountPoint || errors.Is(err, errNotAlike) {
 		return overwrite(path, text)
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+// inStage has create make a file in a stage, and renames that file to path.
+func inStage(path string, create func(temp string) error) error {
+	stage, remove, err := makeStage(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer remove()
+	temp := filepath.Join(stage, newText)
+	if err := create(temp); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+// fill gives an empty file its text and mode, and the attributes of the file at path that it is to replace.
+func fill(f *os.File, path string, text []byte, mode fs.FileMode) error {
+	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
+		if copyAttributes(path, f.Name(), old) != nil && isWritable(path) {
+			return errNotAlike
+		}
+	}
+	_, err := f.Write(text)
+	if mode != 0 {
+		err = errors.Join(err, f.Chmod(mode)) // the umask may have taken bits away
+	}
+	return errors.Join(err, f.Sync())
 }
 
 func isWritable(path string) bool {
-	if !isFile(path) {
-		return false
-	}
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	return err == nil && f.Close() == nil
 }

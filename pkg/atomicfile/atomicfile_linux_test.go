@@ -95,21 +95,22 @@ func TestAKilledWriterLeavesNothingForGit(t *testing.T) {
 	}
 	for _, c := range []struct{ killAt, prepare, want string }{
 		{"fsync", "", "the old text"},
+		{"/rename -e inject=linkat:error=EPERM", "", "the old text"}, // as on a system without unnamed files
 		{"/rename", "", "the old text"},
 		{"unlinkat", "", "secret"},
 		{"pwrite64", "ln .env link.env;", "the old text"},
 		{"ftruncate", "ln .env link.env;", "secret\n\n\n\n\n\n"},
 	} {
 		dir := t.TempDir()
-		shell(t, dir, `git init -q; echo '*.env' >.git/info/exclude; printf 'the old text' >.env; `+c.prepare+
-			`before='strace -f -o /dev/null -e inject=`+c.killAt+`:signal=KILL'; write .env secret`)
+		status := shell(t, dir, `git init -q; echo '*.env' >.git/info/exclude; printf 'the old text' >.env; `+c.prepare+
+			`before='strace -f -o /dev/null -e inject=`+strings.Replace(c.killAt+" ", " ", ":signal=KILL ", 1)+`'; write .env secret; echo $?`)
+		if status != "137\n" {
+			t.Errorf("%s: the writer was not killed, but ended with %s", c.killAt, status)
+		}
 		path := filepath.Join(dir, ".env")
 		wantText(t, path, c.want)
 		if got := shell(t, dir, `git status --short; git add -A && git add -f . && git ls-files | grep -v 'env$'; echo end`); got != "end\n" {
 			t.Errorf("%s: git has %q", c.killAt, got)
-		}
-		if !strings.Contains(shell(t, dir, "ls -A"), stagePrefix) {
-			t.Errorf("%s: the writer was not killed", c.killAt)
 		}
 		Tidy(path)
 		want := ""

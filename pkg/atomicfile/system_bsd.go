@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 )
@@ -14,6 +15,8 @@ func copyExtendedAttributes(from, to string) error {
 	err := exec.Command("/bin/cp", "-p", "--", from, to).Run()
 	return errors.Join(err, os.Chmod(to, 0o600), os.Truncate(to, 0))
 }
+
+func replaceFromUnnamed(string, []byte, fs.FileMode) error { return errors.ErrUnsupported }
 
 func reserve(*os.File, int) error { return nil }
 

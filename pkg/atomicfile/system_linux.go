@@ -3,11 +3,14 @@ package atomicfile
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
+	"unsafe"
 )
 
 const (
@@ -52,6 +55,38 @@ func attribute(path, name string) ([]byte, error) {
 	value := make([]byte, attributeLimit)
 	size, err := syscall.Getxattr(path, name, value)
 	return value[:max(0, size)], err
+}
+
+// replaceFromUnnamed writes the text to a file that has no name until it is whole. A writer that is killed while it
+// waits for the disk then leaves nothing at all. Not every file system has such files.
+func replaceFromUnnamed(path string, text []byte, mode fs.FileMode) error {
+	if mode == 0 { // before version 6, Linux may not apply the umask to such a file
+		return errors.ErrUnsupported
+	}
+	const unnamed = 0x400000 | syscall.O_DIRECTORY // O_TMPFILE
+	fd, err := syscall.Open(filepath.Dir(path), unnamed|syscall.O_WRONLY|syscall.O_CLOEXEC, 0o600)
+	if err != nil {
+		return err
+	}
+	f := os.NewFile(uintptr(fd), "/proc/self/fd/"+strconv.Itoa(fd))
+	defer f.Close()
+	if err := fill(f, path, text, mode); err != nil {
+		return err
+	}
+	return inStage(path, func(temp string) error { return linkToTarget(f.Name(), temp) })
+}
+
+// linkToTarget is os.Link for the file that a symbolic link leads to.
+func linkToTarget(link, name string) error {
+	const followLink = 0x400 // AT_SYMLINK_FOLLOW
+	workingDir := -100       // AT_FDCWD
+	from, to := []byte(link+"\x00"), []byte(name+"\x00")
+	_, _, errno := syscall.Syscall6(syscall.SYS_LINKAT,
+		uintptr(workingDir), uintptr(unsafe.Pointer(&from[0])), uintptr(workingDir), uintptr(unsafe.Pointer(&to[0])), followLink, 0)
+	if errno != 0 {
+		return errno
+	}
+	return nil
 }
 
 // reserve fails if the disk has no room for a file to grow to a size. It does not change the file.

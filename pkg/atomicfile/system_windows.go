@@ -1,6 +1,7 @@
 package atomicfile
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -18,6 +19,8 @@ func hasHardLinks(path string) bool {
 
 // copyAttributes leaves the new file with the access list that it inherits from its folder.
 func copyAttributes(string, string, fs.FileInfo) error { return nil }
+
+func replaceFromUnnamed(string, []byte, fs.FileMode) error { return errors.ErrUnsupported }
 
 func reserve(*os.File, int) error { return nil }
 
