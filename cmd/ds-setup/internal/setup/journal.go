@@ -89,6 +89,22 @@ func readJournal(stateDir string) ([]run, error) {
 	return runs, nil
 }
 
+// tidyAfterLastRun removes the temporary files that the last run has left, if it was killed.
+func tidyAfterLastRun(stateDir string) {
+	dirs := runDirs(stateDir)
+	if len(dirs) == 0 {
+		return
+	}
+	record := filepath.Join(dirs[len(dirs)-1], recordName)
+	atomicfile.Tidy(record)
+	var last run
+	text, _ := readFile(record)
+	_ = json.Unmarshal(text, &last) // a run without a record has changed no file
+	for _, f := range last.Files {
+		atomicfile.Tidy(f.Path)
+	}
+}
+
 // record saves the plan's files as they are, and what it is about to do to them.
 func (p *Plan) record() (run, error) {
 	number := 1

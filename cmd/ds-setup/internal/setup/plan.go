@@ -88,6 +88,7 @@ func (p *Plan) merge(f hookfile.File, harness string) error {
 
 // Apply makes all of the changes or none, and returns the directory of their backup.
 func (p *Plan) Apply() (backup string, err error) {
+	tidyAfterLastRun(p.stateDir)
 	if len(p.changes) > 0 {
 		unlock, err := lock(p.stateDir)
 		if err != nil {
