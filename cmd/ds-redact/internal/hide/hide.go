@@ -80,7 +80,7 @@ func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, round int) (
 	if err := v.Add(valuesOf(texts, matches)); err != nil {
 		return nil, false, err
 	}
-	known := newIndex(v.Secrets(), o)
+	known := newIndex(v, texts, o)
 	for i, t := range texts {
 		more := slices.Concat(known.find(t.Value, t.Cuts), known.findWide(t.Value), fragments(t, o))
 		if len(more) == 0 {

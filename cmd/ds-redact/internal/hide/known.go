@@ -5,23 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-redact/internal/vault"
+	"downshift/pkg/hook"
 	"downshift/pkg/secrets"
 )
 
 const (
 	// gram is the length of the overlapping pieces, called grams, by which a known value is recognised.
-	gram = 8
-	// minPart is the length of the shortest part of a value that is hidden anywhere. Beside a cut, a gram is enough.
-	minPart = 12
-	// gramLimit bounds the index. Past it, only the first and the last gram of a value are added.
+	gram = vault.Gram
+	// gramLimit bounds the index. Past it, only enough grams are added to find each part of [vault.MinPart] bytes.
 	gramLimit = 1 << 16
-	// placeLimit is the most places that are kept for one gram. The keys of one vendor share their first grams, and
-	// are told apart by later ones.
-	placeLimit = 4
-
-	// A value that is shorter than a gram is looked for on its own, as a whole word.
-	minShortValue  = 4  // a shorter one is not looked for
-	maxShortValues = 16 // only the newest are looked for
+	// A value that is shorter than a gram is looked for on its own, as a whole word, unless it is shorter than this.
+	minShortValue = 4
 )
 
 // An index finds the vault's secrets, and parts of them, in text that gives no other sign of them.
@@ -40,7 +35,13 @@ type place struct {
 	at    int
 }
 
-func newIndex(values []string, o *secrets.Options) *index {
+// newIndex returns an index of those of the vault's secrets that may be in some texts.
+func newIndex(v *vault.Vault, texts []hook.Text, o *secrets.Options) *index {
+	var plain []string
+	for _, t := range texts {
+		plain = append(plain, t.Value)
+	}
+	values := v.SecretsFor(plain)
 	if len(values) == 0 {
 		return nil
 	}
@@ -49,15 +50,16 @@ func newIndex(values []string, o *secrets.Options) *index {
 		if o.Allows(value, secrets.Secret) {
 			continue
 		}
-		if len(value) < gram && len(value) >= minShortValue && len(x.short) < maxShortValues {
+		if len(value) < gram && len(value) >= minShortValue && len(x.short) < vault.ShortSecrets {
 			x.short = append(x.short, value)
 		}
-		for at := 0; at+gram <= len(value); at++ {
-			if g := gramAt(value, at); len(x.grams[g]) < placeLimit {
-				x.grams[g] = append(x.grams[g], place{value, at})
+		last := len(value) - gram
+		for at := 0; at <= last; at++ {
+			if len(x.grams) > gramLimit && at%vault.GramStep != 0 && at != last {
+				continue
 			}
-			if len(x.grams) > gramLimit {
-				at = max(at, len(value)-gram-1) // skips to the last gram
+			if g := vault.GramAt(value, at); len(x.grams[g]) < vault.SecretsPerGram {
+				x.grams[g] = append(x.grams[g], place{value, at})
 			}
 		}
 	}
@@ -70,13 +72,6 @@ func newIndex(values []string, o *secrets.Options) *index {
 		x.filter[bit/64] |= 1 << (bit % 64)
 	}
 	return x
-}
-
-// gramAt returns the gram that starts at s[i], as a number. The compiler turns this into a single load.
-func gramAt(s string, i int) uint64 {
-	s = s[i : i+gram]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // bitOf returns the number of a gram's bit in the filter, by Fibonacci hashing.
@@ -95,7 +90,7 @@ func (x *index) find(text string, cuts []int) (found []secrets.Match) {
 	const maxOverlap = 256
 	floor := 0 // nothing before it is compared again, which keeps the search linear
 	for i := 0; i+gram <= len(text); i++ {
-		g := gramAt(text, i)
+		g := vault.GramAt(text, i)
 		if bit := x.bitOf(g); x.filter[bit/64]&(1<<(bit%64)) == 0 {
 			continue
 		}
@@ -105,7 +100,7 @@ func (x *index) find(text string, cuts []int) (found []secrets.Match) {
 			part := text[m.Start:m.End]
 			isWhole := len(part) == len(p.value)
 			touchesCut := isCut(m.Start) || isCut(m.End)
-			if isWhole || touchesCut || len(part) >= minPart && secrets.Fragment(part) {
+			if isWhole || touchesCut || len(part) >= vault.MinPart && secrets.Fragment(part) {
 				found = append(found, m)
 			}
 			end = max(end, m.End)

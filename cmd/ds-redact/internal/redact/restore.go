@@ -64,8 +64,7 @@ func (s session) restore() (hook.Reply, error) {
 	}
 	known, unknown := s.lookUp(fileText)
 	if unknown != "" {
-		return refuse(s.Event, unknown+" is not known in this session, as happens after a resume. "+
-			"Read the file or run the command that it came from again, and then retry."), nil
+		return refuse(s.Event, s.vault.WhyUnknown(unknown)), nil
 	}
 	if len(known) == 0 {
 		return hook.Reply{}, nil
@@ -179,6 +178,7 @@ func (c pendingCall) changeFile() error {
 	if !c.Commit() {
 		return errors.New("the time is up")
 	}
+	c.vault.MarkWrite(c.Change.Path)
 	return restore.File(change)
 }
 

@@ -3,6 +3,9 @@ package vault
 import (
 	"os"
 	"path/filepath"
+	"strings"
+
+	"downshift/pkg/atomicfile"
 )
 
 // Besides its values, a vault holds small marks by which one call of the hook tells something to a later one.
@@ -22,6 +25,29 @@ func (v *Vault) FileChanged(call, text string) bool {
 
 func (v *Vault) fileMark(call string) string {
 	return filepath.Join(v.dir, "call-"+v.key.Digest("call " + call)[:16])
+}
+
+// writeMark starts the name of a mark that holds the path of a file.
+const writeMark = "write-"
+
+// MarkWrite records that values are about to be written to a file. If the hook is killed meanwhile, what it leaves
+// beside that file is deleted with the vault.
+func (v *Vault) MarkWrite(path string) {
+	if path, err := filepath.Abs(path); err == nil {
+		_ = os.WriteFile(filepath.Join(v.dir, writeMark+v.key.Digest("write " + path)[:16]), []byte(path), 0o600)
+	}
+}
+
+func tidyAfterWrites(dir string) {
+	marks, _ := os.ReadDir(dir)
+	for _, mark := range marks {
+		if !strings.HasPrefix(mark.Name(), writeMark) {
+			continue
+		}
+		if path, _ := os.ReadFile(filepath.Join(dir, mark.Name())); len(path) > 0 {
+			atomicfile.Tidy(string(path))
+		}
+	}
 }
 
 // MarkGuided records that an agent has been told what placeholders are, and reports whether this is the first time.

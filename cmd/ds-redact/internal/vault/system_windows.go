@@ -2,6 +2,7 @@ package vault
 
 import (
 	"io/fs"
+	"os"
 	"syscall"
 )
 
@@ -21,3 +22,17 @@ func alive(pid int) bool {
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{HideWindow: true, CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
+
+// Windows has no namespaces of process ids, so nothing needs a lock to see a watcher.
+func markWatched(*os.File) {}
+
+func watcherFiles(*os.File) []*os.File { return make([]*os.File, 3) }
+
+func unwatched(string) bool { return false }
+
+// mapFile reads the whole file, because Windows cannot replace or delete one that is mapped.
+func mapFile(path string) ([]byte, error) { return os.ReadFile(path) }
+
+func inheritOwner(string) {}
+
+func takeBack(dir string) string { return "give your account full control of " + dir }

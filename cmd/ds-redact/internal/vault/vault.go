@@ -2,10 +2,11 @@
 //
 // A vault is a private directory with one append-only file. Parallel hooks need no lock. Each appends its values in
 // one write and then reads what is new in the file. All see the values in the same order, and so all give out the
-// same placeholders.
+// same placeholders. An index beside the file spares a hook the reading of all but the newest lines.
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,10 +20,14 @@ import (
 )
 
 const (
-	// Past addressLimit bytes, new addresses are hidden but not kept, so that a big log does not slow every later call.
-	addressLimit = 2 << 20
 	// sizeLimit is the most bytes that the file may hold.
 	sizeLimit = 16 << 20
+	// addressLimit is the most bytes that the addresses of one text may take. The rest are hidden but not kept.
+	addressLimit = 2 << 20
+	// fewAddresses takes the place of addressLimit in a file that is half full, so that big logs leave room for secrets.
+	fewAddresses = 8 << 10
+	// unindexedLimit is the most bytes of the file that a hook leaves for later hooks to read line by line.
+	unindexedLimit = 4 << 10
 	// UnkeptDigits is the number of digits in the placeholder of a value that is not kept. A collision with such a value
 	// could not be noticed, so there are enough digits to rule one out.
 	UnkeptDigits = 20
@@ -50,12 +55,24 @@ type Vault struct {
 	key   Key
 	dir   string
 	owner int
-	read  int64 // how much of the file has been read
+	read  int64 // how much of the file has been read, or is covered by index
 
+	index    index
+	recent   []line          // the lines after those that index covers
+	saved    int64           // how much of the file the newest index covers
+	recalled map[uint32]bool // the hashes whose lines have been fetched from index
+
+	// These know only the recent and the recalled values.
 	names        Names
 	placeholders map[Value]string
 	values       map[string]Value // by placeholder
-	secrets      []string
+}
+
+// A line is a value in the vault's file.
+type line struct {
+	value  Value
+	digest string
+	offset int64
 }
 
 // Open reads a session's vault. Nothing is created until a value is added. The vault is deleted soon after the
@@ -73,9 +90,13 @@ func Open(session string, owner int) (*Vault, error) {
 		key:          key,
 		dir:          filepath.Join(root, key.Digest("session " + session)[:32]),
 		owner:        owner,
+		recalled:     map[uint32]bool{},
 		placeholders: map[Value]string{},
 		values:       map[string]Value{},
 	}
+	v.index = v.openIndex()
+	v.read = int64(len(v.index.lines))
+	v.saved = v.read
 	return v, v.readNew()
 }
 
@@ -91,14 +112,20 @@ func (v *Vault) readNew() error {
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.NewSectionReader(f, v.read, 4*sizeLimit))
-	for line := range strings.Lines(string(data)) {
-		if !strings.HasSuffix(line, "\n") {
+	for text := range strings.Lines(string(data)) {
+		if !strings.HasSuffix(text, "\n") {
 			break // another hook is still writing it
 		}
-		v.read += int64(len(line))
-		if value, digest, ok := parseLine(line); ok {
+		if value, digest, ok := parseLine(text); ok {
+			v.recall(digest)
 			v.remember(value, digest)
+			v.recent = append(v.recent, line{value, digest, v.read})
 		}
+		v.read += int64(len(text))
+	}
+	if v.read-v.saved > unindexedLimit {
+		v.saved = v.read
+		_ = v.saveIndex() // without it, later hooks are only slower
 	}
 	return err
 }
@@ -123,9 +150,6 @@ func (v *Vault) remember(value Value, digest string) {
 		placeholder := secrets.Placeholder(value.Kind, digits)
 		v.placeholders[value] = placeholder
 		v.values[placeholder] = value
-		if value.Kind == secrets.Secret {
-			v.secrets = append(v.secrets, value.Plain())
-		}
 	}
 }
 
@@ -133,10 +157,16 @@ func (v *Vault) remember(value Value, digest string) {
 func (v *Vault) Add(values []Value) error {
 	lines := []byte("\n") // ends the file's last line, in case that was cut short
 	queued := map[Value]bool{}
+	addressRoom := v.addressRoom()
 	for _, value := range values {
-		hasRoom := value.Kind == secrets.Secret || v.read+int64(len(lines)) < addressLimit
-		if hasRoom && v.placeholders[value] == "" && !queued[value] {
-			lines = fmt.Appendf(lines, "%d %s %q\n", int(value.Kind), v.key.Digest(value.Text), value.Text)
+		hasRoom := value.Kind == secrets.Secret || len(lines) < addressRoom
+		if !hasRoom || queued[value] || v.placeholders[value] != "" {
+			continue
+		}
+		digest := v.key.Digest(value.Text)
+		v.recall(digest)
+		if v.placeholders[value] == "" {
+			lines = fmt.Appendf(lines, "%d %s %q\n", int(value.Kind), digest, value.Text)
 			queued[value] = true
 		}
 	}
@@ -144,7 +174,8 @@ func (v *Vault) Add(values []Value) error {
 		return nil
 	}
 	if v.read+int64(len(lines)) > sizeLimit {
-		return fmt.Errorf("this session's vault would pass its limit of %d MiB; look at less of that output at a time", sizeLimit>>20)
+		return fmt.Errorf("this session's vault would pass its limit of %d MiB; "+
+			"look at less of that output at a time, or start a new session", sizeLimit>>20)
 	}
 	if err := v.create(); err != nil {
 		return err
@@ -157,28 +188,65 @@ func (v *Vault) Add(values []Value) error {
 	return errors.Join(err, f.Close(), v.readNew())
 }
 
+// addressRoom returns how many bytes of new addresses one call of Add may store.
+func (v *Vault) addressRoom() int {
+	switch {
+	case v.read < sizeLimit/2:
+		return addressLimit
+	case v.read < sizeLimit-addressLimit:
+		return fewAddresses
+	default:
+		return 0
+	}
+}
+
 // Placeholder returns what stands for a value that has been given to Add.
 func (v *Vault) Placeholder(value Value) string {
 	if placeholder := v.placeholders[value]; placeholder != "" {
 		return placeholder
 	}
-	return secrets.Placeholder(value.Kind, v.key.Digest(value.Text)[:UnkeptDigits])
+	digest := v.key.Digest(value.Text)
+	v.recall(digest)
+	return cmp.Or(v.placeholders[value], secrets.Placeholder(value.Kind, digest[:UnkeptDigits]))
 }
 
 // Resolve returns the value behind a placeholder.
 func (v *Vault) Resolve(placeholder string) (Value, bool) {
-	value, ok := v.values[placeholder]
-	return value, ok
+	digits := digitsOf(placeholder)
+	v.recall(digits)
+	if value, ok := v.values[placeholder]; ok || len(digits) != UnkeptDigits {
+		return value, ok
+	}
+	// A value that was not kept at first may have been kept since, under a shorter placeholder.
+	for size := shortest; size < UnkeptDigits; size += 2 {
+		value, ok := v.values[strings.Replace(placeholder, digits, digits[:size], 1)]
+		if ok && strings.HasPrefix(v.key.Digest(value.Text), digits) {
+			return value, true
+		}
+	}
+	return Value{}, false
 }
 
-// Secrets returns the values of kind Secret, oldest first.
-func (v *Vault) Secrets() []string { return v.secrets }
+func digitsOf(placeholder string) string {
+	return strings.TrimSuffix(placeholder[strings.LastIndexByte(placeholder, '-')+1:], "]")
+}
 
-// File returns the path of a file that holds just a placeholder's value, for a shell to read.
-func (v *Vault) File(placeholder string) (string, error) {
-	path := filepath.Join(v.dir, strings.Trim(placeholder, "[]"))
-	return path, createOnce(path, []byte(v.values[placeholder].Plain()))
+// WhyUnknown tells an agent why Resolve does not know a placeholder, and what to do about it.
+func (v *Vault) WhyUnknown(placeholder string) string {
+	const notKept = " stands for an address that was not kept, because "
+	digits := digitsOf(placeholder)
+	isSecret := placeholder == secrets.Placeholder(secrets.Secret, digits)
+	switch {
+	case isSecret || len(digits) != UnkeptDigits:
+		return placeholder + " is not known in this session, as happens after a resume. " +
+			"Read the file or run the command that it came from again, and then retry."
+	case v.addressRoom() == 0:
+		return placeholder + notKept + "this session's vault is full. " +
+			"Have a command copy it from its file, or ask the user to start a new session."
+	default:
+		return placeholder + notKept + "it came among too many others. Print only the few lines around it, and then retry."
+	}
 }
 
 // Delete removes the vault.
-func (v *Vault) Delete() error { return os.RemoveAll(v.dir) }
+func (v *Vault) Delete() error { return remove(v.dir) }

@@ -1,0 +1,60 @@
+package vault
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// sharedMemory is where Linux keeps files in memory. The sandbox of Claude Code gives a command a /dev of its own, in
+// which a vault cannot be seen.
+const sharedMemory = "/dev/shm"
+
+// File returns the path of a file that holds just a placeholder's value, for a shell to read.
+func (v *Vault) File(placeholder string) (string, error) {
+	dir := v.dir
+	if strings.HasPrefix(v.dir, sharedMemory+"/") && makeOutsideDir(v.dir) == nil {
+		dir = outsideDir(v.dir)
+	}
+	value, _ := v.Resolve(placeholder)
+	path := filepath.Join(dir, strings.Trim(placeholder, "[]"))
+	return path, createOnce(path, []byte(value.Plain()))
+}
+
+// outsideRoot holds a directory for each vault in shared memory, with the values that its commands have used.
+func outsideRoot() string {
+	return filepath.Join(os.TempDir(), "downshift-values-"+strconv.Itoa(os.Getuid()))
+}
+
+// outsideDir ends in ".git", so that git cannot add a value even if the temporary directory is inside a repository.
+func outsideDir(vault string) string {
+	return filepath.Join(outsideRoot(), filepath.Base(vault), ".git")
+}
+
+func makeOutsideDir(vault string) error {
+	if err := makePrivate(outsideRoot()); err != nil {
+		return err
+	}
+	return os.MkdirAll(outsideDir(vault), 0o700)
+}
+
+func removeOutsideDir(vault string) error {
+	if !isPrivateDir(outsideRoot()) {
+		return nil
+	}
+	return os.RemoveAll(filepath.Dir(outsideDir(vault)))
+}
+
+// sweepOutsideDirs deletes the values whose vault has gone without them, as at a restart of the machine. It spares
+// new ones, because a container may share the temporary directory and have shared memory of its own.
+func sweepOutsideDirs(root string) {
+	entries, _ := os.ReadDir(outsideRoot())
+	for _, entry := range entries {
+		vault := filepath.Join(root, entry.Name())
+		if _, err := os.Stat(vault); err != nil && time.Since(lastChange(outsideDir(vault))) > time.Hour {
+			_ = removeOutsideDir(vault)
+		}
+	}
+}
