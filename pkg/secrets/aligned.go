@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // gap is the least space between two columns. One space may stand inside a cell.
@@ -15,7 +16,7 @@ const gap = "  "
 type alignedTable []alignedColumn
 
 type alignedColumn struct {
-	name   name
+	name   naming.Name
 	offset int // in characters from the start of the line
 }
 
@@ -42,8 +43,8 @@ func secretColumns(header string) (columns alignedTable) {
 	}
 	for at := chars.Space.End(header, 0); at < len(header); {
 		cell, _, _ := strings.Cut(header[at:], gap)
-		if n := nameOfCell(strings.TrimSpace(cell)); n.strength > weak {
-			n.text = strings.ToLower(n.text) // capitals in a header do not make it the name of a variable
+		if n := nameOfCell(strings.TrimSpace(cell)); n.Strength > naming.Weak {
+			n.Text = strings.ToLower(n.Text) // capitals in a header do not make it the name of a variable
 			columns = append(columns, alignedColumn{n, at})
 		}
 		at = chars.Space.End(header, at+len(cell))

@@ -28,6 +28,8 @@ var formCases = []string{
 	`password = "«otter ¦violin»"`, `GPG_PASSPHRASE='«Otter ¦Violin»'`, `"dbPassword": "«Otter ¦lake77»"`,
 	"USER   PASSWORD       AGE\napp    «‹a12›»   3d\nweb    «Otter¦Lake77»    5d\n\nweb    Release77",
 	"Name  Api Key\n----  -------\nmail  «‹h32›»\r\ncafé  «‹h30›»", "TOKEN                     TTL\n«‹s6›.‹s16›»   23h",
+	"env.JWT_SECRET ||\n  '«‹h32›»'", "env.API_KEY\r\n  ?? '«‹h32›»'", `$ENV{DB_PASSWORD} // "«‹a12›»"`, `$ENV{'API_KEY'} || '«‹h32›»'`,
+	`cmp.Or(os.Getenv("API_KEY"), "«‹h32›»")`, `define ( "API_TOKEN" , "«‹h32›»" );`,
 	"wss://sepolia.infura.io/ws/v3/«‹h32›»", "https://a-b.quiknode.pro/«‹h40›/»",
 }
 

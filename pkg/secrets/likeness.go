@@ -5,6 +5,7 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // A Likeness says how much a value, with nothing beside it, looks like a secret. It is for a caller that knows where
@@ -30,7 +31,7 @@ func LikenessOf(v string) Likeness {
 		return Unlike
 	}
 	if chars.Space.In(v) {
-		if isPassphrase(name{text: "password", strength: password}, v) && strings.Count(v, " ") > 1 {
+		if isPassphrase(naming.Name{Text: "password", Strength: naming.Password}, v) && strings.Count(v, " ") > 1 {
 			return Words
 		}
 		return Unlike
@@ -51,5 +52,5 @@ func LikenessOf(v string) Likeness {
 // IsSecretName reports whether the name of a variable, a field or a file says that it holds a secret, as DB_PASSWORD does.
 func IsSecretName(identifier string) bool {
 	identifier = strings.ReplaceAll(identifier, ".", "_")
-	return nameEndingAt(identifier, len(identifier)).strength > weak
+	return naming.EndingAt(identifier, len(identifier)).Strength > naming.Weak
 }

@@ -6,6 +6,7 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // minValue is the length of the shortest value that is hidden. A shorter one
@@ -18,6 +19,9 @@ func (s *scanner) findNamed(seen chars.Class) {
 	if n := len(s.previous); n > 0 && chars.OneOf(s.previous[n-1], "|>-\r") {
 		s.afterBlockScalar()
 		s.afterTagAbove()
+	}
+	if seen&chars.Quote != 0 && s.followsFallback() {
+		s.afterFallback(0, 0)
 	}
 	signs := seen & (chars.Equals | chars.Colon)
 	if seen&(chars.Quote|chars.Plus) != 0 || chars.ByteAt(text, chars.Space.End(text, 0)) == '<' { // a string or a tag
@@ -59,6 +63,8 @@ func (s *scanner) findAfterSpaces() {
 		next := chars.Space.End(text, i)
 		if chars.Alnum.Has(text[i-1]) {
 			next = max(next, s.afterWord(i))
+		} else if text[i-1] == '}' && strings.HasPrefix(text[next:], "// ") { // Perl's $ENV{NAME} // "value"
+			next = max(next, s.afterFallback(i, next+len("//")))
 		}
 		i = next
 	}
@@ -100,26 +106,26 @@ func (s *scanner) afterAssignment(i int) int {
 	if shortName || !quotedValue && chars.Space.In(text[at:at+minValue-3]) {
 		return from
 	}
-	n := nameEndingAt(text, end)
-	if n.strength == unnamed {
-		n = s.impliedName(n, end-len(n.text), quotedValue)
+	n := naming.EndingAt(text, end)
+	if n.Strength == naming.Unnamed {
+		n = s.impliedName(n, end-len(n.Text), quotedValue)
 	}
-	if n.strength == unnamed {
+	if n.Strength == naming.Unnamed {
 		return from
 	}
 	// After a quoted name, only a string is data. A placeholder in place of a number would break JSON.
 	notAString := quotedName && !quotedValue && !isStringPrefix(text, at)
 	emptyValue := separator == '=' && end == i && at > from && !quotedValue // NAME= next
-	testResult := separator == ':' && !quotedName && (n.text == "PASS" || n.text == "Pass")
+	testResult := separator == ':' && !quotedName && (n.Text == "PASS" || n.Text == "Pass")
 	if notAString || emptyValue || testResult {
 		return from
 	}
-	inQuery := chars.OneOf(chars.ByteAt(text, end-len(n.text)-1), "?&")
-	if n.strength == weak && inQuery && !isLocalRecord(n, text, at) {
-		n.strength = strong
+	inQuery := chars.OneOf(chars.ByteAt(text, end-len(n.Text)-1), "?&")
+	if n.Strength == naming.Weak && inQuery && !isLocalRecord(n, text, at) {
+		n.Strength = naming.Strong
 	}
-	spacedEquals := separator == '=' && end < i && chars.Lower.In(n.text)                        // name = value
-	camelCaseField := separator == ':' && chance.MixedCase(n.text[1:]) && !chars.Dash.In(n.text) // apiKey: value
+	spacedEquals := separator == '=' && end < i && chars.Lower.In(n.Text)                        // name = value
+	camelCaseField := separator == ':' && chance.MixedCase(n.Text[1:]) && !chars.Dash.In(n.Text) // apiKey: value
 	longOperator := from > i+1 && operator == i                                                  // :=, == or =>
 	inCode := spacedEquals || camelCaseField || longOperator
 	return max(from, s.value(n, at, inCode))
@@ -127,23 +133,23 @@ func (s *scanner) afterAssignment(i int) int {
 
 // impliedName returns the name that an earlier word gives to the value of n, which starts at text[start]:
 // in `name: API_KEY, value: ...`, also over two lines, and in `apiKey: string = "..."`.
-func (s *scanner) impliedName(n name, start int, quoted bool) name {
-	isType := quoted && (n.text == "string" || n.text == "str" || n.text == "String") && chars.ByteAt(s.text, start-1) != '{'
-	if !isType && !strings.EqualFold(n.text, "value") && n.text != "default" && n.text != "ParameterValue" {
+func (s *scanner) impliedName(n naming.Name, start int, quoted bool) naming.Name {
+	isType := quoted && (n.Text == "string" || n.Text == "str" || n.Text == "String") && chars.ByteAt(s.text, start-1) != '{'
+	if !isType && !strings.EqualFold(n.Text, "value") && n.Text != "default" && n.Text != "ParameterValue" {
 		return n
 	}
-	lead := chars.Before(s.text, start, 2*maxName)
+	lead := chars.Before(s.text, start, 2*naming.MaxLength)
 	if !chars.Letter.In(lead) && !isType {
-		lead = chars.Before(s.previous, len(s.previous), 2*maxName)
+		lead = chars.Before(s.previous, len(s.previous), 2*naming.MaxLength)
 	}
 	if strings.HasSuffix(strings.TrimRight(lead, "\"', \r"), "SecureString") { // the type of a parameter in AWS
-		return name{text: n.text, strength: password}
+		return naming.Name{Text: n.Text, Strength: naming.Password}
 	}
 	end := len(lead)
 	for end > 0 && !chars.Alnum.Has(lead[end-1]) {
 		end--
 	}
-	if implied := nameEndingAt(lead, end); implied.strength > weak {
+	if implied := naming.EndingAt(lead, end); implied.Strength > naming.Weak {
 		return implied
 	}
 	return n
@@ -158,12 +164,22 @@ func (s *scanner) afterFallback(i, from int) int {
 	if !chars.Quote.At(s.text, at) {
 		return i
 	}
-	lead := strings.TrimRight(chars.Before(s.text, i, 2*maxName), " \t\"'`])!.")
-	n := nameEndingAt(lead, len(lead))
-	if n.strength == unnamed {
+	lead := chars.Before(s.text, i, 2*naming.MaxLength)
+	if !chars.Letter.In(lead) { // a formatter has broken the line
+		lead = chars.Before(s.previous, len(s.previous), 2*naming.MaxLength)
+	}
+	lead = strings.TrimRight(lead, " \t\r\"'`])}!.|?,")
+	n := naming.EndingAt(lead, len(lead))
+	if n.Strength == naming.Unnamed {
 		return i
 	}
 	return s.value(n, at, true)
+}
+
+// followsFallback reports whether the line before ends in an operator that gives a default.
+func (s *scanner) followsFallback() bool {
+	previous := s.previous[:chars.Space.Start(s.previous, len(s.previous))]
+	return strings.HasSuffix(previous, "||") || strings.HasSuffix(previous, "??")
 }
 
 // afterCall reads setPassword("value") and define("DB_PASSWORD", "value").
@@ -175,24 +191,27 @@ func (s *scanner) afterCall(i int) int {
 	}
 	end := i
 	if text[i] == ',' { // the name is the argument before, and so must be a string
-		if !chars.Quote.Has(text[i-1]) {
+		end = chars.Space.Start(text, i) - 1
+		if chars.ByteAt(text, end) == ')' && strings.Contains(chars.Before(text, i, 2*naming.MaxLength), "cmp.Or(") {
+			return max(i, s.afterFallback(i, at))
+		}
+		if !chars.Quote.At(text, end) {
 			return i
 		}
-		end--
 	}
-	n := nameEndingAt(text, end)
-	if text[i] == '(' && slices.Contains(fallbackMethods, n.text) {
-		return max(i, s.afterFallback(i-len(n.text), at))
+	n := naming.EndingAt(text, end)
+	if text[i] == '(' && slices.Contains(fallbackMethods, n.Text) {
+		return max(i, s.afterFallback(i-len(n.Text), at))
 	}
-	if n.strength <= weak {
+	if n.Strength <= naming.Weak {
 		return i
 	}
-	isFirstArgument := chars.ByteAt(text, chars.Space.Start(text, max(0, end-len(n.text)-1))-1) == '('
-	if text[i] == ',' && !isFirstArgument && !strings.HasPrefix(n.text, "--") {
+	isFirstArgument := chars.ByteAt(text, chars.Space.Start(text, max(0, end-len(n.Text)-1))-1) == '('
+	if text[i] == ',' && !isFirstArgument && !strings.HasPrefix(n.Text, "--") {
 		return i // a list of words
 	}
-	if text[i] == '(' && !strings.HasPrefix(strings.ToLower(n.text), "set") && !strings.HasPrefix(strings.ToLower(n.text), "with") {
-		n.strength = weak
+	if text[i] == '(' && !strings.HasPrefix(strings.ToLower(n.Text), "set") && !strings.HasPrefix(strings.ToLower(n.Text), "with") {
+		n.Strength = naming.Weak
 	}
 	return s.value(n, at, true)
 }
@@ -215,12 +234,12 @@ func (s *scanner) afterWord(i int) int {
 	if isShortWord || isCall {
 		return at
 	}
-	lead := chars.Before(text, i, maxName)
+	lead := chars.Before(text, i, naming.MaxLength)
 	w := lead[chars.Word.Start(lead, len(lead)):]
 	switch {
 	case text[at] == '-':
 		if text[at+1] == 'p' && !chars.Space.Has(text[at+2]) && chars.ContainsAny(chars.Before(text, at, 160), "mysql", "mariadb") {
-			return s.value(name{text: "-p", strength: password}, at+2, false)
+			return s.value(naming.Name{Text: "-p", Strength: naming.Password}, at+2, false)
 		}
 		if !strings.EqualFold(w, "bearer") {
 			return at
@@ -228,7 +247,7 @@ func (s *scanner) afterWord(i int) int {
 	case w == "-u" || w == "--user" || w == "--proxy-user":
 		return s.afterUser(at)
 	case isPasswordFlag(w, chars.Before(text, i, 160)), chars.HasSuffixFold(lead, "identified by"):
-		return s.value(name{text: w, strength: password}, at, false)
+		return s.value(naming.Name{Text: w, Strength: naming.Password}, at, false)
 	case w == "Basic" || w == "basic":
 		if end := chars.Base64.End(text, at); isBasicCredential(text[at:end]) {
 			s.claim(at, end, Secret)
@@ -237,18 +256,18 @@ func (s *scanner) afterWord(i int) int {
 	case w == "or":
 		return max(at, s.afterFallback(i-len("or"), at))
 	case strings.HasSuffix(w, "SecureString"): // PowerShell's conversion, or the type of a parameter in AWS
-		return s.value(name{text: w, strength: password}, at, true)
+		return s.value(naming.Name{Text: w, Strength: naming.Password}, at, true)
 	case w == "is":
 		i = max(0, i-len(" is"))
 	}
-	n := nameEndingAt(text, i)
-	if n.strength <= weak || isProse(lead, w, text[at:min(len(text), at+maxName)]) {
+	n := naming.EndingAt(text, i)
+	if n.Strength <= naming.Weak || isProse(lead, w, text[at:min(len(text), at+naming.MaxLength)]) {
 		return at
 	}
-	isFlag := strings.HasPrefix(n.text, "-")
-	if !isFlag && !chars.Quote.At(text, at) && w != "is" && chars.Lower.In(n.text) && !strings.EqualFold(w, "bearer") {
+	isFlag := strings.HasPrefix(n.Text, "-")
+	if !isFlag && !chars.Quote.At(text, at) && w != "is" && chars.Lower.In(n.Text) && !strings.EqualFold(w, "bearer") {
 		// "the token ErrX509Invalid" is prose, and "password Uint8Array" a declaration.
-		return s.value(n.inProse(), at, true)
+		return s.value(inProse(n), at, true)
 	}
 	return s.value(n, at, false)
 }
@@ -281,13 +300,13 @@ func isPasswordFlag(flag, lead string) bool {
 }
 
 // inProse returns the name as it counts in a sentence, where a strong name is only a weak one.
-func (n name) inProse() name {
-	if n.strength != strong {
+func inProse(n naming.Name) naming.Name {
+	if n.Strength != naming.Strong {
 		return n
 	}
-	n.strength = weak
-	if chars.HasSuffixFold(n.text, "token") || chars.HasSuffixFold(n.text, "key") && len(n.text) > len("key") {
-		n.text = strings.ToUpper(n.text) // isKey accepts more values for a weak name that is in capitals
+	n.Strength = naming.Weak
+	if chars.HasSuffixFold(n.Text, "token") || chars.HasSuffixFold(n.Text, "key") && len(n.Text) > len("key") {
+		n.Text = strings.ToUpper(n.Text) // isKey accepts more values for a weak name that is in capitals
 	}
 	return n
 }
@@ -302,7 +321,7 @@ func (s *scanner) afterUser(at int) int {
 	if chars.ByteAt(text, i) != ':' || strings.HasPrefix(text[i:], "://") || !isCurl(chars.Before(text, at, 400)) {
 		return at
 	}
-	return s.value(name{text: "-u", strength: password}, i+1, false)
+	return s.value(naming.Name{Text: "-u", Strength: naming.Password}, i+1, false)
 }
 
 // isCurl reports whether lead, which ends in a flag, is a curl command or a continuation line.
@@ -312,15 +331,15 @@ func isCurl(lead string) bool {
 
 // afterBlockScalar reads the line after YAML's "name: |" or "name: >-".
 func (s *scanner) afterBlockScalar() {
-	head := strings.TrimRight(chars.Before(s.previous, len(s.previous), 2*maxName), "\r-")
+	head := strings.TrimRight(chars.Before(s.previous, len(s.previous), 2*naming.MaxLength), "\r-")
 	if !strings.HasSuffix(head, ": |") && !strings.HasSuffix(head, ": >") {
 		return
 	}
 	text := strings.TrimRight(s.text, " \r")
 	start := chars.Space.End(text, 0)
-	n := nameEndingAt(head, len(head)-len(": |"))
+	n := naming.EndingAt(head, len(head)-len(": |"))
 	isIndentedWord := start > 0 && !(chars.Space | chars.Quote).In(text[start:])
-	if n.strength > weak && isIndentedWord && s.isSecret(n, text[start:], false) {
+	if n.Strength > naming.Weak && isIndentedWord && s.isSecret(n, text[start:], false) {
 		s.claim(start, len(text), Secret)
 	}
 }

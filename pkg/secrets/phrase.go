@@ -6,6 +6,7 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // messageWords are common in labels and messages, and rare in the phrases that people use as passwords.
@@ -21,32 +22,26 @@ func countWords(v string) (all, ofMessage int) {
 	for w := range strings.FieldsSeq(strings.ToLower(v)) {
 		w = strings.TrimRight(w, ".!?")
 		all++
-		if slices.Contains(messageWords, w) || isCredentialWord(strings.TrimSuffix(w, "s")) || isCredentialWord(w) {
+		if slices.Contains(messageWords, w) || naming.IsCredentialWord(strings.TrimSuffix(w, "s")) || naming.IsCredentialWord(w) {
 			ofMessage++
 		}
 	}
 	return all, ofMessage
 }
 
-// isCredentialWord reports whether a word in lower case is one such as "password" or "key".
-func isCredentialWord(w string) bool {
-	r := roleOf([]byte(w))
-	return r == passwordWord || r == secretWord || r == keyWord
-}
-
 // isPassphrase reports whether v, which has spaces in it, is a credential and not a label or a message.
-func isPassphrase(n name, v string) bool {
+func isPassphrase(n naming.Name, v string) bool {
 	if !isASCII(v) || len(v) > 100 || !chars.Alnum.Has(v[0]) || strings.ContainsAny(v, `=:,()"`) {
 		return false
 	}
 	words, ofMessage := countWords(v)
 	inLowerCase := (chars.Lower | chars.Digit | chars.Space).All(v)
-	namedPhrase := chars.HasSuffixFold(n.text, "passphrase")
+	namedPhrase := chars.HasSuffixFold(n.Text, "passphrase")
 	if words >= 3 && ofMessage == 0 {
 		// A label starts with a capital, in any language, but it has no digit.
 		return inLowerCase && chars.Letter.In(v) || namedPhrase || isChosen(v)
 	}
-	if namesSecret(v) || n.strength != password {
+	if namesSecret(v) || n.Strength != naming.Password {
 		return false
 	}
 	if words == 2 {
@@ -57,7 +52,7 @@ func isPassphrase(n name, v string) bool {
 	if inGroups && (chars.Lower | chars.Space).All(v) && chance.Randomness(v) > -5*chance.Bit {
 		return true
 	}
-	clearName := namedPhrase || !chars.Lower.In(n.text)
+	clearName := namedPhrase || !chars.Lower.In(n.Text)
 	return clearName && words >= 3 && inLowerCase
 }
 
@@ -68,9 +63,9 @@ var labelWords = []string{
 }
 
 // isTwoWordPassphrase reports whether v, which is two words, is a credential. Most such values are labels.
-func isTwoWordPassphrase(n name, v string) bool {
+func isTwoWordPassphrase(n naming.Name, v string) bool {
 	const minWord = 4
-	if n.text == "pass" || n.text == "pwd" { // a step of a compiler, or a directory
+	if n.Text == "pass" || n.Text == "pwd" { // a step of a compiler, or a directory
 		return false
 	}
 	for w := range strings.FieldsSeq(strings.ToLower(v)) {
@@ -79,7 +74,7 @@ func isTwoWordPassphrase(n name, v string) bool {
 		}
 	}
 	endsInNumber := chars.Digit.At(v, len(strings.TrimRight(v, "!"))-1)
-	if endsInNumber || strings.HasSuffix(n.text, "PASSPHRASE") {
+	if endsInNumber || strings.HasSuffix(n.Text, "PASSPHRASE") {
 		return chars.Letter.In(v)
 	}
 	return (chars.Lower | chars.Space).All(v)
@@ -92,10 +87,10 @@ const (
 )
 
 // recoveryPhraseEnd returns the end of the recovery phrase that is the value of n at text[at], or at if there is none.
-func recoveryPhraseEnd(n name, text string, at int) int {
+func recoveryPhraseEnd(n naming.Name, text string, at int) int {
 	end := at
 	for next, words := at, 0; words <= maxRecoveryWords; words++ {
-		stop := chars.Lower.End(text[:min(len(text), next+maxName)], next)
+		stop := chars.Lower.End(text[:min(len(text), next+naming.MaxLength)], next)
 		if stop-next < 3 {
 			break
 		}
@@ -108,7 +103,7 @@ func recoveryPhraseEnd(n name, text string, at int) int {
 	if strings.Count(phrase, " ")+1 < minRecoveryWords || chars.Alnum.At(text, end) {
 		return at
 	}
-	isNamed := n.strength > weak || chars.ContainsAny(strings.ToLower(n.text), "mnemonic", "phrase", "seed")
+	isNamed := n.Strength > naming.Weak || chars.ContainsAny(strings.ToLower(n.Text), "mnemonic", "phrase", "seed")
 	words, ofMessage := countWords(phrase)
 	isStock := strings.HasPrefix(phrase, "test test ") || strings.HasPrefix(phrase, "abandon abandon ") // from test kits
 	if !isNamed || words > maxRecoveryWords || ofMessage*4 > words || isStock {
@@ -137,7 +132,7 @@ func saysItIsATest(v string) bool {
 		switch {
 		case slices.Contains(testWords, piece):
 			hasTestWord = true
-		case isCredentialWord(piece):
+		case naming.IsCredentialWord(piece):
 			hasCredentialWord = true
 		case chars.Digit.All(piece) && len(piece) > 4 && !chance.IsPattern(piece):
 			return false

@@ -6,6 +6,7 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // idPrefixes start the random ids of objects, which give no access. Each is followed by _ or -.
@@ -82,7 +83,7 @@ func endsInPublicName(lead string) bool {
 	for i > 0 && len(lead)-i < 8 && !chars.Alnum.Has(lead[i-1]) && !chars.OneOf(lead[i-1], ",;\x00") {
 		i--
 	}
-	return nameEndingAt(lead, i).public
+	return naming.EndingAt(lead, i).Public
 }
 
 // opensIDList reports whether text ends in the bracket that opens a list under a name such as "userIds".
@@ -91,7 +92,7 @@ func opensIDList(text string) bool {
 	if chars.ByteAt(text, end-1) != '[' {
 		return false
 	}
-	key := strings.TrimRight(chars.Before(text, end-1, 2*maxName), "\"':= ")
+	key := strings.TrimRight(chars.Before(text, end-1, 2*naming.MaxLength), "\"':= ")
 	return chars.HasSuffixFold(key, "ids") && endsInPublicName(key) && !namesSecret(key) && !chars.ContainsAny(key, "ession", "ESSION")
 }
 
@@ -103,7 +104,7 @@ func continuesIDList(lead string) bool {
 
 // isListItem reports whether a line is one quoted word.
 func isListItem(text string) bool {
-	start := chars.Space.End(text[:min(len(text), maxName)], 0)
+	start := chars.Space.End(text[:min(len(text), naming.MaxLength)], 0)
 	if len(text) > maxToken || !chars.Quote.At(text, start) {
 		return false
 	}
@@ -125,7 +126,7 @@ func endsInTable(lead string) bool {
 	}
 	start := chars.Word.Start(lead, len(lead))
 	table := lead[start:]
-	if table == "" || nameEndingAt(lead, len(lead)).strength != unnamed {
+	if table == "" || naming.EndingAt(lead, len(lead)).Strength != naming.Unnamed {
 		return false
 	}
 	return slices.Contains(recordTables, table) || chars.HasSuffixFold(strings.TrimRight(lead[:start], " \"'`"), "record")
@@ -133,10 +134,10 @@ func endsInTable(lead string) bool {
 
 // isLocalRecord reports whether the value of n at text[at] is the UUID of a session in an address on this machine.
 // There it names a row of the app that is being written. In any other address it may let its holder in.
-func isLocalRecord(n name, text string, at int) bool {
-	id := text[at:chars.Word.End(text[:min(len(text), at+maxName)], at)]
+func isLocalRecord(n naming.Name, text string, at int) bool {
+	id := text[at:chars.Word.End(text[:min(len(text), at+naming.MaxLength)], at)]
 	isUUID := len(id) == 36 && strings.Count(id, "-") == 4 && chance.IsHexKey(id)
-	if n.text != "session" || !isUUID {
+	if n.Text != "session" || !isUUID {
 		return false
 	}
 	lead := chars.Before(text, at, maxToken)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // A drawing is a run of the characters that the paths of SVG are written in, and whether it is such a path.
@@ -40,6 +41,6 @@ func isDrawing(lead, run string) bool {
 	if !startsWithMove || !chars.Quote.At(lead, len(lead)-1) {
 		return false
 	}
-	attribute := strings.TrimRight(chars.Before(lead, len(lead), maxName), "\"'`=:{ ")
+	attribute := strings.TrimRight(chars.Before(lead, len(lead), naming.MaxLength), "\"'`=:{ ")
 	return attribute[chars.Word.Start(attribute, len(attribute)):] == "d" || strings.Count(run, " ")+strings.Count(run, ",") >= 4
 }

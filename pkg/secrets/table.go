@@ -5,6 +5,7 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // bars part the cells of a table's row.
@@ -15,8 +16,8 @@ const maxColumns = 64
 
 // A table is the state, from line to line, of rows whose cells are parted by bars.
 type table struct {
-	first   string // its first row, which is a header if a rule follows
-	columns []name // what the header says of each column
+	first   string        // its first row, which is a header if a rule follows
+	columns []naming.Name // what the header says of each column
 }
 
 // advance moves the state past a line, whose bytes have the classes in seen.
@@ -64,14 +65,14 @@ func cells(row string) []Match {
 }
 
 // nameOfCell returns what a cell says of a value beside or below it. Only a cell that is a name and no more says anything.
-func nameOfCell(cell string) name {
+func nameOfCell(cell string) naming.Name {
 	cell = strings.Trim(cell, "*")
-	isName := len(cell) <= 2*maxName && (chars.Token | chars.Space).All(cell) && strings.Count(cell, " ") <= 1
+	isName := len(cell) <= 2*naming.MaxLength && (chars.Token | chars.Space).All(cell) && strings.Count(cell, " ") <= 1
 	isCommand := strings.Contains(cell, " ") && !chars.Upper.At(cell, 0)
 	if !isName || isCommand || strings.EqualFold(cell, "pass") { // the result of a test
-		return name{}
+		return naming.Name{}
 	}
-	return nameEndingAt(strings.ReplaceAll(cell, " ", "_"), len(cell))
+	return naming.EndingAt(strings.ReplaceAll(cell, " ", "_"), len(cell))
 }
 
 // findInCells claims the cells that stand to the right of a name such as "password", or below one in the header.
@@ -79,14 +80,14 @@ func (s *scanner) findInCells() {
 	if !containsBar(s.text) {
 		return
 	}
-	var left name
+	var left naming.Name
 	for i, c := range cells(s.text) {
 		cell := s.text[c.Start:c.End]
 		n := left
-		if i < len(s.table.columns) && s.table.columns[i].strength > n.strength {
+		if i < len(s.table.columns) && s.table.columns[i].Strength > n.Strength {
 			n = s.table.columns[i]
 		}
-		if n.strength > weak && s.isSecretCell(n, cell) {
+		if n.Strength > naming.Weak && s.isSecretCell(n, cell) {
 			s.claim(c.Start, c.End, Secret)
 		}
 		left = nameOfCell(cell)
@@ -94,7 +95,7 @@ func (s *scanner) findInCells() {
 }
 
 // isSecretCell judges a cell under the name n. Tables in manuals have types, variables and descriptions in that place.
-func (s *scanner) isSecretCell(n name, cell string) bool {
+func (s *scanner) isSecretCell(n naming.Name, cell string) bool {
 	if cell == "" || (chars.Space | chars.Quote).In(cell) || cell[len(cell)-1] == '\\' || !isASCII(cell) {
 		return false
 	}
@@ -125,7 +126,7 @@ func (s *scanner) findPgpass() {
 		v := fields[4]
 		if isPgpassKey(fields[0], fields[1], fields[2], fields[3]) {
 			v = v[:chars.Quote.Next(v, 0)] // a quote ends the string that the line is in
-			if s.isSecret(name{text: "pgpass", strength: password}, v, false) {
+			if s.isSecret(naming.Name{Text: "pgpass", Strength: naming.Password}, v, false) {
 				at := end - len(fields[4])
 				s.claim(at, at+len(v), Secret)
 			}

@@ -6,11 +6,12 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // value claims the value of the name n, at text[at], if it is a secret. It returns where the search goes on.
 // inCode says that the syntax suggests a program, where a bare word is a variable.
-func (s *scanner) value(n name, at int, inCode bool) int {
+func (s *scanner) value(n naming.Name, at int, inCode bool) int {
 	text := s.text
 	if isStringPrefix(text, at) {
 		at++
@@ -119,7 +120,7 @@ func bareEnd(text string, at int) int {
 
 // startsNextField reports whether the sign at text[i] ends a value, as it does in "&page=2", "&&" and ";User Id=".
 func startsNextField(text string, i int) bool {
-	rest := text[i+1 : min(len(text), i+1+maxName)]
+	rest := text[i+1 : min(len(text), i+1+naming.MaxLength)]
 	field := rest[:chars.Dotted.End(rest, 0)]
 	next := chars.ByteAt(rest, len(field))
 	switch {
@@ -133,7 +134,7 @@ func startsNextField(text string, i int) bool {
 
 // isExpression reports whether the unquoted value v of the name n is code: a call, an index, a member of something.
 // next is the byte after v.
-func isExpression(v string, next byte, n name) bool {
+func isExpression(v string, next byte, n naming.Name) bool {
 	v = strings.TrimLeft(v, "&*!@$-+^")
 	head := v[:chars.Word.End(v, 0)]
 	rest := v[len(head):]
@@ -144,7 +145,7 @@ func isExpression(v string, next byte, n name) bool {
 	case chance.Randomness(head) >= 6*chance.Bit:
 		return false
 	case opensBracket:
-		namedAsInCode := chars.Lower.In(n.text) && len(head) > 2
+		namedAsInCode := chars.Lower.In(n.Text) && len(head) > 2
 		endsAsInCode := chars.Quote.Has(next) || chars.OneOf(v[len(v)-1], "([{)]}")
 		return namedAsInCode || endsAsInCode || chance.Randomness(v) < 0
 	case chars.StartsWithAny(rest, memberOperators):
@@ -171,7 +172,7 @@ func isMember(v string) bool {
 }
 
 // isSecret judges the value v of the name n. inCode says that a bare word there is likely to be a variable.
-func (s *scanner) isSecret(n name, v string, inCode bool) bool {
+func (s *scanner) isSecret(n naming.Name, v string, inCode bool) bool {
 	if len(v) < minValue || isReference(v) || isSample(v) || isLocation(v) || isTypeOrConstant(v) {
 		return false
 	}
@@ -195,43 +196,43 @@ func (s *scanner) isSecret(n name, v string, inCode bool) bool {
 }
 
 // isVariable reports whether v, the value of n in a program, is the name of a variable.
-func isVariable(n name, v string) bool {
+func isVariable(n naming.Name, v string) bool {
 	isIdentifier := chars.Word.All(v) && !chars.Digit.Has(v[0]) && !strings.Contains(v, "-")
 	if !isIdentifier || chance.IsHexKey(v) || chance.Randomness(v) >= 6*chance.Bit {
 		return false
 	}
 	// Words that end in a number of several digits are more like a password than a variable.
-	likePassword := n.strength == password && isChosen(v) && !namesSecret(v) && chars.Digit.At(v, len(v)-2)
+	likePassword := n.Strength == naming.Password && isChosen(v) && !namesSecret(v) && chars.Digit.At(v, len(v)-2)
 	return !likePassword
 }
 
 // mayBeChosen reports whether a person, and not a generator, may have made up the value v of the name n.
-func mayBeChosen(n name, v string) bool {
-	if n.strength == strong && chars.HasSuffixFold(n.text, "secret") {
+func mayBeChosen(n naming.Name, v string) bool {
+	if n.Strength == naming.Strong && chars.HasSuffixFold(n.Text, "secret") {
 		// In "secret: db-login-2", the value only names a secret that is kept elsewhere.
-		isResourceName := chars.Lower.In(n.text) && (chars.Lower | chars.Digit | chars.Dash | chars.Dot).All(v)
+		isResourceName := chars.Lower.In(n.Text) && (chars.Lower | chars.Digit | chars.Dash | chars.Dot).All(v)
 		return !isResourceName
 	}
-	return n.strength == password
+	return n.Strength == naming.Password
 }
 
 // isPublicValue reports whether v says of itself that it is public, and says so clearly enough to outweigh the name n.
-func isPublicValue(n name, v string) bool {
+func isPublicValue(n naming.Name, v string) bool {
 	if !isPublic(v) {
 		return false
 	}
-	return n.strength == weak || chars.StartsWithAny(v, publicMagic) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")
+	return n.Strength == naming.Weak || chars.StartsWithAny(v, publicMagic) || strings.HasPrefix(v, "pk_") || strings.HasPrefix(v, "sha")
 }
 
 // isKey reports whether v is random enough to be a generated key. How random that is depends on its name n.
-func isKey(n name, v string) bool {
-	nameInCapitals := !chars.Lower.In(n.text)
+func isKey(n naming.Name, v string) bool {
+	nameInCapitals := !chars.Lower.In(n.Text)
 	switch {
-	case n.strength == weak:
+	case n.Strength == naming.Weak:
 		if len(v) < 16 || !(chars.Token | chars.Equals).All(v) || isPath(v) {
 			return false
 		}
-		return looksLikeKey(v) || nameInCapitals && len(n.text) > len("keys") && chars.Digit.In(v) && chance.IsGenerated(v)
+		return looksLikeKey(v) || nameInCapitals && len(n.Text) > len("keys") && chars.Digit.In(v) && chance.IsGenerated(v)
 	case chars.Digit.All(v):
 		return len(v) >= 16
 	case len(v) >= 20 && chars.Alnum.All(v) && chars.Digit.In(v) && chance.Randomness(v) > -len(v)*chance.Bit/3:

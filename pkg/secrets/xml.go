@@ -5,11 +5,12 @@ import (
 
 	"downshift/pkg/secrets/internal/chance"
 	"downshift/pkg/secrets/internal/chars"
+	"downshift/pkg/secrets/internal/naming"
 )
 
 // afterTag reads <name>value</name>, whose value or closing tag may be on a later line. The > is at text[i].
 func (s *scanner) afterTag(i int) {
-	if n := openingTag(s.text, i, s.previous); n.strength != unnamed {
+	if n := openingTag(s.text, i, s.previous); n.Strength != naming.Unnamed {
 		s.element(n, chars.Space.End(s.text, i+1))
 	}
 }
@@ -21,7 +22,7 @@ func (s *scanner) afterTagAbove() {
 		return
 	}
 	n := openingTag(s.previous, end, "")
-	if n.strength == unnamed {
+	if n.Strength == naming.Unnamed {
 		return
 	}
 	at := chars.Space.End(s.text, 0)
@@ -32,7 +33,7 @@ func (s *scanner) afterTagAbove() {
 }
 
 // element claims the content of the element n, which starts at text[at], if it is a secret.
-func (s *scanner) element(n name, at int) {
+func (s *scanner) element(n naming.Name, at int) {
 	const dataOpen, dataClose = "<![CDATA[", "]]>"
 	text := s.text
 	if strings.HasPrefix(text[at:], dataOpen) {
@@ -57,33 +58,33 @@ func (s *scanner) element(n name, at int) {
 
 // openingTag returns the name of the element whose opening tag ends at text[i]. A <value> or a <string> takes its name
 // from the element before it, as in a property list, and that may be in the line above.
-func openingTag(text string, i int, above string) name {
+func openingTag(text string, i int, above string) naming.Name {
 	if chars.Quote.At(text, i-1) { // the tag has attributes
-		lead := chars.Before(text, i, 2*maxName)
+		lead := chars.Before(text, i, 2*naming.MaxLength)
 		open := strings.LastIndexByte(lead, '<')
 		if open < 0 {
-			return name{}
+			return naming.Name{}
 		}
 		i -= len(lead) - (chars.Word|chars.Colon).End(lead, open+1)
 	}
 	if !chars.Alnum.At(text, i-1) {
-		return name{}
+		return naming.Name{}
 	}
-	n := nameEndingAt(text, i)
-	open := i - len(n.text) - 1
+	n := naming.EndingAt(text, i)
+	open := i - len(n.Text) - 1
 	if !chars.OneOf(chars.ByteAt(text, open), "<:") {
-		return name{}
+		return naming.Name{}
 	}
-	if n.text != "value" && n.text != "string" {
+	if n.Text != "value" && n.Text != "string" {
 		return n
 	}
-	lead := chars.Before(text, open, 2*maxName)
+	lead := chars.Before(text, open, 2*naming.MaxLength)
 	if !chars.Letter.In(lead) {
-		lead = chars.Before(above, len(above), 2*maxName)
+		lead = chars.Before(above, len(above), 2*naming.MaxLength)
 	}
 	lead = strings.TrimRight(lead, " \t\r")
 	if !strings.HasSuffix(lead, "</key>") && !strings.HasSuffix(lead, "</name>") {
-		return name{}
+		return naming.Name{}
 	}
-	return nameEndingAt(lead, strings.LastIndexByte(lead, '<'))
+	return naming.EndingAt(lead, strings.LastIndexByte(lead, '<'))
 }

@@ -1,4 +1,5 @@
-package secrets
+// Package naming reads what an identifier, a key or a flag says about the value that follows it.
+package naming
 
 import (
 	"strings"
@@ -6,24 +7,25 @@ import (
 	"downshift/pkg/secrets/internal/chars"
 )
 
-// A strength says how strongly a name suggests a secret. The stronger the name, the less its value must look like one.
-type strength int
+// A Strength says how strongly a name suggests a secret. The stronger the name, the less its value must look like one.
+type Strength int
 
+// The strengths.
 const (
-	unnamed  strength = iota // the name says nothing
-	weak                     // "key", "signature": it must be plainly random
-	strong                   // "token", "api_key": it must not be words
-	password                 // people choose these, so it may be words with a digit or a sign
+	Unnamed  Strength = iota // the name says nothing
+	Weak                     // "key", "signature": it must be plainly random
+	Strong                   // "token", "api_key": it must not be words
+	Password                 // people choose these, so it may be words with a digit or a sign
 )
 
-// maxName is how much of the end of a name is read.
-const maxName = 64
+// MaxLength is how much of the end of a name is read.
+const MaxLength = 64
 
-// A name is what an identifier, a key or a flag says about the value that follows it.
-type name struct {
-	text     string
-	strength strength
-	public   bool // the value is an id, a hash or the like
+// A Name is what an identifier, a key or a flag says about the value that follows it.
+type Name struct {
+	Text     string
+	Strength Strength
+	Public   bool // the value is an id, a hash or the like
 }
 
 // A role is what one word does in a name.
@@ -105,12 +107,12 @@ func lastWord(s string) (role, string) {
 	return roleOf(folded[:len(w)]), s[:start]
 }
 
-// nameEndingAt reads the name that ends before text[end]. Its last word decides:
+// EndingAt reads the name that ends before text[end]. Its last word decides:
 // DB_PASSWORD holds a password, and PASSWORD_FILE does not.
-func nameEndingAt(text string, end int) name {
-	lead := chars.Before(text, end, maxName)
-	n := name{text: lead[chars.Word.Start(lead, len(lead)):]}
-	last, rest := lastWord(n.text)
+func EndingAt(text string, end int) Name {
+	lead := chars.Before(text, end, MaxLength)
+	n := Name{Text: lead[chars.Word.Start(lead, len(lead)):]}
+	last, rest := lastWord(n.Text)
 	for last == suffix && rest != "" {
 		last, rest = lastWord(rest)
 	}
@@ -118,21 +120,27 @@ func nameEndingAt(text string, end int) name {
 		return n
 	}
 	prior, rest := lastWord(rest)
-	isKeyOrToken := last == keyWord || last == secretWord && chars.HasSuffixFold(n.text, "token")
-	hasMoreWords := prior != otherWord || rest != "" || len(n.text) > len("_keys")
+	isKeyOrToken := last == keyWord || last == secretWord && chars.HasSuffixFold(n.Text, "token")
+	hasMoreWords := prior != otherWord || rest != "" || len(n.Text) > len("_keys")
 	switch {
 	case last == idWord && prior == keyWord && chars.HasSuffixFold(strings.TrimRight(rest, "_-"), "access"):
-		n.strength = strong // half of an AWS credential
+		n.Strength = Strong // half of an AWS credential
 	case last == idWord, last == publicWord, last != passwordWord && prior == publicWord, prior == plainKind && isKeyOrToken:
-		n.public = true
+		n.Public = true
 	case last == passwordWord:
-		n.strength = password
+		n.Strength = Password
 	case last == secretWord, last == keyWord && (prior == qualifier || prior == secretWord || prior == weakWord):
-		n.strength = strong
-	case last == keyWord && hasMoreWords && !chars.Lower.In(n.text):
-		n.strength = strong // STRIPE_KEY
+		n.Strength = Strong
+	case last == keyWord && hasMoreWords && !chars.Lower.In(n.Text):
+		n.Strength = Strong // STRIPE_KEY
 	case last == keyWord, last == weakWord:
-		n.strength = weak
+		n.Strength = Weak
 	}
 	return n
+}
+
+// IsCredentialWord reports whether a word in lower case is one such as "password" or "key".
+func IsCredentialWord(w string) bool {
+	r := roleOf([]byte(w))
+	return r == passwordWord || r == secretWord || r == keyWord
 }
