@@ -33,7 +33,7 @@ echo "== ds-redact: generated samples on three seeds, then Go's source tree (mod
 for seed in 1 2 3; do
 	last_line "$corpus/redact/score.py" --seed $seed --min-hidden 100 --max-changed 0 bin/ds-redact filter
 done
-python3 "$corpus/redact/score.py" --max-per-100k 17.74 --clean "$(go env GOROOT)/src" bin/ds-redact filter
+python3 "$corpus/redact/score.py" --max-per-100k 16 --clean "$(go env GOROOT)/src" bin/ds-redact filter
 
 echo "== ds-redact: kinds of miss and of false alarm from real sessions and other scanners (model-labelled)"
 python3 scripts/redact_cases.py --min-right 38 "$corpus/faults/inputs/redact-cases.jsonl" bin/ds-redact filter

@@ -40,10 +40,11 @@ func LikenessOf(v string) Likeness {
 		return Generated
 	}
 	isVariable := (chars.Upper | chars.Dash).All(v) && strings.Contains(v, "_")
+	isTemplate := !chars.Alnum.At(v, 0) && isReference(v)
 	switch {
-	case isVariable, isReference(v), isSample(v), isTimestamp(v), isVersion(v), !chars.Alnum.In(v):
+	case isVariable, isTemplate, isSample(v), isTimestamp(v), isVersion(v), !chars.Alnum.In(v):
 		return Unlike
-	case isPassword(v):
+	case isPassword(v), chance.Randomness(v) > 0:
 		return Chosen
 	}
 	return Words

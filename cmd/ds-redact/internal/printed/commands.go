@@ -83,7 +83,8 @@ var printers = []printer{
 var templates = []string{"json", "go-template", "yaml", "--template"}
 
 // passCommands are those of pass that print no password. Any other word names an entry to show.
-var passCommands = strings.Fields("init ls list find search grep insert add edit generate rm remove delete mv rename cp copy git help version")
+var passCommands = strings.Fields(`init ls list find search grep insert add edit generate rm remove delete mv rename cp copy git
+	help version`)
 
 // plainFields are the last words of the names of settings that are no secret.
 var plainFields = strings.Fields(`user username login email host hostname port url endpoint region database dbname name namespace

@@ -29,7 +29,8 @@ func (o output) isSecret() bool { return o.least != secrets.Unlike }
 var silent = strings.Fields("cd export set unset source . true : test [ sleep mkdir touch chmod rm cp mv exit read")
 
 // wrappers run the command that their later arguments spell, or that their last argument holds as a line.
-var wrappers = strings.Fields("sudo doas env command exec time timeout nohup ssh sh bash zsh docker podman kubectl oc direnv dotenv aws-vault")
+var wrappers = strings.Fields(`sudo doas env command exec time timeout nohup ssh sh bash zsh docker podman kubectl oc
+	direnv dotenv aws-vault`)
 
 // maxNesting bounds the brackets of a line, because the parser recurses.
 const maxNesting = 1000

@@ -49,6 +49,8 @@ func TestFindsWhatACommandPrints(t *testing.T) {
 		{"gcloud secrets versions access latest --secret=db", "«CHOSEN»"},
 		{"kubectl -n shop get secret/db -o jsonpath='{.data.password}' | base64 -d; echo", "«CHOSEN»"},
 		{"kubectl get secret db -ojson | jq -r .data.dsn | base64 --decode", "«HEX»"},
+		{"op read op://dev/db/password", "«qZt" + "XeKvPw»"},
+		{"printenv DB_PASSWORD", "«Otter{}" + "#Lake»"},
 		{"printenv API_KEY", "«HEX»"},
 		{"docker compose exec -T web printenv DB_PASSWORD", "«CHOSEN»"},
 		{`ssh box 'sudo cat /run/secrets/mail'`, "«HEX»"},
