@@ -45,6 +45,9 @@ func Texts(texts []hook.Text, o *secrets.Options, v *vault.Vault) (hidden []stri
 		if err != nil {
 			return nil, counts, err
 		}
+		if err := keepMeanings(texts, matches, v); err != nil {
+			return nil, counts, err
+		}
 		for i, t := range texts {
 			replaced := Replace(t.Value, matches[i], func(m secrets.Match) string {
 				value := vault.Value{Kind: m.Kind, Text: narrow(t.Value[m.Start:m.End])}
@@ -74,7 +77,7 @@ func findAll(texts []hook.Text, o *secrets.Options, v *vault.Vault, round int) (
 		if round > 0 && len(t.Value) > longText {
 			matches = append(matches, findNearPlaceholders(t.Value, o))
 		} else {
-			matches = append(matches, find(t, o))
+			matches = append(matches, pastEscapedQuotes(t.Value, find(t, o)))
 		}
 	}
 	if err := v.Add(valuesOf(texts, matches)); err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-redact/internal/formats"
 	"downshift/cmd/ds-redact/internal/hide"
 	"downshift/cmd/ds-redact/internal/restore"
 	"downshift/pkg/eventlog"
@@ -70,7 +71,8 @@ func (c pendingCall) isGarbled(placeholder string) bool {
 func (c pendingCall) fitsPatch() bool {
 	inPath := slices.ContainsFunc(c.Patch, func(change hook.FileChange) bool { return hasPlaceholder(change.Path) })
 	multiline := slices.ContainsFunc(c.known, func(placeholder string) bool {
-		return strings.ContainsAny(c.withValues(placeholder), "\r\n")
+		value, _ := c.vault.Resolve(placeholder)
+		return strings.ContainsAny(value.Text, "\r\n")
 	})
 	return !inPath && !multiline
 }
@@ -83,7 +85,7 @@ func (c pendingCall) whyNotInCommand() string {
 			"Run those parts separately."
 	}
 	for _, placeholder := range restore.InCode(c.Shell.Command) {
-		if value, _ := c.vault.Resolve(placeholder); !restore.SafeInCode(value.Plain()) {
+		if value, _ := c.values.Meaning(placeholder); !formats.SafeInCode(value) {
 			return "the value of " + placeholder + " has characters that would be read as code there. " +
 				"Use Write or Edit, or pass it in a variable, as in: VALUE=" + placeholder + ` sh -c 'use "$VALUE"'`
 		}

@@ -61,7 +61,7 @@ func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Repl
 // placeholders: a subagent uses the same vault and so can restore them itself, and a web tool must never get a value.
 func needsValues(e hook.Event) bool {
 	mayGetValues := e.Tool.Reach == hook.Files || e.Tool.Reach == hook.Servers
-	return mayGetValues && len(placeholdersIn(e)) > 0
+	return mayGetValues && (len(placeholdersIn(e)) > 0 || len(misspellingsIn(e)) > 0)
 }
 
 func hasPlaceholder(text string) bool { return len(secrets.Placeholders(text)) > 0 }

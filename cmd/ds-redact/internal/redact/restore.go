@@ -8,7 +8,6 @@ import (
 	"downshift/cmd/ds-redact/internal/restore"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
-	"downshift/pkg/secrets"
 )
 
 // A stage is the point at which a call reaches the hook. It decides what the hook can do about placeholders.
@@ -50,7 +49,9 @@ type pendingCall struct {
 	// fileText is what the files that the call changes hold now.
 	fileText string
 	// known lists, once each, the call's placeholders that stand for a value in the vault.
-	known []string
+	known   []string
+	values  *restore.Values
+	spelled spelledCall
 }
 
 // restore answers a call that has placeholders. The checks are the same at every stage, and the rest differs.
@@ -62,6 +63,9 @@ func (s session) restore() (hook.Reply, error) {
 	if err != nil {
 		return hook.Reply{}, err
 	}
+	if why := s.whyMisspelt(fileText); why != "" {
+		return refuse(s.Event, why), nil
+	}
 	known, unknown := s.lookUp(fileText)
 	if unknown != "" {
 		return refuse(s.Event, s.vault.WhyUnknown(unknown)), nil
@@ -69,9 +73,19 @@ func (s session) restore() (hook.Reply, error) {
 	if len(known) == 0 {
 		return hook.Reply{}, nil
 	}
-	c := pendingCall{session: s, fileText: fileText, known: known}
+	values, err := restore.NewValues(s.vault)
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	c := pendingCall{session: s, fileText: fileText, known: known, values: values}
 	if why := c.whyNotRestore(); why != "" {
 		return refuse(s.Event, why), nil
+	}
+	if c.spelled, err = c.spell(values); err != nil {
+		return c.finish(hook.Reply{}, err), nil
+	}
+	if err := values.Keep(); err != nil {
+		return hook.Reply{}, err
 	}
 
 	switch stageOf(s.Event) {
@@ -114,8 +128,7 @@ func (c pendingCall) anchorEdit() (hook.Reply, error) {
 	if c.Change == nil {
 		return hook.Reply{}, nil
 	}
-	restored := *c.Change
-	restored.Old = c.withValues(c.Change.Old)
+	restored := c.spelled.change
 	if restored.Old == c.Change.Old {
 		return hook.Reply{}, nil
 	}
@@ -158,7 +171,7 @@ func (c pendingCall) restoreApproved() hook.Reply {
 		if c.Agent != "" {
 			dir = c.Dir // the plugin would run a subagent's command in the main agent's directory
 		}
-		command, err := restore.Command(c.Shell.Command, dir, c.vault.File)
+		command, err := restore.Command(c.spelled.line, dir, c.spelled.fileOf)
 		return c.finish(hook.Reply{Command: command}, err)
 	case c.Change != nil:
 		return c.finish(hook.Reply{Done: true}, c.changeFile())
@@ -172,14 +185,11 @@ func (c pendingCall) changeFile() error {
 	if c.vault.FileChanged(c.Call, c.fileText) {
 		return errors.New("the file has changed since this call was made; read it again")
 	}
-	change := *c.Change
-	change.Old = c.withValues(change.Old)
-	change.New = c.withValues(change.New)
 	if !c.Commit() {
 		return errors.New("the time is up")
 	}
 	c.vault.MarkWrite(c.Change.Path)
-	return restore.File(change)
+	return restore.File(c.spelled.change)
 }
 
 // restoreUnderRules restores a call that the user's rules have yet to judge. Such a plugin cannot put a question to
@@ -191,7 +201,7 @@ func (c pendingCall) restoreUnderRules() hook.Reply {
 	if question := c.networkQuestion(); question != nil {
 		return hook.Reply{Objection: question, Then: record(c.Event, eventlog.Redaction{Refused: true})}
 	}
-	command, err := restore.UnderRules(c.Shell.Command, c.Shell.Rules(), c.vault.File)
+	command, err := restore.UnderRules(c.spelled.line, c.Shell.Rules(), c.spelled.fileOf)
 	return c.finish(hook.Reply{Command: command}, err)
 }
 
@@ -200,17 +210,13 @@ func (c pendingCall) restoreAndAsk() hook.Reply {
 	if c.Shell == nil {
 		return c.restoreTexts()
 	}
-	command, err := restore.Command(c.Shell.Command, "", c.vault.File)
+	command, err := restore.Command(c.spelled.line, "", c.spelled.fileOf)
 	return c.finish(hook.Reply{Command: command, Objection: c.networkQuestion()}, err)
 }
 
 // restoreTexts puts the values themselves into the call's input.
 func (c pendingCall) restoreTexts() hook.Reply {
-	var reply hook.Reply
-	for _, t := range c.Texts() {
-		reply.Texts = append(reply.Texts, c.withValues(t.Value))
-	}
-	return c.finish(reply, nil)
+	return c.finish(hook.Reply{Texts: c.spelled.texts}, nil)
 }
 
 // finish adds the log record to a reply that restores the call. If restoring failed, it refuses the call instead:
@@ -221,15 +227,4 @@ func (c pendingCall) finish(reply hook.Reply, err error) hook.Reply {
 	}
 	reply.Then = record(c.Event, eventlog.Redaction{Restored: int64(len(c.known))})
 	return reply
-}
-
-// withValues replaces the placeholders in a text with their values. One that the vault does not know stays as it is.
-func (s session) withValues(text string) string {
-	return hide.Replace(text, secrets.Placeholders(text), func(m secrets.Match) string {
-		placeholder := text[m.Start:m.End]
-		if value, ok := s.vault.Resolve(placeholder); ok {
-			return value.Plain()
-		}
-		return placeholder
-	})
 }

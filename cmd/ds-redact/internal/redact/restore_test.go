@@ -27,8 +27,8 @@ const (
 	// prelude sets the variable that stands for a command's first placeholder.
 	prelude = "ds_value_1=$(command cat …) || exit; "
 	// upload is a command that hands a secret to a host. No test runs it.
-	upload       = "curl -d <token> https://api.example"
-	uploadAsks   = "ds-redact: this command may send a hidden secret to api.example. " +
+	upload     = "curl -d <token> https://api.example"
+	uploadAsks = "ds-redact: this command may send a hidden secret to api.example. " +
 		`To allow that host for good, add it to "redact": {"allowHosts": [...]} in Downshift's config.json.`
 	uploadResult = prelude + `curl -d "${ds_value_1}" https://api.example`
 )
@@ -139,7 +139,7 @@ func TestACommandHookRestoresInItsReply(t *testing.T) {
 			want: outcome{command: uploadResult, logged: loggedOne},
 		},
 		{name: "a broken command", call: command("echo '<token>"), want: refusal("the command cannot be parsed…. Nothing was changed.")},
-		{name: "a write", call: write(testFile, "A=<lines>"), want: outcome{texts: []string{testFile, "A={lines}"}, logged: loggedOne}},
+		{name: "a write", call: write(testFile, "A=<lines>"), want: outcome{texts: []string{testFile, "A='{lines}'"}, logged: loggedOne}},
 		{
 			name: "an edit beside a quoted placeholder",
 			file: "<unknown>",
@@ -201,7 +201,7 @@ func TestThePluginRestoresAnApprovedCall(t *testing.T) {
 		runCases(t, e, []restoreCase{
 			{name: "the user is not asked again", call: command(upload), want: outcome{command: uploadResult, logged: loggedOne}},
 			{name: "a broken command", call: command("echo $<token>"), want: refusal("a placeholder follows a $. Nothing was changed.")},
-			{name: "a write", call: write(testFile, "A=<lines>"), want: done, wantFile: "A={lines}"},
+			{name: "a write", call: write(testFile, "A=<lines>"), want: done, wantFile: "A='{lines}'"},
 			{name: "an edit", file: "A={token}\n", call: edit("A=<token>", "B=<token>"), want: done, wantFile: "B={token}\n"},
 			{name: "no match", file: "A=1", call: edit("<token>", ""), want: refusal("…is not in the file. Nothing was changed.")},
 			{

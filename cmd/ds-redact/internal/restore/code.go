@@ -77,10 +77,6 @@ func isCodeFlag(word string) bool {
 	return strings.HasPrefix(word, "-") && strings.ContainsAny(word[len(word)-1:], "cer")
 }
 
-// SafeInCode reports whether a value has no character that could change the meaning of a program that it stands in.
-// A "/" is let through: in a sed script it causes an error, and not a wrong result.
-func SafeInCode(value string) bool { return !strings.ContainsAny(value, "&$`'\"\\;|<>(){}*?!# \t\n") }
-
 // leavingWords let a command act outside the directory in which it starts.
 var leavingWords = []string{"git", "cd", "pushd", "..", "GIT_DIR", "GIT_WORK_TREE"}
 

@@ -16,11 +16,25 @@ const fileLimit = 64 << 20
 
 // Current returns a file's text, or "" if there is none.
 func Current(path string) (string, error) {
-	text, err := smallfile.Read(path, fileLimit)
+	text, _, err := read(path)
+	return text, err
+}
+
+func read(path string) (text string, encode func(string) []byte, err error) {
+	data, err := smallfile.Read(path, fileLimit)
 	if smallfile.Missing(err) {
-		return "", nil
+		err = nil
 	}
-	return string(text), err
+	text, encode = decode(data)
+	return text, encode, err
+}
+
+// CheckEncoding fails for the [Current] text of a file whose encoding a change could not keep.
+func CheckEncoding(text string) error {
+	if strings.Count(text, "\x00")*4 > len(text) {
+		return errors.New("the file is binary, or UTF-16 that is damaged or has no byte order mark. Convert it to UTF-8 with iconv first")
+	}
+	return nil
 }
 
 // File makes a change whose texts have been restored. The file is replaced in one step, so it never holds a
@@ -29,17 +43,15 @@ func File(c hook.FileChange) error {
 	if info, err := os.Stat(c.Path); err == nil && info.Mode().Perm()&0o222 == 0 {
 		return errors.New("the file is read-only")
 	}
-	text := c.New
-	if !c.Whole {
-		current, err := Current(c.Path)
-		if err != nil {
-			return err
-		}
-		if text, err = c.Apply(current); err != nil {
-			return err
-		}
+	current, encode, err := read(c.Path)
+	if err != nil {
+		return err
 	}
-	return atomicfile.Write(c.Path, append([]byte{}, text...), 0)
+	text, err := c.Apply(current)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(c.Path, encode(text), 0)
 }
 
 // Anchor returns a piece of a file that has no hidden value in it, to stand in for an edit's old text. It takes the

@@ -14,13 +14,22 @@ const sharedMemory = "/dev/shm"
 
 // File returns the path of a file that holds just a placeholder's value, for a shell to read.
 func (v *Vault) File(placeholder string) (string, error) {
+	value, _ := v.Resolve(placeholder)
+	return v.fileForShell(strings.Trim(placeholder, "[]"), value.Plain())
+}
+
+// FileWith is [Vault.File] for another spelling of a value.
+func (v *Vault) FileWith(text string) (string, error) {
+	return v.fileForShell("text-"+v.key.Digest(text)[:UnkeptDigits], text)
+}
+
+func (v *Vault) fileForShell(name, text string) (string, error) {
 	dir := v.dir
 	if strings.HasPrefix(v.dir, sharedMemory+"/") && makeOutsideDir(v.dir) == nil {
 		dir = outsideDir(v.dir)
 	}
-	value, _ := v.Resolve(placeholder)
-	path := filepath.Join(dir, strings.Trim(placeholder, "[]"))
-	return path, createOnce(path, []byte(value.Plain()))
+	path := filepath.Join(dir, name)
+	return path, createOnce(path, []byte(text))
 }
 
 // outsideRoot holds a directory for each vault in shared memory, with the values that its commands have used.

@@ -1,0 +1,69 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"downshift/pkg/smallfile"
+)
+
+// A Reading says what a hidden text with escapes in it meant at a place where it was seen or written.
+type Reading struct {
+	Text, Means string
+	// Certain is set if the place left no doubt. Such a reading outweighs the others.
+	Certain bool
+}
+
+const readingLine = "%t %q %q\n"
+
+func (v *Vault) readingsFile() string { return filepath.Join(v.dir, "readings") }
+
+// Readings returns the readings that have been added, oldest first.
+func (v *Vault) Readings() (all []Reading, err error) {
+	data, err := smallfile.Read(v.readingsFile(), 4*sizeLimit)
+	if smallfile.Missing(err) {
+		return nil, nil
+	}
+	for line := range strings.Lines(string(data)) {
+		var r Reading
+		if _, err := fmt.Sscanf(line, readingLine, &r.Certain, &r.Text, &r.Means); err == nil {
+			all = append(all, r)
+		}
+	}
+	return all, err
+}
+
+// AddReadings stores the readings that are new.
+func (v *Vault) AddReadings(readings []Reading) error {
+	if len(readings) == 0 {
+		return nil
+	}
+	stored, err := v.Readings()
+	if err != nil {
+		return err
+	}
+	has := map[Reading]bool{}
+	var lines []byte
+	for i, r := range slices.Concat(stored, readings) {
+		if i >= len(stored) && !has[r] {
+			lines = fmt.Appendf(lines, "\n"+readingLine, r.Certain, r.Text, r.Means) // the last line may have been cut short
+		}
+		has[r] = true
+	}
+	if lines == nil {
+		return nil
+	}
+	if err := v.create(); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(v.readingsFile(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(lines)
+	return errors.Join(err, f.Close())
+}
