@@ -80,6 +80,8 @@ func TestBothEndsOfABindMountSeeTheText(t *testing.T) {
 		"the source of a container's mount": {`printf old >source; : >mounted; mkfifo ready written
 			unshare -m sh -c 'mount --bind source mounted; : >ready; cat written mounted' &
 			cat ready; write source new; : >written; wait`, "new"},
+		"a mount in a read-only folder": {`printf old >source; mkdir app; : >app/mounted; mount --bind -o ro app app
+			mount --bind source app/mounted; TMPDIR=$PWD write app/mounted new; cat source; ls -d .ds-*`, "new"},
 		"a full disk": {`mkdir disk; mount -t tmpfs -o size=8k none disk; printf old >disk/source; : >mounted
 			mount --bind disk/source mounted; write mounted "$(seq 5000)" || cat mounted`, "old"},
 	} {

@@ -12,6 +12,10 @@ import (
 
 // overwrite changes a file in place. A crash can interrupt that, so a copy of the old text is kept until it is done.
 func overwrite(path string, text []byte) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
@@ -23,6 +27,7 @@ func overwrite(path string, text []byte) error {
 	}
 	stage, remove, err := makeStage(filepath.Dir(path))
 	if err != nil { // a file is often mounted into a folder that is read-only
+		tidyFolder(os.TempDir())
 		stage, remove, err = makeStage(os.TempDir())
 	}
 	if err != nil {
@@ -34,7 +39,7 @@ func overwrite(path string, text []byte) error {
 		reserve(f, len(text)),
 	)
 	if err == nil {
-		err = writeSynced(filepath.Join(stage, targetName), []byte(filepath.Base(path)))
+		err = writeSynced(filepath.Join(stage, targetName), []byte(path))
 	}
 	if err == nil {
 		err = setText(f, text, len(old))

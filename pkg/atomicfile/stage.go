@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"downshift/pkg/smallfile"
 )
 
 // A stage is a private folder beside a file, in which the file's next text is written. That text may hold secrets, so
@@ -19,7 +21,7 @@ const (
 	// These are the files in a stage.
 	newText    = "new"
 	oldText    = "old"    // only when a file is overwritten in place
-	targetName = "target" // has the name of that file, from just before it is changed
+	targetName = "target" // has the path of that file, from just before it is changed
 )
 
 const (
@@ -50,8 +52,9 @@ func makeStage(dir string) (stage string, remove func(), err error) {
 }
 
 // Tidy removes what writers that were killed have left in the folder of a file.
-func Tidy(path string) {
-	dir := filepath.Dir(Resolve(path))
+func Tidy(path string) { tidyFolder(filepath.Dir(Resolve(path))) }
+
+func tidyFolder(dir string) {
 	unlock, noWriters := claimFolder(dir)
 	defer unlock()
 	entries, _ := os.ReadDir(dir)
@@ -66,7 +69,7 @@ func Tidy(path string) {
 		age := time.Since(info.ModTime())
 		leftover := filepath.Join(dir, entry.Name())
 		inUse := !noWriters && age < staleStage
-		if inUse || age < keepOldText && mayBeHalfWritten(dir, filepath.Join(leftover, stageName)) {
+		if inUse || age < keepOldText && mayBeHalfWritten(filepath.Join(leftover, stageName)) {
 			continue
 		}
 		_ = os.RemoveAll(leftover)
@@ -88,14 +91,14 @@ func isLeftover(entry fs.DirEntry) bool {
 }
 
 // mayBeHalfWritten reports whether a stage was used to overwrite a file that now has neither its old nor its new text.
-func mayBeHalfWritten(dir, stage string) bool {
-	name, err := os.ReadFile(filepath.Join(stage, targetName))
-	target := filepath.Join(dir, string(name))
-	if err != nil || !isFile(target) {
-		return false
+func mayBeHalfWritten(stage string) bool {
+	const limit = 64 << 20
+	target, _ := smallfile.Read(filepath.Join(stage, targetName), limit)
+	now, err := smallfile.Read(string(target), limit)
+	if err != nil {
+		return !smallfile.Missing(err)
 	}
-	now, _ := os.ReadFile(target)
-	before, _ := os.ReadFile(filepath.Join(stage, oldText))
-	after, _ := os.ReadFile(filepath.Join(stage, newText))
+	before, _ := smallfile.Read(filepath.Join(stage, oldText), limit)
+	after, _ := smallfile.Read(filepath.Join(stage, newText), limit)
 	return !bytes.Equal(now, before) && !bytes.Equal(now, after)
 }
