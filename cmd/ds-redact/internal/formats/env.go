@@ -45,7 +45,7 @@ func envQuoting(quote string, isWhole bool) quoting {
 		if err != nil {
 			return "", err
 		}
-		return "", errors.New("the readers of .env files would not agree on it there. Put the variable's whole value in " + quoted[:1] + " quotes")
+		return "", errors.New("the readers of .env files differ on it there. Put the variable's whole value in " + quoted[:1] + " quotes")
 	}}
 	if isWhole {
 		q.requote = inEnvQuotes

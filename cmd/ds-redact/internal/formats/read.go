@@ -54,13 +54,14 @@ func Read(before, text, after string) (string, Certainty) {
 	lead, inside := before[:open], before[open+1:]
 	var value string
 	var certainty Certainty
-	if before[open] == '"' {
+	switch {
+	case before[open] == '"':
 		value, certainty = readDoubleQuoted(lead, text)
 		inside, _ = unescaped(inside)
 		inside = inside[strings.LastIndexByte(inside, '\n')+1:]
-	} else if openQuote(inside) >= 0 { // the backslashes belong to a string inside this one
+	case openQuote(inside) >= 0: // the backslashes belong to a string inside this one
 		value, certainty = shellQuotes.Replace(text), Likely
-	} else {
+	default:
 		value, certainty = readSingleQuoted(lead, text)
 	}
 	switch {

@@ -96,8 +96,9 @@ func (r yamlReader) scalar(n *yaml.Node, m mark, inFlow bool) quoting {
 		name = "YAML flow"
 	}
 	return quoting{name: name, spell: func(value string) (string, error) {
+		needsNoQuotes := isPlain(value) && readsAsItself(value, inFlow)
 		switch {
-		case isWhole && !(isPlain(value) && readsAsItself(value, inFlow)):
+		case isWhole && !needsNoQuotes:
 			return inDoubleQuotes(value)
 		case !fitsYAMLLine(value) || !readsAsItself(strings.Replace(n.Value, m.name, value, 1), inFlow):
 			return "", errors.New(useYAMLQuotes)

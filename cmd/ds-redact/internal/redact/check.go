@@ -28,7 +28,7 @@ func (s session) lookUp(fileText string) (known []string, unknown string) {
 	for _, placeholder := range slices.Compact(placeholders) {
 		if _, ok := s.vault.Resolve(placeholder); ok {
 			known = append(known, placeholder)
-		} else if !strings.Contains(fileText, placeholder) {
+		} else if !slices.Contains(restore.InCommand(fileText), placeholder) {
 			return nil, placeholder
 		}
 	}

@@ -68,7 +68,7 @@ func misspellingsIn(e hook.Event) (found []restore.Misspelling) {
 			found = append(found, restore.Misspellings(t.Value, false)...)
 		}
 	case e.Change != nil:
-		return restore.Misspellings(e.Change.New, false)
+		return restore.Misspellings(restore.NewText(*e.Change, ""), false)
 	}
 	for _, change := range e.Patch {
 		found = append(found, restore.Misspellings(change.New, false)...)

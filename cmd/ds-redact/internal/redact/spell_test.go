@@ -103,16 +103,25 @@ func TestNoSpellingOfAPlaceholderReachesTheDisk(t *testing.T) {
 		{"[", "&#91;", "]", "&#93;", "-", "&#45;"}, {"REDACTED-SECRET", "redacted_secret"}, {"[", "", "]", ""}, {"-", "\u2011"},
 	} {
 		text := strings.NewReplacer(pairs...).Replace(p)
-		f.write("notes.md", "")
-		f.wantRefusal(write("notes.md", "token: "+text), "Write exactly "+p)
-		f.wantRefusal(patch("notes.md", text), "Write exactly "+p)
+		f.write("notes.txt", "")
+		f.wantRefusal(write("notes.txt", "token: "+text), "Write exactly "+p)
+		f.wantRefusal(patch("notes.txt", text), "Write exactly "+p)
 		f.wantRefusal(toolCall("mcp__fs__write", hook.Servers, "path", text), "would write the placeholder itself")
 		if pairs[1] != `\[` {
-			f.wantRefusal(command("echo '"+text+"' > notes.md"), "Write exactly "+p)
+			f.wantRefusal(command("echo '"+text+"' > notes.txt"), "Write exactly "+p)
 		}
-		f.write("notes.md", text)
-		f.must(f.run(write("notes.md", "as before: "+text)))
+		f.write("notes.txt", text)
+		f.must(f.run(write("notes.txt", "as before: "+text)))
 	}
+}
+
+func TestMarkdownMayEscapeThePlaceholdersBrackets(t *testing.T) {
+	f := newFixture(t, "")
+	escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace
+	quoted := escaped(f.expand("<unknown>"))
+	f.write("notes.md", quoted)
+	f.must(f.run(write("notes.md", quoted+" "+escaped(f.expand("<token>")))))
+	f.wantFile("notes.md", quoted+" {token}")
 }
 
 func TestAFileInUTF16KeepsItsEncoding(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 // Change returns a Write or an Edit with its values, each spelled for its place in the file that results.
 func (vs *Values) Change(c hook.FileChange, current string) (hook.FileChange, error) {
 	c.Old = vs.asInFile(c.Old, current)
-	texts, err := vs.fill(c.Path, current, []string{c.New}, func(marked []string) (string, error) {
+	texts, err := vs.fill(c.Path, current, []string{NewText(c, current)}, func(marked []string) (string, error) {
 		trial := c
 		trial.New = marked[0]
 		return trial.Apply(current)

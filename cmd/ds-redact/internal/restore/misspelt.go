@@ -1,10 +1,12 @@
 package restore
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
+	"downshift/pkg/hook"
 	"downshift/pkg/secrets"
 )
 
@@ -13,6 +15,21 @@ var anySpelling = sync.OnceValue(func() *regexp.Regexp {
 	const hyphen = `(?:%2d|%252d|\\+u002d|\\+x2d|&#0*45;|&#x0*2d;|&hyphen;|&dash;|[\W_]){0,6}`
 	return regexp.MustCompile(`(?i)REDACTED` + hyphen + `(SECRET|EMAIL|IP)` + hyphen + `([0-9a-f]{8,64})`)
 })
+
+// NewText returns the text that a change adds, without the backslashes that Markdown puts before the brackets of a
+// placeholder. In another file they may belong to a pattern, in which the value itself would need escapes.
+func NewText(c hook.FileChange, current string) string {
+	if !strings.EqualFold(filepath.Ext(c.Path), ".md") {
+		return c.New
+	}
+	found := uses(c.New)
+	return replaceUses(c.New, found, func(i int) string {
+		if written := c.New[found[i].start:found[i].end]; strings.Contains(current, written) {
+			return written
+		}
+		return found[i].placeholder
+	})
+}
 
 // A Misspelling is a placeholder in a spelling that is not restored.
 type Misspelling struct{ Text, Placeholder string }
