@@ -42,6 +42,8 @@ type Exam struct {
 	Scratch string
 	// Active is the tools that some client has registered.
 	Active map[tools.Tool]bool
+	// Located has the path of each registered program that [Exam.Locate] has found fit to run.
+	Located tools.Programs
 }
 
 // Add adds a finding, unless the same one is there already.

@@ -45,6 +45,10 @@ func (x *Exam) Locate(r Registered) (path string, ok bool) {
 	case r.InProject && !program.SameFile(installed, path): // being asked to check a repository is no reason to run what it brought
 		x.Warn(r.Fix, "%s names %s, which is not the binary that you installed, so it was not run", cmp.Or(r.File, "the project"), r.Program)
 	default:
+		if x.Located == nil {
+			x.Located = tools.Programs{}
+		}
+		x.Located[tool] = path
 		return path, true
 	}
 	return "", false
@@ -66,7 +70,7 @@ func (x *Exam) Resolve(name string) (string, error) {
 
 // Run starts a program in the scratch home, with nothing of the user's environment but PATH.
 func (x *Exam) Run(stdin string, argv ...string) (stdout string, err error) {
-	return x.run(stdin, nil, argv)
+	return x.RunWith(nil, stdin, argv...)
 }
 
 // RunOnUserState is [Exam.Run] with the user's own state directory. It is for a command that only reads.
@@ -78,10 +82,11 @@ func (x *Exam) RunOnUserState(argv ...string) (stdout string, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return "", err
 	}
-	return x.run("", []string{"DOWNSHIFT_STATE_DIR=" + dir}, argv)
+	return x.RunWith([]string{"DOWNSHIFT_STATE_DIR=" + dir}, "", argv...)
 }
 
-func (x *Exam) run(stdin string, moreEnv, argv []string) (stdout string, err error) {
+// RunWith is [Exam.Run] with more variables, each as NAME=VALUE.
+func (x *Exam) RunWith(moreEnv []string, stdin string, argv ...string) (stdout string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	var stderr strings.Builder

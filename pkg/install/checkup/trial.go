@@ -3,6 +3,7 @@ package checkup
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -67,7 +68,18 @@ func (x *Exam) Try(tool tools.Tool, t Trial, argv ...string) error {
 		return nil
 	}
 	if reply, _ := rawjson.Parse([]byte(out)); err == nil && (!reply.IsObject() || !strings.Contains(out, t.Want)) {
-		return fmt.Errorf("%s did nothing: the answer was %.80q", tool.Binary(), out)
+		return NoWork(tool, out)
 	}
 	return err
+}
+
+// NoWork describes an answer that does not show a tool's work. Where ds-redact has withheld the text, it gives the cause.
+func NoWork(tool tools.Tool, answer string) error {
+	notice, _ := rawjson.Parse([]byte(answer))
+	message := cmp.Or(notice.Object().Get("systemMessage").Text(), notice.Object().Get("notice").Text())
+	if _, rest, withheld := strings.Cut(message, "withheld this text because it could not be redacted: "); withheld {
+		cause, _, _ := strings.Cut(rest, ". The user can")
+		return errors.New(cause)
+	}
+	return fmt.Errorf("%s did nothing: the answer was %.80q", tool.Binary(), answer)
 }

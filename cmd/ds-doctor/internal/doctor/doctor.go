@@ -46,6 +46,7 @@ func Examine() (Report, error) {
 		x.Topic = "Setup"
 		x.Fail("Run: ds-setup", "no hook is set up in any agent client")
 	} else {
+		x.redaction()
 		x.pathFloors(seesSubagents(x.Dir))
 		x.activity()
 	}

@@ -40,9 +40,7 @@ func (x exam) state() {
 				x.private(filepath.Join(dir, entry.Name()), info, 0o600)
 			}
 		}
-		if key, err := os.Stat(filepath.Join(dir, "redact.key")); err == nil && key.Size() != config.RedactKeySize {
-			x.Fail("Replace or delete "+filepath.Join(dir, "redact.key"), "ds-redact's key is damaged, so all text is withheld")
-		}
+		x.redactKey(dir)
 		if len(x.Findings) == before {
 			x.Pass("%s is private and writable", dir)
 		}
@@ -89,7 +87,10 @@ func (x exam) settings() {
 	route, routeErr := c.Route()
 	_, redactErr := config.LoadRedact(x.Dir)
 	offBy, execErr := config.Compaction(x.Dir)
-	switch err := cmp.Or(routeErr, execErr, redactErr); {
+	if redactErr != nil { // the files are sound, so it is the one variable
+		x.Fail("Unset DOWNSHIFT_REDACT_ON_FAILURE", "%v, so it is ignored", redactErr)
+	}
+	switch err := cmp.Or(routeErr, execErr); {
 	case err != nil: // the files are sound, so it is a variable, whose name starts the message
 		name, _, _ := strings.Cut(err.Error(), " ")
 		x.Fail("Unset "+name, "%v; the tool does nothing until it is", err)
@@ -118,7 +119,7 @@ func (x exam) settingsFile(path string, unknown []config.UnknownKey, err error) 
 		}
 	}
 	if err != nil {
-		x.Fail(checkup.Mend(path, err), "%v; the tools that need it do nothing", err)
+		x.Fail(checkup.Mend(path, err), "%v; the tools that need it do nothing, but ds-redact and ds-guard use what they can read", err)
 	} else if path != "" && unknown == nil {
 		x.Pass("%s is sound", path)
 	}
