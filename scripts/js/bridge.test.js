@@ -112,7 +112,7 @@ test("text is withheld when ds-redact hangs", { timeout: 20_000 }, async (t) => 
   t.mock.timers.enable({ apis: ["setTimeout"] })
   const text = systemPrompt(openCode, SECRET)
   while (!openCode.lastSent("redact")) await setImmediate(undefined, { signal: t.signal })
-  t.mock.timers.tick(10_000)
+  t.mock.timers.tick(30_000)
   assert.match(String(await text), /ds-redact withheld/)
 })
 
@@ -148,11 +148,18 @@ test("an answer is remembered, but not a failure or an answer with a fault", asy
   assert.equal(await systemPrompt(openCode, SECRET), PLACEHOLDER)
 })
 
-test("missing binaries are skipped, and the next in the chain is asked", async (t) => {
-  const openCode = await FakeOpenCode.start(t, { redact: undefined, compact: undefined, guard: undefined })
+test("text is withheld and placeholders are refused when ds-redact is missing", async (t) => {
+  const openCode = await FakeOpenCode.start(t, { redact: undefined, compact: prints({}) })
+  await assertWithholds(openCode)
+  await assert.rejects(beforeBash(openCode), /did not answer/)
+  assert.equal(openCode.lastSent("compact"), undefined)
+})
+
+test("other missing binaries are skipped, and the next in the chain is asked", async (t) => {
+  const openCode = await FakeOpenCode.start(t, { compact: undefined, stash: undefined, guard: undefined })
   await assertPasses(openCode)
   assert.deepEqual(await beforeBash(openCode), WRITTEN)
-  openCode.install("compact", prints({ output: { output: "short" } }))
+  openCode.install("stash", prints({ output: { output: "short" } }))
   assert.deepEqual(await openCode.fire("tool.execute.after", { tool: "bash", args: {} }, { output: "long" }), { output: "short" })
 })
 

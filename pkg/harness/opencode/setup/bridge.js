@@ -1,5 +1,5 @@
 // This plugin passes OpenCode's hooks to the Downshift binaries and applies their replies. It chooses which binaries
-// hear of which tool call. It withholds text when ds-redact is there and does not answer, and it sends a moved subagent
+// hear of which tool call. It withholds text when ds-redact is set up and does not answer, and it sends a moved subagent
 // back when ds-route does not. The binaries decide all else.
 // Written by ds-setup; remove it with ds-setup --uninstall.
 //
@@ -13,7 +13,8 @@ import { createHash } from "node:crypto"
 const PROGRAMS = {}
 
 const WITHHELD =
-  "[ds-redact withheld this text because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
+  "[ds-redact withheld this text because it is missing or did not answer. The user can install it again or run ds-doctor, " +
+  "or start OpenCode with DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
 const UNRESTORED =
   "ds-redact cannot restore placeholders in this version of OpenCode, and a tool has been given one as plain text. Tell the user."
 const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
@@ -33,9 +34,9 @@ const PASSED_VARIABLES = new RegExp(
 const GUARDED = /^(bash|edit|write|apply_patch)$/
 const NEVER_STASHED = /^(edit|write|apply_patch|glob|lsp|task|skill|question|todowrite|websearch|plan_enter|plan_exit|invalid)$/
 
-// A binary keeps its own, shorter deadlines. These end one that hangs. ds-guard may have to wait for its judge.
+// A binary keeps its own, shorter deadlines. These end one that hangs. A protector has longer deadlines than the others.
 const TIMEOUT_MS = 10_000
-const GUARD_TIMEOUT_MS = 30_000
+const PROTECTOR_TIMEOUT_MS = 30_000
 
 // The plugin package describes the client's values by version 1 of the SDK, but the client sends those of version 2.
 /** @typedef {Required<import("@opencode-ai/plugin").Hooks>} Hooks */
@@ -84,7 +85,7 @@ const GUARD_TIMEOUT_MS = 30_000
  * @typedef {object} Answer
  * @property {Reply} reply It is empty if no binary answered.
  * @property {boolean} [answered]
- * @property {boolean} [redactFailed] ds-redact is there and did not answer.
+ * @property {boolean} [redactFailed] ds-redact is set up and did not answer.
  * @property {boolean} [warned] The binary answered, but also reported a fault.
  */
 /** @typedef {{text: string, replace: (text: string) => void}} Slot A text for the model, and the way to change it in place. */
@@ -321,8 +322,6 @@ class Bridge {
   sessions = new Map()
   /** @type {Set<Promise<void>>} The events that are being handled. The client does not wait for them, so dispose does. */
   pendingEvents = new Set()
-  /** ds-redact has been started, so the model may hold placeholders. */
-  redactHasRun = false
   /** No tool has yet been given placeholders in spite of restoreForToolOnly. */
   restoringWorks = true
 
@@ -467,14 +466,14 @@ class Bridge {
     const facts = { directory: this.directory, pid: process.pid, root: session.rootID, model: session.model?.modelID }
     const event = { ...payload, downshift: { ...facts, ...payload.downshift } }
     const laterPrograms = laterTools.flatMap((later) => this.programs[later] ?? [])
-    const { status, reply, stderr } = await run(program, laterPrograms, event, tool === "guard" ? GUARD_TIMEOUT_MS : TIMEOUT_MS)
-    if (status === "missing") return this.ask(laterTools, session, payload)
+    const isProtector = tool === "guard" || tool === "redact"
+    const { status, reply, stderr } = await run(program, laterPrograms, event, isProtector ? PROTECTOR_TIMEOUT_MS : TIMEOUT_MS)
+    if (status === "missing" && tool !== "redact") return this.ask(laterTools, session, payload)
 
     const { notice } = reply
     if (stderr) callClient(() => this.client.app.log({ body: { service: "downshift", level: "warn", message: stderr.trim() } }))
     if (notice) callClient(() => this.client.tui.showToast({ body: { message: notice, variant: "info" } }))
-    if (tool === "redact") this.redactHasRun = true
-    if (status === "failed") return { reply: {}, redactFailed: tool === "redact" }
+    if (status !== "answered") return { reply: {}, redactFailed: tool === "redact" }
     return { reply, answered: true, warned: stderr !== "" }
   }
 
@@ -645,8 +644,8 @@ class Bridge {
    */
   async restore(session, payload, args) {
     const { reply, answered } = await this.ask(["redact"], session, { ...payload, downshift: { rules: await this.rules(session) } })
-    // A tool must not write placeholders over the real values, even if ds-redact has been removed since it gave them out.
-    if (this.redactHasRun && !answered) throw new Error(REFUSED)
+    // A tool must not write placeholders over the real values.
+    if (this.programs.redact && !answered) throw new Error(REFUSED)
     if (reply.deny) throw new Error(reply.deny)
     if (!reply.output?.args) return
     if (!this.restoringWorks) throw new Error(UNRESTORED)
