@@ -17,6 +17,7 @@ import (
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/config"
+	"downshift/pkg/history/replay"
 	"downshift/pkg/program"
 )
 
@@ -48,7 +49,7 @@ func filter(c *cli.Context) error {
 	}
 	settings, err := config.LoadRedact(".")
 	if err != nil {
-		return err
+		fmt.Fprintln(os.Stderr, redact.SettingsWarning(err))
 	}
 	key, err := vault.LoadKey()
 	if err != nil {
@@ -59,5 +60,14 @@ func filter(c *cli.Context) error {
 }
 
 func replayCommand() *cli.Command {
-	return replaycmd.New("count the secrets that reached the model in your past Claude Code sessions", report.ReplayHistory)
+	const usage = "count the secrets that reached the model in your past Claude Code sessions"
+	return replaycmd.NewUnpriced(usage, func(q replay.Query) (report.Replay, error) {
+		warned := map[string]bool{}
+		return report.ReplayHistory(q, func(err error) {
+			if !warned[err.Error()] {
+				warned[err.Error()] = true
+				fmt.Fprintln(os.Stderr, redact.SettingsWarning(err))
+			}
+		})
+	})
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"slices"
 
 	"downshift/pkg/config/configfile"
 )
@@ -27,6 +28,9 @@ type Redact struct {
 	OnFailure string
 }
 
+func parseEntropy(text string) (float64, error) { return between(0.0, 8)(text) }
+func parseLength(text string) (int, error)      { return between(8, 1000)(text) }
+
 func (r *Redact) settings() []configfile.Setting {
 	emails := configfile.Value("emails", &r.Emails, configfile.ParseSwitch)
 	ips := configfile.Value("ips", &r.IPs, configfile.ParseSwitch)
@@ -41,9 +45,9 @@ func (r *Redact) settings() []configfile.Setting {
 		configfile.Value("secrets", &r.Secrets, configfile.ParseSwitch),
 		configfile.Setting{Key: "pii", Take: pii}, emails, ips,
 		configfile.Value("redactPrivateIps", &r.PrivateIPs, configfile.ParseSwitch),
-		configfile.Value("minEntropy", &r.MinEntropy, between(0.0, 8)),
-		configfile.Value("contextMinEntropy", &r.ContextMinEntropy, between(0.0, 8)),
-		configfile.Value("minLength", &r.MinLength, between(8, 1000)),
+		configfile.Value("minEntropy", &r.MinEntropy, parseEntropy),
+		configfile.Value("contextMinEntropy", &r.ContextMinEntropy, parseEntropy),
+		configfile.Value("minLength", &r.MinLength, parseLength),
 		configfile.Setting{Key: "allow", Take: texts(&r.Allow)},
 		configfile.Setting{Key: "allowEmails", Take: texts(&r.AllowEmails)},
 		configfile.Setting{Key: "allowPrefixes", Take: patterns(&r.AllowPrefixes)},
@@ -62,15 +66,31 @@ func (r *Redact) policySettings() []configfile.Setting {
 	)}}
 }
 
-// LoadRedact returns ds-redact's settings for calls made in the directories. With an error, OnFailure is still the
-// user's as far as it could be read.
+// LoadRedact returns ds-redact's settings for calls made in the directories. With an error they are still fit for use:
+// they are the defaults, what could be read, and all that a broken file seems to tighten.
 func LoadRedact(dirs ...string) (Redact, error) {
 	r := Redact{
 		Secrets: true, Emails: true, IPs: true, MinEntropy: 3.6, ContextMinEntropy: 3.0, MinLength: 24,
 		Restore: true, Notify: true, OnFailure: "withhold",
 	}
 	c, err := Load()
-	err = cmp.Or(err, c.Decode(r.settings()...),
-		configfile.FromEnv("DOWNSHIFT_REDACT_ON_FAILURE", &r.OnFailure, oneOf("withhold", "pass")))
-	return r, cmp.Or(err, configfile.DecodePolicies(dirs, r.policySettings))
+	err = cmp.Or(err, c.Decode(r.settings()...))
+	if err != nil {
+		r.tightenFrom(c.File)
+	}
+	for _, dir := range slices.Compact(dirs) {
+		err = cmp.Or(err, r.addPolicy(dir))
+	}
+	envErr := configfile.FromEnv("DOWNSHIFT_REDACT_ON_FAILURE", &r.OnFailure, oneOf("withhold", "pass"))
+	return r, cmp.Or(err, envErr)
+}
+
+// addPolicy adds what the policy that is nearest to dir asks for.
+func (r *Redact) addPolicy(dir string) error {
+	p, err := FindPolicy(dir)
+	err = cmp.Or(err, p.Decode(r.policySettings()...))
+	if err != nil {
+		r.ProjectPrefixes = withPrefixes(r.ProjectPrefixes, scanValues(p.Text()))
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"downshift/pkg/catalog"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/history/replay"
@@ -13,6 +14,25 @@ import (
 
 // New returns the command. It prints what read makes of a history, for a person or as JSON.
 func New[Report interface{ Print(io.Writer) }](usage string, read func(replay.Query) (Report, error)) *cli.Command {
+	return command(usage, read, userPrices)
+}
+
+// NewUnpriced is [New] for a report that has no prices, and so needs no config.json that can be read.
+func NewUnpriced[Report interface{ Print(io.Writer) }](usage string, read func(replay.Query) (Report, error)) *cli.Command {
+	return command(usage, read, func() (catalog.Catalog, error) { return catalog.Catalog{}, nil })
+}
+
+func userPrices() (catalog.Catalog, error) {
+	settings, err := config.Load()
+	if err != nil {
+		return catalog.Catalog{}, err
+	}
+	return settings.Catalog()
+}
+
+func command[Report interface{ Print(io.Writer) }](
+	usage string, read func(replay.Query) (Report, error), loadPrices func() (catalog.Catalog, error),
+) *cli.Command {
 	return &cli.Command{
 		Name:        "replay",
 		Usage:       usage,
@@ -20,11 +40,7 @@ func New[Report interface{ Print(io.Writer) }](usage string, read func(replay.Qu
 		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
 		Flags:       replay.Flags(),
 		Action: func(c *cli.Context) error {
-			settings, err := config.Load()
-			if err != nil {
-				return err
-			}
-			prices, err := settings.Catalog()
+			prices, err := loadPrices()
 			if err != nil {
 				return err
 			}

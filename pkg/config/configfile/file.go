@@ -50,6 +50,9 @@ type File struct {
 	root hujson.Value
 }
 
+// Text returns the file's text as UTF-8, also when it could not be parsed.
+func (f *File) Text() []byte { return f.text }
+
 // Load reads config.json from the state directory. Without that file every setting has its default.
 func Load() (File, error) {
 	dir, err := StateDir()

@@ -126,7 +126,7 @@ func TestGeminiRedactFailsSafe(t *testing.T) {
 	secret := world.NewSecret()
 	w.Write("token", secret)
 	w.register("--with redact")
-	w.Write("~/.downshift/config.json", `{"redact": `)
+	w.Write("~/.downshift/redact.key", "damaged")
 	s := w.run(script{"": {shell("cat token; exit 3"), spawn("generalist", "Say hello.")}, "Say hello": nil}, "--yolo")
 	s.wantHidden(secret)
 	s.wantRequests(4)

@@ -9,6 +9,7 @@ import (
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 	"downshift/pkg/secrets"
+	"downshift/pkg/wire"
 )
 
 // Name is the name of the binary.
@@ -43,18 +44,26 @@ func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Repl
 	if !e.Can.HideResults { // a client that cannot hide a value has no placeholders to restore either
 		return hook.Reply{}
 	}
-	settings, err := config.LoadRedact(e.Dir, e.Project)
-	if err != nil {
-		return hook.Reply{Fault: err}
-	}
+	settings, settingsErr := config.LoadRedact(e.Dir, e.Project)
 	settings.Restore = settings.Restore && e.Can.Restore
 	v, err := vault.Open(e.Session, e.Owner)
-	if err != nil {
+	if err != nil && e.Kind != hook.Prompt { // a prompt is only searched, which needs no vault
 		return hook.Reply{Fault: err}
 	}
 	reply, err := handle(session{Event: e, settings: settings, vault: v})
 	reply.Fault = err
+	if settingsErr == nil || err != nil {
+		return reply
+	}
+	if warning := SettingsWarning(settingsErr); v == nil || v.MarkWarned(warning) {
+		reply.Notice = wire.JoinLines(warning, reply.Notice)
+	}
 	return reply
+}
+
+// SettingsWarning tells the user of settings that could not be read. The error names the file and the line.
+func SettingsWarning(err error) string {
+	return Name + " is using its defaults and the settings that it could read, until this is mended: " + err.Error()
 }
 
 // needsValues reports whether a call has a placeholder that must be restored or refused. Two kinds of call keep their

@@ -41,7 +41,10 @@ func TestHiding(t *testing.T) {
 			"the opening context keeps addresses", `"notify": false`, hook.Event{Kind: hook.Context, Opening: true},
 			outcome{texts: []string{"<token>", "{email}"}, note: guidance, logged: loggedSecret},
 		},
-		{"broken settings", `"notify": 7`, afterTool, outcome{fault: "…notify…"}},
+		{
+			"broken settings", `"notify": 7`, afterTool,
+			outcome{texts: both, note: guidance, notice: "…config.json:1…notify…\nds-redact hid…", logged: loggedBoth},
+		},
 		{"another kind of event", "", hook.Event{Kind: hook.SubagentStop}, outcome{}},
 	} {
 		t.Run(c.name, func(t *testing.T) { newFixture(t, c.settings).send(c.event, texts("{token}", "{email}"), c.want) })

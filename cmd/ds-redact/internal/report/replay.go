@@ -63,17 +63,18 @@ func (v values) counts() Counts {
 }
 
 // ReplayHistory runs the detector on every text in a history, with today's settings. It writes nothing.
-func ReplayHistory(q replay.Query) (Replay, error) {
+// Settings that cannot be read are passed to warn, and do not keep a session from being searched.
+func ReplayHistory(q replay.Query, warn func(error)) (Replay, error) {
 	user, err := config.LoadRedact()
 	if err != nil {
-		return Replay{}, err
+		warn(err)
 	}
 	r := Replay{SecretsOff: !user.Secrets, Sessions: []Session{}}
 	all := values{}
 	r.Summary, err = replay.Read(content.Source(claude.Dir(), func(history.Text) bool { return true }), q, func(s *history.Session) {
 		settings, err := config.LoadRedact(s.Project)
-		if err != nil { // a project's broken policy must not keep its sessions from being searched
-			settings = user
+		if err != nil {
+			warn(err)
 		}
 		r.add(s, hide.Options(settings), all)
 	})

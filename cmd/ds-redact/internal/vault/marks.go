@@ -56,6 +56,9 @@ func (v *Vault) MarkGuided(agent string) (first bool) {
 	return v.create() == nil && os.Mkdir(v.guidedMark(agent), 0o700) == nil
 }
 
+// MarkWarned records that the user has been given a warning in this session, and reports whether this is the first time.
+func (v *Vault) MarkWarned(warning string) (first bool) { return v.MarkGuided("warning " + warning) }
+
 // ResetGuidance undoes [Vault.MarkGuided], for an agent that has lost what it was told.
 func (v *Vault) ResetGuidance(agent string) { _ = os.Remove(v.guidedMark(agent)) }
 
