@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"downshift/pkg/secrets"
 )
@@ -92,6 +93,20 @@ var plainFields = strings.Fields(`user username login email host hostname port u
 
 // readers print a file, or what is piped into them, whole or in part.
 var readers = strings.Fields("cat head tail tr cut base64 tee jq yq grep sed awk xargs")
+
+// mayPrintSecret reports whether a line names a secret or a program that keeps them. Any other is not worth parsing.
+func mayPrintSecret(line string) bool {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		isProgram := slices.ContainsFunc(printers, func(p printer) bool {
+			program, _, _ := strings.Cut(p.words, " ")
+			return program == word && p.holds != variable
+		})
+		if isProgram || strings.EqualFold(word, "key") || secrets.IsSecretName(word) {
+			return true
+		}
+	}
+	return false
+}
 
 // secretOf returns what a command prints, if that is a secret.
 func secretOf(args []string) (output, bool) {

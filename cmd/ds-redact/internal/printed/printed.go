@@ -19,7 +19,7 @@ var statuses = strings.Fields(`undefined missing notset not_set not-set not_foun
 
 // ByCommand returns the secrets in text, which a command line has printed.
 func ByCommand(line, text string) []string {
-	if len(text) > maxText {
+	if len(text) > maxText || !mayPrintSecret(line) {
 		return nil
 	}
 	return find(reader{assigned: map[string]output{}}.outputsOf(line), text)
