@@ -115,6 +115,12 @@ func TestNoSpellingOfAPlaceholderReachesTheDisk(t *testing.T) {
 	}
 }
 
+func TestARestoredCommandPassesTheHookAgain(t *testing.T) {
+	f := newFixture(t, "")
+	restored := Hook(f.event(pluginRuns, command("login <token>"))).Command
+	f.send(commandHook, command(restored), outcome{})
+}
+
 func TestMarkdownMayEscapeThePlaceholdersBrackets(t *testing.T) {
 	f := newFixture(t, "")
 	escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace

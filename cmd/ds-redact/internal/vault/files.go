@@ -15,20 +15,17 @@ const sharedMemory = "/dev/shm"
 // File returns the path of a file that holds just a placeholder's value, for a shell to read.
 func (v *Vault) File(placeholder string) (string, error) {
 	value, _ := v.Resolve(placeholder)
-	return v.fileForShell(strings.Trim(placeholder, "[]"), value.Plain())
+	return v.FileWith(value.Plain())
 }
 
-// FileWith is [Vault.File] for another spelling of a value.
+// FileWith is [Vault.File] for any spelling of a value. The file is not named after a placeholder, because its path
+// goes into a command that the hook sees again, and would refuse for a misspelt placeholder.
 func (v *Vault) FileWith(text string) (string, error) {
-	return v.fileForShell("text-"+v.key.Digest(text)[:UnkeptDigits], text)
-}
-
-func (v *Vault) fileForShell(name, text string) (string, error) {
 	dir := v.dir
 	if strings.HasPrefix(v.dir, sharedMemory+"/") && makeOutsideDir(v.dir) == nil {
 		dir = outsideDir(v.dir)
 	}
-	path := filepath.Join(dir, name)
+	path := filepath.Join(dir, "value-"+v.key.Digest(text)[:UnkeptDigits])
 	return path, createOnce(path, []byte(text))
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"downshift/pkg/smallfile"
@@ -18,8 +19,6 @@ type Reading struct {
 	Certain bool
 }
 
-const readingLine = "%t %q %q\n"
-
 func (v *Vault) readingsFile() string { return filepath.Join(v.dir, "readings") }
 
 // Readings returns the readings that have been added, oldest first.
@@ -29,12 +28,22 @@ func (v *Vault) Readings() (all []Reading, err error) {
 		return nil, nil
 	}
 	for line := range strings.Lines(string(data)) {
-		var r Reading
-		if _, err := fmt.Sscanf(line, readingLine, &r.Certain, &r.Text, &r.Means); err == nil {
+		if r, ok := parseReading(line); ok {
 			all = append(all, r)
 		}
 	}
 	return all, err
+}
+
+// parseReading reads "CERTAIN QUOTED-TEXT QUOTED-MEANING", with tabs between them. It rejects a line that was cut short.
+func parseReading(line string) (r Reading, ok bool) {
+	fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+	if len(fields) != 3 {
+		return r, false
+	}
+	text, textErr := strconv.Unquote(fields[1])
+	means, meansErr := strconv.Unquote(fields[2])
+	return Reading{Text: text, Means: means, Certain: fields[0] == "true"}, textErr == nil && meansErr == nil
 }
 
 // AddReadings stores the readings that are new.
@@ -50,7 +59,7 @@ func (v *Vault) AddReadings(readings []Reading) error {
 	var lines []byte
 	for i, r := range slices.Concat(stored, readings) {
 		if i >= len(stored) && !has[r] {
-			lines = fmt.Appendf(lines, "\n"+readingLine, r.Certain, r.Text, r.Means) // the last line may have been cut short
+			lines = fmt.Appendf(lines, "\n%t\t%q\t%q\n", r.Certain, r.Text, r.Means) // the last line may have been cut short
 		}
 		has[r] = true
 	}
