@@ -41,7 +41,7 @@ func keepFromModel(e hook.Event, cause string) hook.Reply {
 		return hook.Reply{Notice: Name + ": text was passed on unredacted: " + cause}
 	}
 	if e.Kind == hook.Prompt {
-		reason := fmt.Sprintf("%s: your prompt could not be checked for secrets: %s. Send it again, run ds-doctor, or %s.", Name, cause, wayOut())
+		reason := Name + ": your prompt could not be checked for secrets: " + cause + ". Send it again, run ds-doctor, or " + wayOut() + "."
 		return hook.Reply{
 			Objection: &hook.Objection{Verdict: hook.Deny, Reason: reason},
 			Then:      record(e, eventlog.Redaction{Refused: true}),
