@@ -66,7 +66,7 @@ func (x exam) redaction() {
 		x.Fail("Delete "+vaults, "%s is not a private directory of yours, so all text is withheld", vaults)
 		return
 	}
-	x.Pass("ds-redact can use its key and keep a secret in its vault")
+	x.Pass("ds-redact's vault can keep a sample secret")
 }
 
 // standInFor makes a temporary state directory on the same disk as the real one, so that the sample leaves no key and

@@ -26,7 +26,7 @@ func TestRedactionIsTriedOnTheUsersDiskAndLeavesNothing(t *testing.T) {
 		script string
 		want   finding
 	}{
-		"it hides":     {hides, pass("can use its key")},
+		"it hides":     {hides, pass("can keep a sample secret")},
 		"it withholds": {withholds, fail("/.downshift/k: no space left", "Free space")},
 		"open vaults":  {`mkdir -p "$DOWNSHIFT_STATE_DIR/vaults"; ` + hides, fail("vaults is not a private directory", "Delete")},
 	} {
