@@ -37,6 +37,8 @@ type Reply struct {
 	Anchor string
 	// Done, at ToolRuns, says that the hook has made the file change itself.
 	Done bool
+	// Original goes with Done. It is the file's old text with its values hidden, against which a plugin draws the change.
+	Original *string
 	// Note is added to what the model reads.
 	Note string
 	// Notice is a line for the user, which the model does not see.

@@ -143,7 +143,7 @@ func (c *call) answer(data []byte, decide func(Event) Reply) error {
 	payload := value.Object() // not nil, even when empty
 	wire := c.Wire(payload)
 	event, err := wire.Decode(payload)
-	event.Can = wire.Capabilities()
+	event.Can = cmp.Or(event.Can, wire.Capabilities())
 	event = event.Complete()
 	c.mu.Lock()
 	c.wire, c.event = wire, event
@@ -198,7 +198,7 @@ func (c *call) fallback(wire Wire, event Event, fault error) (reply Reply, out r
 		wire, event = c.Salvage(wire, event)
 	}
 	if c.Fallback != nil {
-		event.Can = wire.Capabilities()
+		event.Can = cmp.Or(event.Can, wire.Capabilities())
 		event = event.Complete()
 		reply = c.Fallback(event, fault)
 		reply.Objection = event.Can.Enforce(reply.Objection)

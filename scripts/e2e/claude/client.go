@@ -19,13 +19,14 @@ const program = "@anthropic-ai/claude-code-*/claude"
 // A World is a throwaway home in which the client can run.
 type World struct {
 	*world.World
-	wantExit int // the exit code that the client should have
+	wantExit int    // the exit code that the client should have
+	program  string // the version of the client that runs
 }
 
 // New makes a world in which nothing of ours is set up.
 func New(t *testing.T) *World {
 	t.Helper()
-	return &World{World: world.New(t)}
+	return &World{World: world.New(t), program: program}
 }
 
 const apiKey = "made-up-key"
@@ -47,7 +48,7 @@ func (w *World) runWithPrompt(prompt string, s Script, args ...string) Session {
 	server := httptest.NewServer(api)
 	defer server.Close()
 	env := append([]string{"ANTHROPIC_BASE_URL=" + server.URL}, clientEnv...)
-	stdout, stderr, code := w.Exec(prompt, env, w.Client(program), append([]string{"-p"}, args...)...)
+	stdout, stderr, code := w.Exec(prompt, env, w.Client(w.program), append([]string{"-p"}, args...)...)
 	if code != w.wantExit {
 		w.T.Fatalf("claude exited %d:\n%s%s", code, stdout, stderr)
 	}

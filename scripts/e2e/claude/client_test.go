@@ -13,7 +13,7 @@ import (
 // command runs one of the client's own subcommands, which must succeed.
 func (w *World) command(args ...string) string {
 	w.T.Helper()
-	stdout, stderr, code := w.Exec("", clientEnv, w.Client(program), args...)
+	stdout, stderr, code := w.Exec("", clientEnv, w.Client(w.program), args...)
 	if code != 0 {
 		w.T.Fatalf("claude %v exited %d:\n%s%s", args, code, stdout, stderr)
 	}

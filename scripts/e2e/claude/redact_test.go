@@ -38,12 +38,16 @@ var mcpGet = toolUse("mcp__demo__get", struct{}{})
 // redacting makes a world for ds-redact, in which the user's rules allow every tool that these tests call.
 func redacting(t *testing.T, config string) *World {
 	w := New(t)
+	w.prepareToRedact(config)
+	return w
+}
+
+func (w *World) prepareToRedact(config string) {
 	w.KeepVaults()
 	w.Write("~/.claude/settings.json", Permissions("allow", "Bash", "Edit", "Write", "mcp__demo"))
 	if config != "" {
 		w.Write("~/.downshift/config.json", config)
 	}
-	return w
 }
 
 func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
@@ -105,8 +109,8 @@ func TestRedactKeepsSecretsFromEveryRequest(t *testing.T) {
 }
 
 func TestRedactRestoresForTools(t *testing.T) {
-	inManualAndAuto(t, func(t *testing.T, mode []string) {
-		w := redacting(t, "")
+	inEachSetting(t, func(t *testing.T, w *World, mode []string) {
+		w.prepareToRedact("")
 		secret := world.NewSecret()
 		w.Write(".env", "PORT=1\nTOKEN="+secret+"\n")
 		w.Sh("chmod 640 .env; mkdir sub")
@@ -267,23 +271,25 @@ func TestRedactWithholdsAnEventPastTheLimit(t *testing.T) {
 }
 
 func TestRedactFailsSafe(t *testing.T) {
-	for name, fault := range map[string]func(*World){
-		"corrupt settings": func(w *World) { w.Write("~/.downshift/config.json", "{") },
-		"a missing binary": func(w *World) { w.Sh("rm ~/bin/ds-redact") },
+	for name, fault := range map[string]string{
+		"a key that cannot be read": `rm -f "$HOME/.downshift/redact.key"; mkdir -p "$HOME/.downshift/redact.key"`,
+		"a missing binary":          `rm "$HOME/bin/ds-redact"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := redacting(t, "")
 			secret := world.NewSecret()
 			w.Write(".env", "TOKEN="+secret)
+			w.Write("~/bin/fault", "#!/bin/sh\n"+fault)
 			w.Install("~/bin", "ds-setup", "ds-redact")
 			w.Sh("ds-setup --with redact")
-			fault(w)
-			task := Commands(w.readCall(".env"), Bash("cat .env; false"))
-			s := w.runWithPrompt(secret, task)
+			s := w.Run(Commands(Bash("fault"), w.readCall(".env"), Bash("cat .env; false")))
 			s.wantHidden(map[string]string{".env": secret})
-			if !strings.Contains(s.result(0), "ds-doctor") {
-				t.Errorf("the model read: %s", s.result(0))
+			world.Want(t, "the results", s.result(1)+s.result(2), "ds-doctor")
+
+			task := Commands(w.readCall(".env"))
+			if s := w.runWithPrompt(secret, task); len(s.requests) > 0 || !strings.Contains(s.stdout, "Nothing was sent") {
+				t.Errorf("%d requests; the user read: %s", len(s.requests), s.stdout)
 			}
 			w.Setenv("DOWNSHIFT_REDACT_ON_FAILURE=pass")
 			if got := w.Run(task).result(0); !strings.Contains(got, secret) {

@@ -36,7 +36,7 @@ func (w *World) serve(api *messagesAPI) []string {
 func (w *World) startInTerminal(api *messagesAPI, args ...string) *terminal {
 	w.T.Helper()
 	w.trustProject()
-	term := &terminal{w.StartInTerminal(w.serve(api), w.Client(program), args...), w.T, api}
+	term := &terminal{w.StartInTerminal(w.serve(api), w.Client(w.program), args...), w.T, api}
 	term.Until("the input box", func() bool {
 		_, shown := term.input()
 		return shown

@@ -174,7 +174,7 @@ func (c pendingCall) restoreApproved() hook.Reply {
 		command, err := restore.Command(c.spelled.line, dir, c.spelled.fileOf)
 		return c.finish(hook.Reply{Command: command}, err)
 	case c.Change != nil:
-		return c.finish(hook.Reply{Done: true}, c.changeFile())
+		return c.finish(hook.Reply{Done: true, Original: c.shownFile()}, c.changeFile())
 	default:
 		return c.restoreTexts()
 	}

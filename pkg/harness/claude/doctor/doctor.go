@@ -24,6 +24,9 @@ import (
 // oldestWithMods is the first version of Claude Code, by its documentation, that loads mods.
 var oldestWithMods = [3]int{2, 1, 287}
 
+// oldestWithToolRun is the first version that has the tool.run event, without which it refuses [setup.RestoreMod].
+var oldestWithToolRun = [3]int{2, 1, 326}
+
 // A layer is one of the client's settings files, or a plugin's hooks.
 type layer struct {
 	path     string
@@ -49,6 +52,8 @@ type checker struct {
 	cacheScope modScope
 	// workingMods are the tools whose mods were found to work.
 	workingMods []tools.Tool
+	// lacksToolRun is set for a client that loads mods, but is older than oldestWithToolRun.
+	lacksToolRun bool
 }
 
 // Client is this client's entry in ds-doctor's table.
@@ -142,6 +147,7 @@ func (c *checker) version() {
 		c.Fail("Run: claude update", "version %s is too old: mods need %s", dotted(v), dotted(oldestWithMods))
 	} else {
 		c.Pass("version %s", dotted(v))
+		c.lacksToolRun = slices.Compare(v[:], oldestWithToolRun[:]) < 0
 	}
 }
 

@@ -220,6 +220,41 @@ func TestMods(t *testing.T) {
 	}
 }
 
+func TestWhatRedactsModsLose(t *testing.T) {
+	const inPlace = "ok: ds-redact's mod is in place"
+	for name, c := range map[string]struct {
+		second, joined, oldClient, managed bool
+		want                               []string
+	}{
+		"both mods":     {second: true, want: []string{inPlace, "ok: ds-redact's restoring mod is in place"}},
+		"no second mod": {want: []string{inPlace, "warning: ds-redact's restoring mod is missing"}},
+		"an old client": {second: true, oldClient: true, want: []string{inPlace, "needs version 2.1.326"}},
+		"an old mod":    {joined: true, want: []string{"another release"}},
+		"both are old":  {joined: true, oldClient: true, want: []string{"another release", "failure: this version refuses"}},
+		"managed":       {second: true, managed: true, want: []string{inPlace, "is in place", "attached context"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checker := newChecker(t, user(hooksOf(tools.Redact)))
+			checker.lacksToolRun = c.oldClient
+			if c.managed {
+				checker.layers = append(checker.layers, layer{path: filepath.Join(claude.ManagedDir(), "managed-settings.json")})
+			}
+			files := setup.ModFiles(claude.Dir(), tools.Redact, "ds-redact")
+			if c.joined {
+				files[0].Part = append([]byte(`on("tool.run", restore)`+"\n"), files[0].Part...)
+			}
+			if c.second {
+				files = append(files, setup.RestoreModFiles(claude.Dir(), "ds-redact")...)
+			}
+			for _, f := range files {
+				write(t, f.Path, f.Part)
+			}
+			checker.mods()
+			checkFindings(t, checker, c.want...)
+		})
+	}
+}
+
 func TestWhatKeepsCommandsFromBeingWrapped(t *testing.T) {
 	const (
 		noRule    = `the client cuts a long failure | Restore ds-compact's mod, or add "Bash(go test *)", `

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/harness/claude/setup"
@@ -55,6 +56,58 @@ func (c *checker) mods() {
 			c.workingMods = append(c.workingMods, tool)
 		}
 	}
+	if slices.Contains(c.workingMods, tools.Redact) {
+		c.restoreMod()
+		c.managedAttachments()
+	}
+}
+
+// managedAttachments warns that, with any managed settings, the client takes attached context past a user's mods.
+func (c *checker) managedAttachments() {
+	i := slices.IndexFunc(c.layers, func(l layer) bool { return strings.HasPrefix(l.path, claude.ManagedDir()) })
+	if i >= 0 {
+		c.Warn("Keep secrets out of CLAUDE.md and of the files that you attach with @",
+			"because of %s, the client lets no mod of yours see attached context, so ds-redact cannot hide a secret in it", c.layers[i].path)
+	}
+}
+
+// restoreLoss says what ds-redact cannot do without its second mod.
+const restoreLoss = "a call with a placeholder is refused in auto and plan mode; in other modes your rules see the restored call, " +
+	"a Write's real text lands in the transcript, and an Edit cannot have a placeholder in its old text"
+
+// restoreMod checks ds-redact's second mod.
+func (c *checker) restoreMod() {
+	const name = "ds-redact's restoring mod"
+	// An earlier release wrote one mod that both hides and restores.
+	script, scope := c.redactScript()
+	if bytes.Contains(script, []byte(`on("tool.run"`)) {
+		if c.lacksToolRun {
+			c.Fail(scope.fix(tools.Redact), "this version refuses ds-redact's mod, so %s", modLosses[tools.Redact])
+		}
+		return
+	}
+	if c.lacksToolRun {
+		c.Warn("Run: claude update", "%s needs version %s, so %s", name, dotted(oldestWithToolRun), restoreLoss)
+		return
+	}
+	id := setup.RestoreMod + "@skills-dir"
+	if on, path := c.setting("enabledPlugins", id); on != nil && !on.True() {
+		c.Warn(checkup.RemoveKey(id, path), "%s is disabled: %s", name, restoreLoss)
+		return
+	}
+	if found, _ := c.modFiles(name, tools.Redact, setup.RestoreModFiles); !found {
+		c.Warn(scope.fix(tools.Redact), "%s is missing: %s", name, restoreLoss)
+	}
+}
+
+// redactScript returns the script of ds-redact's first mod, and the scope that has it.
+func (c *checker) redactScript() (script []byte, in modScope) {
+	for _, scope := range c.modScopes() {
+		if script, err := smallfile.Read(setup.ModFiles(scope.dir, tools.Redact, "")[0].Path, jsonfile.Limit); err == nil {
+			return script, scope
+		}
+	}
+	return nil, modScope{}
 }
 
 // HasRouteMod reports whether ds-route and its mod are set up for a client that is started in dir.
@@ -76,28 +129,9 @@ func (c *checker) mod(tool tools.Tool) (works bool) {
 		c.Add(severity, checkup.RemoveKey(id, path), "%s's mod is disabled: %s", tool.Binary(), modLosses[tool])
 		return false
 	}
-	for _, scope := range c.modScopes() {
-		files := setup.ModFiles(scope.dir, tool, "")
-		script, err := smallfile.Read(files[0].Path, jsonfile.Limit)
-		if smallfile.Missing(err) {
-			continue
-		}
-		broken := !bytes.HasSuffix(bytes.TrimSpace(script), []byte("\n}")) || slices.ContainsFunc(files[1:], func(f hookfile.File) bool {
-			text, _ := smallfile.Read(f.Path, jsonfile.Limit)
-			_, err := rawjson.Parse(text)
-			return err != nil
-		})
-		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
-		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
-			c.Fail(scope.fix(tool), "%s's mod in %s is damaged, or names a program that is gone", tool.Binary(), scope.dir)
-			return false
-		}
-		if !bytes.Equal(script, setup.ModFiles(scope.dir, tool, setup.ModProgram(script))[0].Part) {
-			c.Warn(scope.fix(tool), "%s's mod in %s was edited, or comes from another release", tool.Binary(), scope.dir)
-		} else {
-			c.Pass("%s's mod is in place", tool.Binary())
-		}
-		return true
+	filesOf := func(dir, program string) []hookfile.File { return setup.ModFiles(dir, tool, program) }
+	if found, works := c.modFiles(tool.Binary()+"'s mod", tool, filesOf); found {
+		return works
 	}
 	if tool.Default() && slices.ContainsFunc(c.layers, func(l layer) bool { return l.plugin }) {
 		c.Pass("%s's mod comes with the plugin", tool.Binary())
@@ -109,4 +143,32 @@ func (c *checker) mod(tool tools.Tool) (works bool) {
 	}
 	c.Add(severity, scope.fix(tool), "%s's mod is missing: %s", tool.Binary(), modLosses[tool])
 	return false
+}
+
+// modFiles checks a mod's files in the first scope that has them.
+func (c *checker) modFiles(name string, tool tools.Tool, filesOf func(dir, program string) []hookfile.File) (found, works bool) {
+	for _, scope := range c.modScopes() {
+		files := filesOf(scope.dir, "")
+		script, err := smallfile.Read(files[0].Path, jsonfile.Limit)
+		if smallfile.Missing(err) {
+			continue
+		}
+		broken := !bytes.HasSuffix(bytes.TrimSpace(script), []byte("\n}")) || slices.ContainsFunc(files[1:], func(f hookfile.File) bool {
+			text, _ := smallfile.Read(f.Path, jsonfile.Limit)
+			_, err := rawjson.Parse(text)
+			return err != nil
+		})
+		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
+		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
+			c.Fail(scope.fix(tool), "%s in %s is damaged, or names a program that is gone", name, scope.dir)
+			return true, false
+		}
+		if !bytes.Equal(script, filesOf(scope.dir, setup.ModProgram(script))[0].Part) {
+			c.Warn(scope.fix(tool), "%s in %s was edited, or comes from another release", name, scope.dir)
+		} else {
+			c.Pass("%s is in place", name)
+		}
+		return true, true
+	}
+	return false, false
 }

@@ -5,19 +5,21 @@ import (
 	"embed"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"downshift/pkg/rawjson"
 )
 
-//go:embed plugin/route.js plugin/compact.js plugin/redact.js plugin/cache.js
+//go:embed plugin/*.js
 var scripts embed.FS
 
-//go:embed plugin/claims.js
-var claims []byte
+// importLine matches a line with which a script imports code from a file beside it.
+var importLine = regexp.MustCompile(`(?m)^import \{.*\} from "\./(.*)"`)
 
-// claimsImport is the line with which each script imports the code that the mods share.
-const claimsImport = `import { Claims } from "./claims.js"`
+// RestoreMod is the name of ds-redact's second mod. It needs a later client than the first, and a client that refuses
+// one mod still loads the others.
+const RestoreMod = "ds-redact-restore"
 
 // programLine starts the line of a mod's script that names its binary.
 const programLine = "const PROGRAM = "
@@ -31,15 +33,20 @@ type ModFile struct {
 // Mod returns the files of a binary's mod, the script first, or nil for a binary that has no mod. The script starts
 // the binary as program.
 //
-// The script has the shared code in place of its import. A mod is thus updated by replacing one file, and has the same
+// The script has the shared code in place of its imports. A mod is thus updated by replacing one file, and has the same
 // files for every release of ds-setup and ds-doctor.
-func Mod(binary, program string) []ModFile {
-	tool := strings.TrimPrefix(binary, "ds-")
-	script, err := scripts.ReadFile("plugin/" + tool + ".js")
-	if err != nil {
+func Mod(binary, program string) []ModFile { return namedMod(binary, binary, program) }
+
+func namedMod(name, binary, program string) []ModFile {
+	script, err := scripts.ReadFile("plugin/" + strings.TrimPrefix(name, "ds-") + ".js")
+	isMod := err == nil && bytes.Contains(script, []byte("export const register"))
+	if !isMod {
 		return nil
 	}
-	script = bytes.Replace(script, []byte(claimsImport), bytes.TrimSpace(claims), 1)
+	script = importLine.ReplaceAllFunc(script, func(line []byte) []byte {
+		shared, _ := scripts.ReadFile("plugin/" + string(importLine.FindSubmatch(line)[1]))
+		return bytes.TrimSpace(shared)
+	})
 	script = bytes.Replace(script,
 		append([]byte(programLine), rawjson.String(binary)...),
 		append([]byte(programLine), rawjson.String(program)...), 1)
@@ -50,7 +57,7 @@ func Mod(binary, program string) []ModFile {
   "author": { "name": "Downshift" },
   "license": "Apache-2.0"
 }
-`, binary, binary, tool)
+`, name, binary, strings.TrimPrefix(binary, "ds-"))
 	return []ModFile{
 		{filepath.Join("hooks", "register.js"), script},
 		{filepath.Join("hooks", "hooks.json"), []byte(`{ "modules": ["./register.js"] }` + "\n")},

@@ -72,7 +72,7 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 	for _, tool := range tools.All() {
 		files = append(files, ModFiles(dir, tool, programs[tool])...)
 	}
-	return files, nil
+	return append(files, RestoreModFiles(dir, programs[tools.Redact])...), nil
 }
 
 // Entries returns the command hooks that the programs need. Their lines do not name the client.
@@ -83,16 +83,26 @@ func Entries(programs tools.Programs) []hookfile.Entry {
 // ModFiles returns the files of a tool's mod under a settings directory, the script first, or nil for a tool that has
 // none. With no program they have no part. The client loads a plugin from a folder under skills/ with no entry in its
 // settings.
-func ModFiles(dir string, tool tools.Tool, program string) (files []hookfile.File) {
-	for _, f := range Mod(tool.Binary(), program) {
-		file := hookfile.File{Path: filepath.Join(dir, "skills", tool.Binary(), f.Path), Format: hookfile.Whole{}}
+func ModFiles(dir string, tool tools.Tool, program string) []hookfile.File {
+	files := modFiles(dir, tool.Binary(), tool, program)
+	if files != nil && ModOnly(tool) {
+		files[0].Format = registeringScript{tool: tool}
+	}
+	return files
+}
+
+// RestoreModFiles is [ModFiles] for [RestoreMod].
+func RestoreModFiles(dir, program string) []hookfile.File {
+	return modFiles(dir, RestoreMod, tools.Redact, program)
+}
+
+func modFiles(dir, name string, tool tools.Tool, program string) (files []hookfile.File) {
+	for _, f := range namedMod(name, tool.Binary(), program) {
+		file := hookfile.File{Path: filepath.Join(dir, "skills", name, f.Path), Format: hookfile.Whole{}}
 		if program != "" {
 			file.Part = f.Text
 		}
 		files = append(files, file)
-	}
-	if files != nil && ModOnly(tool) {
-		files[0].Format = registeringScript{tool: tool}
 	}
 	return files
 }

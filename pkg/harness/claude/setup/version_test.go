@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -15,7 +16,7 @@ func TestPluginsVersionChangesWithItsFiles(t *testing.T) {
 	modules, _ := filepath.Glob("plugin/*.js")
 	sum := sha256.New()
 	for _, file := range append(hooks, modules...) {
-		if name := filepath.Base(file); name == "redact.js" || name == "cache.js" {
+		if name := filepath.Base(file); strings.HasPrefix(name, "redact") || name == "patch.js" || name == "cache.js" {
 			continue // The plugin does not load the mods that are opt-in.
 		}
 		text, err := os.ReadFile(file)

@@ -23,6 +23,9 @@ func (c Client) Encode(e hook.Event, r hook.Reply) []byte {
 	if s := r.Substitution; s != nil {
 		change = change.With("prefix", rawjson.String(s.Prefix)).With("order", rawjson.String(s.Order))
 	}
+	if r.Original != nil {
+		change = change.With("originalFile", rawjson.String(*r.Original))
+	}
 	return claude.EncodeWith(e, r, change)
 }
 

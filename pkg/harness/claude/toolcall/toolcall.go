@@ -20,6 +20,9 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e, err := c.Client.Decode(p)
 	f := wire.Fields{Err: err}
 	e.Tool = toolOf(e.Tool.Name)
+	if p.Get(wire.ModKey).Object().Get("cannot_restore").True() {
+		e.Can.Restore = false
+	}
 	switch e.Tool.Name {
 	case "Bash":
 		e.Shell = readShell(&f, e)

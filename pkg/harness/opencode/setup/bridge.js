@@ -21,6 +21,8 @@ const REFUSED = "ds-redact did not answer, so the placeholders in this call coul
 const RAISED = "ds-route has moved this task to a stronger model. Go on with it."
 const NOT_RUN = "This call was not run, because ds-route is moving the task to a stronger model. If it is the right call, make it again."
 const PLACEHOLDER_START = "[REDACTED-"
+// This matches a placeholder however its brackets and hyphens are escaped. ds-redact decides whether it really is one.
+const ANY_PLACEHOLDER = /\[REDACTED-|REDACTED.{0,60}(SECRET|EMAIL|IP).{0,60}[0-9a-f]{8}/i
 
 // A provider's key can be in a variable of any name, so the binaries get only those that they or a judge read.
 const PASSED_VARIABLES = new RegExp(
@@ -706,7 +708,7 @@ class Bridge {
       const { reply } = await this.ask(["guard"], session, payload)
       if (reply.deny) throw new Error(reply.deny)
     }
-    if (this.programs.redact && JSON.stringify(args).includes(PLACEHOLDER_START)) await this.restore(session, payload, args)
+    if (this.programs.redact && ANY_PLACEHOLDER.test(JSON.stringify(args))) await this.restore(session, payload, args)
   }
 
   /**

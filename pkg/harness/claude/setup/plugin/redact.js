@@ -1,64 +1,23 @@
-// This mod passes all text on its way to the model, and tool calls that have placeholders, to ds-redact and applies
-// its replies. When ds-redact does not answer, the text is withheld and the call is refused.
+// This mod passes all text on its way to the model to ds-redact and applies its replies. When ds-redact does not answer,
+// the text is withheld, or refused if the user typed it.
 //
-// A command hook cannot change a prompt, attached context or a failed result. And what it restores is seen by
-// rules, prompts and auto mode's review, which sends it to the API.
+// A command hook cannot change a prompt, attached context or a failed result. Restoring is in a mod of its own.
 
-import { Claims } from "./claims.js"
+import { ask, hasPlaceholder, REFUSED } from "./redact-shared.js"
 
-const PROGRAM = "ds-redact"
-const TIMEOUT_MS = 8000
-const WITHHELD =
-  "[ds-redact withheld this text because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
-const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
+// ds-redact's own notice starts with these words too.
+const WITHHELD_START = "[ds-redact withheld this text"
+const WITHHELD = `${WITHHELD_START} because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]`
+const NOT_SENT =
+  "Nothing was sent, because ds-redact could not check it for secrets. Run ds-doctor in another terminal to see why. " +
+  "To work without redaction, start Claude Code with DOWNSHIFT_REDACT_ON_FAILURE=pass in its environment."
+
+// A prompt from anywhere else, such as a background task's report, has nobody who could send it again.
+const USER_ORIGINS = ["composer", "bridge", "sdk", "unclassified"]
 
 /** @typedef {import("claude-code").EngineInterface} Engine */
 /** @typedef {import("claude-code").ApiContentBlock} Block */
 /** @typedef {import("claude-code").SessionAppendInput} Append */
-/** @typedef {{tool: string, tool_use_id?: string, agentId?: string, [field: string]: unknown}} Call */
-/**
- * @typedef {object} Reply
- * @property {"ask" | "deny"} [permissionDecision]
- * @property {string} [permissionDecisionReason]
- * @property {Record<string, unknown>} [updatedInput]
- * @property {Block[]} [updatedToolOutput]
- * @property {string} [additionalContext]
- * @property {boolean} [done] ds-redact has written the file itself, so the tool must not run.
- */
-
-/**
- * Asks ds-redact, in the format of a command hook. It throws when there is no answer.
- * @param {Engine} $
- * @param {object} fields
- * @returns {Promise<Reply>}
- */
-async function ask($, fields) {
-  const [session, cwd, root] = await Promise.all([$.session.id(), $.session.cwd(), $.session.root()])
-  const stdin = JSON.stringify({ session_id: session, cwd, downshift_mod: {}, ...fields })
-  const run = await $.process.run([PROGRAM, "hook"], { stdin, env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS })
-  if (run.exitCode !== 0) throw new Error("ds-redact failed")
-  if (!run.stdout.trimStart().startsWith("{")) throw new Error("ds-redact printed no JSON object")
-  /** @type {{hookSpecificOutput?: Reply, systemMessage?: string}} */
-  const reply = JSON.parse(run.stdout)
-  // For an event that it cannot read, such as one past the size limit, ds-redact prints an empty reply and an error.
-  if (Object.keys(reply).length === 0 && run.stderr.startsWith("ds-redact: ")) throw new Error("ds-redact read no event")
-  // The client puts the mod's name in front of a message.
-  if (reply.systemMessage) $.ui.log(reply.systemMessage.replace(/^ds-redact:? /, ""))
-  return reply.hookSpecificOutput ?? {}
-}
-
-/**
- * Asks ds-redact about a tool call. It throws when there is no answer.
- * @param {Engine} $
- * @param {string} eventName
- * @param {Call} call
- * @returns {Promise<Reply>}
- */
-async function askAboutCall($, eventName, call) {
-  const { tool, tool_use_id, agentId, ...input } = call
-  const mode = (await $.state.get({ plugin: "engine", key: "mode" })).value
-  return ask($, { hook_event_name: eventName, permission_mode: mode, agent_id: agentId, tool_name: tool, tool_use_id, tool_input: input })
-}
 
 /**
  * Reports whether the user wants text to pass when ds-redact fails. Letter case and spaces do not count, as in ds-redact.
@@ -71,19 +30,49 @@ async function passesOnFailure($) {
 }
 
 /**
- * Returns a text that the user typed, redacted or withheld.
+ * Returns a text that the user typed, redacted, and any note for the model. It returns nothing if the text must not be sent.
  * @param {Engine} $
  * @param {string} text
- * @returns {Promise<string>}
+ * @param {{quiet: boolean}} facts Quiet means that there is no place for a note.
+ * @returns {Promise<{text: string, note?: string} | undefined>}
  */
-async function redactTyped($, text) {
-  try {
-    const blocks = [{ type: "text", text }]
-    const reply = await ask($, { hook_event_name: "session.append", tool_response: blocks, downshift_mod: { quiet: true } })
-    return String(reply.updatedToolOutput?.[0]?.text ?? text)
-  } catch {
-    return (await passesOnFailure($)) ? text : WITHHELD
-  }
+async function redactTyped($, text, facts) {
+  const event = { hook_event_name: "session.append", tool_response: [{ type: "text", text }], downshift_mod: facts }
+  const reply = await ask($, event).catch(() => undefined)
+  const redacted = String(reply?.updatedToolOutput?.[0]?.text ?? text)
+  const withheld = redacted !== text && redacted.startsWith(WITHHELD_START)
+  if (reply && !withheld) return { text: redacted, note: reply.additionalContext }
+  return (await passesOnFailure($)) ? { text } : undefined
+}
+
+/**
+ * Reports whether a note can be added to a message. The client draws a plain prompt as the user's own words, but of a
+ * text in tags, such as the output of a "!" command, it draws only what is inside them. No model reads the queue.
+ * @param {Append} e
+ * @returns {boolean}
+ */
+function canCarryNote(e) {
+  const isEchoOfCommand = e.door === "note" && !e.message.isMeta
+  if (e.door === "queue" || isEchoOfCommand) return false
+  const isUsersPrompt = e.door === "prompt" && !e.agentId && !e.message.isMeta
+  return !isUsersPrompt || String(e.message.content.at(-1)?.text).startsWith("<bash-")
+}
+
+/**
+ * Returns blocks with a note at the end of the last text or result. As a block of its own it would be drawn as a prompt.
+ * @param {readonly Block[]} blocks
+ * @param {string} note
+ * @returns {Block[]}
+ */
+function withNote(blocks, note) {
+  const text = `\n\n<system-reminder>\n${note}\n</system-reminder>`
+  const last = blocks.findLast((block) => block.type === "text" || block.type === "tool_result")
+  return blocks.map((block) => {
+    if (block !== last) return block
+    if (block.type === "text") return { ...block, text: block.text + text }
+    if (Array.isArray(block.content)) return { ...block, content: [...block.content, { type: "text", text }] }
+    return { ...block, content: (block.content ?? "") + text }
+  })
 }
 
 /**
@@ -94,13 +83,12 @@ async function redactTyped($, text) {
  * @returns {Promise<Append>}
  */
 async function redactMessage($, e, opening) {
-  const blocks = e.message.content
   try {
-    const event = { hook_event_name: "session.append", agent_id: e.agentId, tool_response: blocks, downshift_mod: { opening } }
+    const facts = { opening, quiet: !canCarryNote(e) }
+    const event = { hook_event_name: "session.append", agent_id: e.agentId, tool_response: e.message.content, downshift_mod: facts }
     const reply = await ask($, event)
-    const content = [...(reply.updatedToolOutput ?? blocks)]
-    if (reply.additionalContext) content.push({ type: "text", text: reply.additionalContext })
-    return { ...e, message: { ...e.message, content } }
+    const blocks = reply.updatedToolOutput ?? e.message.content
+    return withContent(e, reply.additionalContext ? withNote(blocks, reply.additionalContext) : blocks)
   } catch {
     return (await passesOnFailure($)) ? e : withhold(e)
   }
@@ -112,51 +100,27 @@ async function redactMessage($, e, opening) {
  * @returns {Append}
  */
 function withhold(e) {
-  const content = e.message.content.map((block) => {
+  return withContent(e, e.message.content.map((block) => {
     if (block.type === "text") return { ...block, text: WITHHELD }
     if (block.type === "tool_result") return { ...block, content: WITHHELD }
     return block
+  }))
+}
+
+/**
+ * Returns a message with other blocks. A notice in place of a prompt or a command is marked as output, or it would be
+ * drawn as the user's words.
+ * @param {Append} e
+ * @param {Block[]} blocks
+ * @returns {Append}
+ */
+function withContent(e, blocks) {
+  const isUsersRow = e.message.type !== "attachment" && !e.message.isMeta
+  const content = blocks.map((block) => {
+    const isNotice = String(block.text).startsWith(WITHHELD_START)
+    return isUsersRow && isNotice ? { ...block, text: `<local-command-stdout>${block.text}</local-command-stdout>` } : block
   })
   return { ...e, message: { ...e.message, content } }
-}
-
-/**
- * Runs a restored command as a second Bash call. The command hooks fire again for that call. So it ends in a random
- * comment that is listed in DOWNSHIFT_REPEATED, by which our hooks know that they have passed it already.
- * @param {Engine} $
- * @param {Record<string, unknown>} input
- * @param {Set<string>} marks The comments of the restored commands that are running.
- * @returns {Promise<import("claude-code").ToolCallResult>}
- */
-async function runRestoredCommand($, input, marks) {
-  const mark = `#${crypto.randomUUID()}`
-  marks.add(mark)
-  try {
-    await $.env.set("DOWNSHIFT_REPEATED", [...marks].join(" "))
-    return await $.tool.call({ ...input, tool: "Bash", command: `${input.command}\n${mark}` })
-  } finally {
-    marks.delete(mark)
-    await $.env.set("DOWNSHIFT_REPEATED", [...marks].join(" ") || undefined).catch(() => {})
-  }
-}
-
-/**
- * @param {object} call
- * @returns {boolean}
- */
-function hasPlaceholder(call) {
-  return JSON.stringify(call).includes("[REDACTED-")
-}
-
-/**
- * Returns the result that Write or Edit would have given, with the placeholders still in it.
- * @param {Call} call
- * @returns {object}
- */
-function fileToolResult(call) {
-  const common = { filePath: call.file_path, structuredPatch: [], originalFile: null }
-  if (call.tool === "Write") return { ...common, type: "update", content: call.content }
-  return { ...common, oldString: call.old_string, newString: call.new_string, userModified: false, replaceAll: call.replace_all ?? false }
 }
 
 /**
@@ -166,21 +130,24 @@ function fileToolResult(call) {
  * @returns {void}
  */
 export const register = (on) => {
-  const claims = new Claims()
   /** @type {Set<string | undefined>} The agents that have answered at least once. */
   const answeredAgents = new Set()
-  /** @type {Map<string | undefined, Call>} The edits as the model wrote them, while their substitutes are being checked. */
-  const originalEdits = new Map()
-  /** @type {Set<string>} */
-  const marks = new Set()
 
   // This keeps a typed secret out of the client's history file. The prompt then passes session.append like all text.
-  on("prompt.submit", async ($, e, next) => next({ ...e, text: await redactTyped($, e.text) }))
+  on("prompt.submit", async ($, e, next) => {
+    const redacted = await redactTyped($, e.text, { quiet: Boolean(e.command) })
+    if (!redacted) return USER_ORIGINS.includes(e.origin.kind) ? { drop: NOT_SENT } : next({ ...e, text: WITHHELD })
+    const prompt = { ...e, text: redacted.text }
+    return next(redacted.note ? { ...prompt, context: [...(e.context ?? []), redacted.note] } : prompt)
+  }).catch(($, e, next) => (next.called ? next(e) : { drop: NOT_SENT }))
 
   on("session.compact", async ($, e, next) => {
     if (!e.instructions) return next(e)
-    return next({ ...e, instructions: await redactTyped($, e.instructions) })
-  })
+    const redacted = await redactTyped($, e.instructions, { quiet: true })
+    if (redacted) return next({ ...e, instructions: redacted.text })
+    $.ui.log(NOT_SENT) // The client puts the reason into the command's output, which is withheld too.
+    return { skip: NOT_SENT }
+  }).catch(($, e, next) => (next.called ? next(e) : { skip: NOT_SENT }))
 
   on("session.append", async ($, e, next) => {
     if (e.message.role === "assistant") answeredAgents.add(e.agentId)
@@ -189,54 +156,14 @@ export const register = (on) => {
     return next(await redactMessage($, e, opening))
   }).catch(($, e, next) => next(next.called || e.message.role !== "user" ? e : withhold(e)))
 
-  // Edit looks for old_string in the file before any other event, and would not find a placeholder there. So ds-redact
-  // gives a substitute edit, with a piece of old_string that holds no secret. The real edit is made at tool.run.
-  on("tool.call", { tool: "Edit", old_string: /\[REDACTED-/ }, async ($, e, next) => {
-    const reply = await askAboutCall($, "tool.call", e)
-    if (reply.permissionDecision) return { deny: reply.permissionDecisionReason ?? REFUSED }
-    if (!reply.updatedInput) return next(e)
-    originalEdits.set(e.tool_use_id, e)
-    try {
-      return await next({ ...e, ...reply.updatedInput })
-    } finally {
-      originalEdits.delete(e.tool_use_id)
-    }
-  }).catch(($, e, next) => (next.called ? next(e) : { deny: REFUSED }))
-
-  // Here ds-redact may refuse the call or have the user asked. Nothing is restored yet. It is asked even if another copy
-  // of this mod has claimed the call, because a protection must not depend on that copy.
-  on("classic.PreToolUse", async ($, e, next) => {
-    if (!hasPlaceholder(e)) return next(e)
-    const reply = await askAboutCall($, "PreToolUse", e)
-    if (reply.permissionDecision === "deny") return { deny: reply.permissionDecisionReason ?? REFUSED }
-    const { result } = await claims.during(
-      { get: () => $.env.get("DOWNSHIFT_CLAIMED_REDACT"), set: (ids) => $.env.set("DOWNSHIFT_CLAIMED_REDACT", ids) },
-      e.tool_use_id,
-      () => next(e),
-    )
-    if (reply.permissionDecision !== "ask" || result.deny !== undefined) return result
-    return { ask: reply.permissionDecisionReason ?? "", updatedInput: result.updatedInput, additionalContext: result.additionalContext }
-  }).catch(($, e, next) => (next.called || !hasPlaceholder(e) ? next(e) : { deny: REFUSED }))
-
-  // By now the call has been allowed as the model wrote it. $.tool.call asks no permission, so only this handler uses it.
-  on("tool.run", { tool: /^(Bash|Write|Edit|mcp__.*)$/ }, async ($, e, next) => {
-    const call = originalEdits.get(e.tool_use_id) ?? e
-    if (!hasPlaceholder(call)) return next(e)
-    const reply = await askAboutCall($, "tool.run", call)
-    if (reply.permissionDecision) return { deny: reply.permissionDecisionReason ?? REFUSED }
-    if (reply.done) return { result: fileToolResult(call) }
-    if (!reply.updatedInput) {
-      const isSubstitute = call !== e // It was made only to pass the checks, and must never be applied.
-      return isSubstitute ? { deny: REFUSED } : next(e)
-    }
-    const ran = e.tool === "Bash"
-      ? await runRestoredCommand($, reply.updatedInput, marks)
-      : await $.tool.call({ ...reply.updatedInput, tool: /** @type {`mcp__${string}__${string}`} */ (e.tool) })
-    if (ran.deny !== undefined) return { deny: ran.deny }
-    if (ran.isError) return { deny: ran.text ?? "The command failed." }
-    return { result: ran.result }
-  }).catch(($, e, next) => {
-    const call = originalEdits.get(e.tool_use_id) ?? e
-    return next.called || !hasPlaceholder(call) ? next(e) : { deny: REFUSED }
-  })
+  // The command hooks have run by now. Unless the restoring mod has claimed the call, nothing will restore a placeholder
+  // that is still in it: the client has not loaded that mod, and the command hook has failed.
+  on("tool.check", async ($, e, next) => {
+    if (!e.tool_use_id || !hasPlaceholder(e.input)) return next(e)
+    const claimed = (await $.env.get("DOWNSHIFT_CLAIMED_REDACT")) ?? ""
+    if (claimed.split(" ").includes(e.tool_use_id)) return next(e)
+    const event = { hook_event_name: "PreToolUse", tool_name: e.tool, tool_input: e.input, downshift_mod: { cannot_restore: true } }
+    const reply = await ask($, event)
+    return reply.permissionDecision ? { decision: "deny", reason: reply.permissionDecisionReason } : next(e)
+  }).catch(($, e, next) => (next.called ? next(e) : { decision: "deny", reason: REFUSED }))
 }
