@@ -21,6 +21,9 @@ type Chainer interface {
 // Link is a later binary of a chain. It answers an event within a time limit.
 type Link func(event []byte, limit time.Duration) (reply []byte, err error)
 
+// OfKey is the member of a link's event that has the first binary's [Reply.Of].
+const OfKey = "downshift_of"
+
 // linkLimit is a little over a link's own time to decide. The longer time of a protector that starts the chain is not
 // handed on, so that the whole chain ends before the harness kills it.
 const linkLimit = 2 * time.Second

@@ -30,6 +30,8 @@ type Reply struct {
 	Advice string
 	// Texts replaces the event's Texts, one for one.
 	Texts []string
+	// Of is the Result's Of without its secrets. The later links of a chain find it under OfKey.
+	Of string
 	// DropOverflow removes the result's pointer to an overflow file.
 	DropOverflow bool
 	// Anchor, at ToolCalled, is a text that is in the file. It replaces an edit's old text, which has a placeholder, so

@@ -162,7 +162,7 @@ func (c *call) answer(data []byte, decide func(Event) Reply) error {
 	reply.Objection = event.Can.Enforce(reply.Objection)
 	out := respond(wire, event, reply)
 	if chainer, ok := wire.(Chainer); ok && event.Kind == AfterTool && reply.Fault == nil && c.Then != nil {
-		out.body = c.chain(chainer, payload, out.body)
+		out.body = c.chain(chainer, payload.With(OfKey, rawjson.String(reply.Of)), out.body)
 	}
 	if c.write(out, reply.Fault) && reply.Then != nil {
 		if reply.Late != nil {

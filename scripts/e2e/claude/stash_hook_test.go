@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"crypto/rand"
 	"fmt"
 	"strings"
 	"testing"
@@ -117,4 +118,19 @@ func TestStashTellsTheTruthAboutWhatItHas(t *testing.T) {
 	if strings.Contains(state, secret) || !strings.Contains(state, `"action":"retrieved","after":11}`) {
 		t.Error("a command's secret is stored, or a failed retrieval is not counted")
 	}
+}
+
+func TestStashKeepsNoSecretOfTheVaultWithACommand(t *testing.T) {
+	w := New(t)
+	w.KeepVaults()
+	w.Install("~/bin", "ds-compact", "ds-stash")
+	password := "Zq" + strings.ToLower(rand.Text()[:9]) + "7" // nothing but its name gives it away
+	chain := func(fields string) {
+		event := `{"hook_event_name":"PostToolUse","session_id":"s","transcript_path":"s.jsonl",` + fields + "}"
+		w.Output(event, "ds-redact", "hook", "--then", "ds-compact", "--then", "ds-stash")
+	}
+	chain(`"tool_name":"Bash","tool_input":{"command":"env"},"tool_response":{"stdout":"DB_PASSWORD=` + password + `"}`)
+	chain(strings.Replace(bigShellResult, "cat app.log", "./report "+password+" --all", 1))
+	world.Want(t, "the list", w.Output("", "ds-stash", "list"), "./report [secret] --all")
+	world.WantNoSecret(t, "the store", fmt.Sprint(w.Files("~/.downshift/stash")), map[string]string{"the command": password})
 }

@@ -35,6 +35,12 @@ type place struct {
 	at    int
 }
 
+// Known returns a text with a fixed word in place of each secret that the vault has. It adds nothing to the vault.
+func Known(text, word string, o *secrets.Options, v *vault.Vault) string {
+	found := newIndex(v, []hook.Text{{Value: text}}, o).find(text, nil)
+	return Replace(text, merge(found, nil), func(secrets.Match) string { return word })
+}
+
 // newIndex returns an index of those of the vault's secrets that may be in some texts.
 func newIndex(v *vault.Vault, texts []hook.Text, o *secrets.Options) *index {
 	var plain []string

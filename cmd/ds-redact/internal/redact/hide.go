@@ -56,6 +56,9 @@ func (s session) hide() (hook.Reply, error) {
 	}
 
 	reply := hook.Reply{Note: s.guidanceFor(hidden)}
+	if r := s.Result(); r != nil {
+		reply.Of = hide.Known(r.Of, "[secret]", o, s.vault)
+	}
 	if counts != (hide.Counts{}) {
 		reply.Texts = hidden
 		reply.Then = record(s.Event, eventlog.Redaction{

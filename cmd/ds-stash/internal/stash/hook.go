@@ -3,6 +3,7 @@
 package stash
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,7 +166,8 @@ func put(e hook.Event, r *hook.Result, settings config.Stash) (text string, err 
 	}()
 	var entry store.Entry
 	err = withStore(func(ctx context.Context, s *store.Store) (err error) {
-		origin := store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: r.Of}
+		source := cmp.Or(e.Payload.Get(hook.OfKey).Text(), r.Of) // ds-redact knows secrets that no detector would find
+		origin := store.Origin{Session: e.Session, Project: store.ProjectOf(e.Dir), Source: source}
 		entry, err = s.Put(ctx, origin, data, store.LimitsOf(settings))
 		return err
 	})
