@@ -4,6 +4,7 @@ package claude
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -219,4 +220,62 @@ func TestRedactShowsAnEditWithItsPlaceholders(t *testing.T) {
 	world.WantNoSecret(t, "the screen", screen, values)
 	term.exit().wantHidden(values)
 	world.Want(t, "the file", w.Read("other.env"), "KEY="+beside, "COPY="+secret)
+}
+
+func TestRedactRefusesAMisspeltPlaceholder(t *testing.T) {
+	inEachClient(t, func(t *testing.T, w *World, _ string) {
+		spellings := []*strings.Replacer{
+			strings.NewReplacer("-", `\-`),
+			strings.NewReplacer("[", "%5B", "]", "%5D"),
+			strings.NewReplacer("[", "", "]", ""),
+			strings.NewReplacer("REDACTED-SECRET", "redacted-secret"),
+		}
+		turns := []Turn{calls(Bash("cat .env"))}
+		for _, spelling := range spellings {
+			turns = append(turns, using(func(p string) Block {
+				return toolUse("Write", fileCall{Path: w.Path("copy"), Content: spelling.Replace(p)})
+			}))
+		}
+		s := w.Run(Script{mainLane: turns}, "--permission-mode", "manual")
+		for n := range spellings {
+			world.Want(t, "the result", s.result(n+1), "ds-redact refused")
+		}
+		if got := w.Read("copy"); got != "" {
+			t.Errorf("the file has %q", got)
+		}
+	})
+}
+
+// slowAtAFailure is the format of a ds-redact that needs longer for a failed result than the client gives a handler's own code.
+const slowAtAFailure = `#!/bin/sh
+e=$(cat)
+case $e in *'Exit code 1'*) sleep 12 ;; esac
+exec %q "$@" <<END
+$e
+END
+`
+
+func TestRedactWaitsForASlowBinary(t *testing.T) {
+	inEachClient(t, func(t *testing.T, w *World, secret string) {
+		w.Sh("rm ~/bin/ds-redact")
+		w.Write("~/bin/ds-redact", fmt.Sprintf(slowAtAFailure, w.Built("ds-redact")))
+		s := w.Run(Commands(Bash("cat .env; exit 1")), "--permission-mode", "manual")
+		s.wantHidden(map[string]string{".env": secret})
+		world.Want(t, "the result", s.result(0), "TOKEN=[REDACTED-SECRET-")
+	})
+}
+
+func TestRedactsSecondModComesAndGoesWithTheFirst(t *testing.T) {
+	t.Parallel()
+	w, _ := withASecret(t, program)
+	w.Sh("rm -r ~/.claude/skills/ds-redact-restore")
+	for _, step := range []struct {
+		flags   string
+		present bool
+	}{{"", true}, {"--undo", false}, {"", true}, {"--without redact", false}, {"--with redact", true}, {"--uninstall", false}} {
+		w.Sh("ds-setup " + step.flags)
+		if _, err := os.Stat(w.Path("~/.claude/skills/ds-redact-restore")); (err == nil) != step.present {
+			t.Errorf("after ds-setup %s: %v", step.flags, err)
+		}
+	}
 }

@@ -30,9 +30,11 @@ func (w *World) noisyWork() (turns []Turn, values map[string]string) {
 	}, values
 }
 
+// resultBytes leaves out ds-redact's note, which ends the first result with a placeholder and is no part of any saving.
 func (s Session) resultBytes(n int) (total int) {
 	for i := range n {
-		total += len(s.result(i))
+		result, _, _ := strings.Cut(s.result(i), "\n\n<system-reminder>\nText of the form [REDACTED-")
+		total += len(result)
 	}
 	return total
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/jsonfile"
@@ -48,10 +49,10 @@ func missingDirs(path string) []string {
 }
 
 // ownDirs lists the directories of a mod's file that we made: its own and the one above, as far as one of the two is
-// named after a tool.
+// named after a tool. The name of ds-redact's second mod has a suffix.
 func ownDirs(path string) []string {
 	dirs := []string{filepath.Dir(path), filepath.Dir(filepath.Dir(path))}
-	i := slices.IndexFunc(dirs, func(dir string) bool { _, ok := tools.Of(dir); return ok })
+	i := slices.IndexFunc(dirs, func(dir string) bool { _, ok := tools.Of(strings.TrimSuffix(dir, "-restore")); return ok })
 	return dirs[:i+1]
 }
 
