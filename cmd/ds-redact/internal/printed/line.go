@@ -110,10 +110,16 @@ func (r reader) pipe(pipe *syntax.BinaryCmd) []output {
 	if last[0].isSecret() || picksPlainField || runsProgram {
 		return last
 	}
-	if args[0] == "cut" && greppedForSecret(pipe.X) { // grep API_KEY .env | cut -d= -f2
+	if cutsOutValue(args) && greppedForSecret(pipe.X) { // grep API_KEY .env | cut -d= -f2
 		return []output{{least: secrets.Chosen}}
 	}
 	return r.statement(pipe.X)
+}
+
+// cutsOutValue reports whether a command is a cut that picks a field after the first, which is a name or a path.
+func cutsOutValue(args []string) bool {
+	_, fields, found := strings.Cut(strings.Join(args, ""), "-f")
+	return args[0] == "cut" && found && !strings.HasPrefix(strings.TrimPrefix(fields, "ields="), "1")
 }
 
 // greppedForSecret reports whether a statement is, or ends in, a search for the name of a secret.

@@ -100,6 +100,8 @@ func TestLeavesOrdinaryOutput(t *testing.T) {
 		{"cat ~/.aws/credentials", "[profile2]\nregion=us-east-1"},
 		{"cat .secrets", "APP_PORT=3000"},
 		{"cat /etc/passwd", "root:x:0:0:root:/root:/bin/bash"},
+		{"grep -rn SECRET_KEY . | cut -c1-100", "a.py:3:SECRET_KEY"},
+		{"grep -r API_KEY . | cut -d: -f 1", "oauth2Client.py"},
 		{"cat token.go", "package1"},
 		{"cat tls.key", "-----BEGIN PUBLIC KEY-----\nSHA\n-----END PUBLIC KEY-----"},
 		{"echo 'unclosed $API_KEY", "SHA"},
