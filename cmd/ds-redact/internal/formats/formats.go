@@ -186,8 +186,14 @@ func formatOf(path, text string) format {
 		return shellScript
 	case hasExtension(".xml .plist .csproj .xsd .svg"), strings.HasPrefix(trimmed, "<?xml"):
 		return xmlFile
-	case hasExtension(".go .py .js .mjs .cjs .ts .java .kt .cs .rs .c .h .cpp .swift .php"):
-		return sourceCode
+	case hasExtension(".go .py .js .jsx .mjs .cjs .ts .tsx .java .cs .rs .c .h .cpp .swift .tf .tfvars"):
+		return sourceCode(specialInCode)
+	case hasExtension(".kt .php"):
+		return sourceCode(specialInCode + "$")
+	case hasExtension(".ini .cfg .cnf .properties .pypirc .npmrc") && !strings.Contains(name, "php"): // PHP reads ! and | as operators
+		return settingsFile
+	case hasExtension(".dockerfile"), name == "dockerfile", strings.HasPrefix(name, "dockerfile."):
+		return dockerfile
 	case hasExtension(".env"), strings.HasPrefix(name, ".env."), name == ".dev.vars":
 		return envFile
 	case strings.HasPrefix(trimmed, "{") && json.Valid([]byte(text)):

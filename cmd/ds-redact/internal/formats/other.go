@@ -4,6 +4,7 @@ import (
 	"errors"
 	"html"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -56,25 +57,59 @@ var comment = limited("comment", without(""), "a comment cannot hold a line brea
 
 // These characters can mean something between quotes, in one language or another.
 const (
-	specialInCode     = "\\'\"`${}"
-	specialInSettings = specialInCode + "%#;&<"
+	specialInCode     = "\\'\"`{}"
+	specialInSettings = specialInCode + "$%#;&<"
 )
 
-func prose(text string) map[string]quoting {
-	return eachMark(text, func(mark) quoting { return asItIs })
+// prose has no escapes but those of its URLs, which are in use in a file such as requirements.txt.
+func prose(text string) map[string]quoting { return eachMark(text, inURL) }
+
+// sourceCode returns the format of a language in whose strings only the given characters can mean something.
+func sourceCode(special string) format {
+	return func(text string) map[string]quoting {
+		return eachMark(text, func(m mark) quoting {
+			if isInBackquotes := strings.Count(m.before, "`") == 1 && strings.Contains(m.after, "`"); isInBackquotes {
+				return limited("backquotes", without(special+"$"), unknownEscapes).holding(inURL(m))
+			}
+			return unknownQuoting(m, special)
+		})
+	}
 }
 
-func sourceCode(text string) map[string]quoting {
-	return eachMark(text, func(m mark) quoting { return unknownQuoting(m, specialInCode) })
+var (
+	beforeSettingValue = lazyPattern(`^[\w./:@-]+[ \t]*[=:][ \t]*$`)
+	beforeDockerValue  = lazyPattern(`^(ENV|ARG) +\w+=$`)
+	beforeYAMLValue    = lazyPattern(`^ *(- +)?[\w.-]+: +$`)
+)
+
+func settingsFile(text string) map[string]quoting { return wholeValues(text, beforeSettingValue()) }
+
+func dockerfile(text string) map[string]quoting { return wholeValues(text, beforeDockerValue()) }
+
+// wholeValues places the marks that are all the rest of a line which starts with a key. No shell reads such a value,
+// so it may have more signs than one in a text of unknown kind.
+func wholeValues(text string, key *regexp.Regexp) map[string]quoting {
+	fits := func(value string) bool {
+		startsWithSign := strings.IndexAny(value, "!*?|@") == 0 // YAML gives these a meaning there
+		return isPlain(value) || isPercentEncoded(value) || onlyLettersAnd(value, "_-.+/=@~!*^?|()") && !startsWithSign
+	}
+	return eachMark(text, func(m mark) quoting {
+		if m.after == "" && key.MatchString(m.before) {
+			return limited("setting", fits, unknownEscapes)
+		}
+		return unknownQuoting(m, specialInSettings)
+	})
 }
+
+const unknownEscapes = "the escapes of this text are not known, or it does not parse. " + byProgram
 
 // unknownQuoting is for a text whose rules are not known. It takes the values that need no escape anywhere.
 func unknownQuoting(m mark, special string) quoting {
-	const advice = "the escapes of this text are not known, or it does not parse. " + byProgram
 	if open := openQuote(m.before); open >= 0 {
-		return limited("unknown "+m.before[open:open+1], without(special), advice).holding(inURL(m))
+		return limited("unknown "+m.before[open:open+1], without(special), unknownEscapes).holding(inURL(m))
 	}
-	return limited("unknown", func(value string) bool { return isPlain(value) || isPercentEncoded(value) }, advice).holding(inURL(m))
+	fits := func(value string) bool { return isPlain(value) || isPercentEncoded(value) }
+	return limited("unknown", fits, unknownEscapes).holding(inURL(m))
 }
 
 // openQuote returns the offset of the quote that is still open at the end of a line's beginning, or -1.

@@ -58,7 +58,7 @@ func shellScript(text string) map[string]quoting {
 }
 
 func commandLine(text string) map[string]quoting {
-	quotings := prose(text)
+	quotings := eachMark(text, func(mark) quoting { return asItIs })
 	if tree := parseShell(text); tree != nil {
 		maps.Copy(quotings, handedOver(tree))
 	}

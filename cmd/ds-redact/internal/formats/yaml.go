@@ -23,8 +23,8 @@ func yamlFile(text string) map[string]quoting {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return r.quotings
-		} else if err != nil {
-			return nil
+		} else if err != nil { // such as a Helm template
+			return wholeValues(text, beforeYAMLValue())
 		}
 		r.walk(&document, "", false)
 	}
