@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"strings"
@@ -278,4 +279,14 @@ func TestRedactsSecondModComesAndGoesWithTheFirst(t *testing.T) {
 			t.Errorf("after ds-setup %s: %v", step.flags, err)
 		}
 	}
+}
+
+func TestRedactHidesABareSecretOfAFailedCommand(t *testing.T) {
+	inEachClient(t, func(t *testing.T, w *World, _ string) {
+		password := "Zq" + strings.ToLower(rand.Text()[:9]) + "7" // only the command gives it away
+		w.Setenv("DB_PASSWORD=" + password)
+		s := w.runWithPrompt("Go on", Script{mainLane: {calls(Bash("printenv DB_PASSWORD; exit 3"))}}, "--allowedTools", "Bash")
+		s.wantHidden(map[string]string{"the variable": password})
+		world.Want(t, "the failed result", s.result(0), "Exit code 3\n[REDACTED-SECRET-")
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"downshift/pkg/secrets"
 )
@@ -137,7 +138,8 @@ func isValue(text string, least secrets.Likeness, alone bool) bool {
 		return false
 	}
 	name, value, _ := strings.Cut(text, "=")
-	isVariable := name == strings.ToUpper(name) && strings.Contains(name, "_")
+	isWord := len(name) >= 3 && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	isVariable := name == strings.ToUpper(name) && (isWord || strings.Contains(name, "_"))
 	isAssignment := strings.Trim(value, "=") != "" && (isVariable || !alone && secrets.LikenessOf(name) <= secrets.Words)
 	isJSON := strings.Contains(text, `":`)
 	isHeading := !alone && (strings.HasSuffix(text, ":") || strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"))

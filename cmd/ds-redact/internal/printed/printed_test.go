@@ -99,6 +99,7 @@ func TestLeavesOrdinaryOutput(t *testing.T) {
 		{"aws secretsmanager get-secret-value --secret-id db --query SecretString --output text", `{"host":"db1","port":5432}`},
 		{"cat ~/.aws/credentials", "[profile2]\nregion=us-east-1"},
 		{"cat .secrets", "APP_PORT=3000"},
+		{"cat token.txt", "TOKEN=SHA"}, // the detector hides this, and leaves the name
 		{"cat /etc/passwd", "root:x:0:0:root:/root:/bin/bash"},
 		{"grep -rn SECRET_KEY . | cut -c1-100", "a.py:3:SECRET_KEY"},
 		{"grep -r API_KEY . | cut -d: -f 1", "oauth2Client.py"},

@@ -30,6 +30,11 @@ func (c Client) Hosting() (wire.Host, bool) {
 }
 
 func readResult(e hook.Event) *hook.Result {
+	if e.Kind == hook.Context && e.Shell != nil { // ds-redact's mod names the command of a failure
+		for block := range e.Payload.Get("tool_response").Elements() {
+			return failedResult(block.Object().Get("content").Text())
+		}
+	}
 	if e.Kind != hook.AfterTool {
 		return nil
 	}

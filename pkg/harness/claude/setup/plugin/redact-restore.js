@@ -134,6 +134,8 @@ export const register = (on) => {
     return { result: ran.result }
   }).catch(($, e, next) => {
     const call = originalEdits.get(e.tool_use_id) ?? e
-    return next.called || !hasPlaceholder(call) ? next(e) : { deny: REFUSED }
+    if (next.called || !hasPlaceholder(call)) return next(e)
+    const writesFile = e.tool === "Write" || e.tool === "Edit" // ds-redact may have died just after it wrote the file.
+    return { deny: writesFile ? `${REFUSED} Read the file before you try again: it may have been changed.` : REFUSED }
   })
 }

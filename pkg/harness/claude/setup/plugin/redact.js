@@ -80,13 +80,14 @@ function withNote(blocks, note) {
  * @param {Engine} $
  * @param {Append} e
  * @param {boolean} opening The message is context that the client attaches before the agent's first answer.
+ * @param {string} [command] The command line whose failure the message reports. It may give away a secret that stands bare.
  * @returns {Promise<Append>}
  */
-async function redactMessage($, e, opening) {
+async function redactMessage($, e, opening, command) {
   try {
     const facts = { opening, quiet: !canCarryNote(e) }
     const event = { hook_event_name: "session.append", agent_id: e.agentId, tool_response: e.message.content, downshift_mod: facts }
-    const reply = await ask($, event)
+    const reply = await ask($, command ? { ...event, tool_name: "Bash", tool_input: { command } } : event)
     const blocks = reply.updatedToolOutput ?? e.message.content
     return withContent(e, reply.additionalContext ? withNote(blocks, reply.additionalContext) : blocks)
   } catch {
@@ -132,6 +133,8 @@ function withContent(e, blocks) {
 export const register = (on) => {
   /** @type {Set<string | undefined>} The agents that have answered at least once. */
   const answeredAgents = new Set()
+  /** @type {Map<unknown, string>} The command lines of Bash calls, by id, until their results arrive. */
+  const commands = new Map()
 
   // This keeps a typed secret out of the client's history file. The prompt then passes session.append like all text.
   on("prompt.submit", async ($, e, next) => {
@@ -149,11 +152,19 @@ export const register = (on) => {
     return { skip: NOT_SENT }
   }).catch(($, e, next) => (next.called ? next(e) : { skip: NOT_SENT }))
 
+  on("tool.call", { tool: "Bash" }, ($, e, next) => {
+    commands.set(e.tool_use_id, e.command)
+    return next(e)
+  })
+
   on("session.append", async ($, e, next) => {
     if (e.message.role === "assistant") answeredAgents.add(e.agentId)
     if (e.message.role !== "user" || e.message.content.length === 0) return next(e)
     const opening = e.door === "attachment" && !answeredAgents.has(e.agentId)
-    return next(await redactMessage($, e, opening))
+    const [first] = e.message.content
+    const failedCommand = first?.is_error ? commands.get(first.tool_use_id) : undefined
+    commands.delete(first?.tool_use_id)
+    return next(await redactMessage($, e, opening, failedCommand))
   }).catch(($, e, next) => next(next.called || e.message.role !== "user" ? e : withhold(e)))
 
   // The command hooks have run by now. Unless the restoring mod has claimed the call, nothing will restore a placeholder
