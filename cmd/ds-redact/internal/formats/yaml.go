@@ -34,7 +34,7 @@ func yamlFile(text string) map[string]quoting {
 func composeFile(text string) map[string]quoting {
 	dollars := quoting{name: "Compose", spell: func(value string) (string, error) {
 		if strings.Contains(value, "$$") {
-			return "", errors.New("it may be escaped for Compose already. Put it in .env, and write ${NAME} here")
+			return "", errors.New("it may be escaped for Compose already. Have a command copy its line from the file that has it")
 		}
 		return strings.ReplaceAll(value, "$", "$$"), nil
 	}}

@@ -80,7 +80,9 @@ func misspellingsIn(e hook.Event) (found []restore.Misspelling) {
 func (s session) whyMisspelt(fileText string) string {
 	inFile := restore.Misspellings(fileText, false)
 	for _, m := range misspellingsIn(s.Event) {
-		if !slices.Contains(inFile, m) {
+		_, isKnown := s.vault.Resolve(m.Placeholder)
+		isMeant := isKnown || !m.MayBeOrdinary()
+		if isMeant && !slices.Contains(inFile, m) {
 			return m.Text + " would stay as it is, in place of the real value. Write exactly " + m.Placeholder +
 				", with nothing escaped or encoded; the value is then escaped for you. To only mention or look for it, leave out its digits."
 		}

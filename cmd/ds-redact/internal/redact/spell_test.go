@@ -80,6 +80,7 @@ func TestOtherFilesTakeOnlyWhatNeedsNoEscape(t *testing.T) {
 		{"ci.yaml", "run: login §", "Xk9$mP2", ""},
 		{"a.sh", `sed "s/a/§/"`, "Xk9&mP2", ""},
 		{"compose.yaml", "p: §", "Xk9$mP2", `p: "Xk9$$mP2"`},
+		{"compose.yaml", "p: §", "Xk9$$mP2", ""},
 		{"a.ini", "p = §", "Xk9Q~mP2", "p = Xk9Q~mP2"},
 		{"a.json", `"Endpoint=sb://h/;Key=§"`, "Xk9+mP2/=", `"Endpoint=sb://h/;Key=Xk9+mP2/="`},
 		{"a.json", `"Server=h;Password=§"`, "Xk9;mP2", ""},
@@ -127,6 +128,15 @@ func TestNoSpellingOfAPlaceholderReachesTheDisk(t *testing.T) {
 		f.write("notes.txt", text)
 		f.must(f.run(write("notes.txt", "as before: "+text)))
 	}
+}
+
+func TestCodeThatSpeaksOfRedactionIsNoPlaceholder(t *testing.T) {
+	f := newFixture(t, "")
+	for _, text := range []string{`redactedSecret = "0123abcd"`, `REDACTED_EMAIL = "abcdef12"`, "redacted_ip: 20240101"} {
+		f.send(commandHook, write("a.py", text), outcome{})
+		f.send(commandHook, command("echo '"+text+"'"), outcome{})
+	}
+	f.wantRefusal(write("a.py", strings.Trim(f.expand("<unknown>"), "[]")), "Write exactly")
 }
 
 func TestARestoredCommandPassesTheHookAgain(t *testing.T) {

@@ -34,6 +34,11 @@ func NewText(c hook.FileChange, current string) string {
 // A Misspelling is a placeholder in a spelling that is not restored.
 type Misspelling struct{ Text, Placeholder string }
 
+// MayBeOrdinary reports whether the text could as well be code or prose, as in: redactedSecret = "0123abcd".
+func (m Misspelling) MayBeOrdinary() bool {
+	return !strings.HasPrefix(m.Text, "REDACTED") || strings.ContainsAny(m.Text, ` "'=:(`)
+}
+
 // Misspellings returns those of a text for a file, or of a command line, in which brackets may be escaped.
 func Misspellings(text string, isCommand bool) (found []Misspelling) {
 	if !strings.Contains(strings.ToLower(text), "redacted") {
