@@ -124,3 +124,14 @@ func TestTidyRemovesOnlyLeftovers(t *testing.T) {
 	wantOneEntry(t, dir)
 	wantText(t, mine, "mine")
 }
+
+func TestTidySparesAUsersFileWithANumberInItsName(t *testing.T) {
+	mine := filepath.Join(t.TempDir(), ".ds-backup202401")
+	if err := os.WriteFile(mine, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	Tidy(mine)
+	if _, err := os.Stat(mine); err != nil {
+		t.Error(err)
+	}
+}

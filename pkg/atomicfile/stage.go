@@ -83,7 +83,9 @@ func isLeftover(entry fs.DirEntry) bool {
 		return err == nil && entry.IsDir()
 	}
 	random, ok := strings.CutPrefix(entry.Name(), ".ds-")
-	if !ok || len(random) < 12 || !strings.ContainsAny(random, "0123456789") {
+	const digits = "0123456789"
+	isWord := !strings.ContainsAny(strings.TrimRight(random, digits), digits) // such as a user's .ds-backup202401
+	if !ok || len(random) < 12 || isWord {
 		return false
 	}
 	number, err := strconv.ParseUint(random, 36, 64)
