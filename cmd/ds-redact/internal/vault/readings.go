@@ -1,9 +1,7 @@
 package vault
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -66,13 +64,5 @@ func (v *Vault) AddReadings(readings []Reading) error {
 	if lines == nil {
 		return nil
 	}
-	if err := v.create(); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(v.readingsFile(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(lines)
-	return errors.Join(err, f.Close())
+	return v.appendTo(v.readingsFile(), lines)
 }

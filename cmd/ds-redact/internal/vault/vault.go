@@ -177,15 +177,23 @@ func (v *Vault) Add(values []Value) error {
 		return fmt.Errorf("this session's vault would pass its limit of %d MiB; "+
 			"look at less of that output at a time, or start a new session", sizeLimit>>20)
 	}
+	if err := v.appendTo(v.file(), lines); err != nil {
+		return err
+	}
+	return v.readNew()
+}
+
+// appendTo adds lines to one of the vault's files, in one write.
+func (v *Vault) appendTo(path string, lines []byte) error {
 	if err := v.create(); err != nil {
 		return err
 	}
-	f, err := os.OpenFile(v.file(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = f.Write(lines)
-	return errors.Join(err, f.Close(), v.readNew())
+	return errors.Join(err, f.Close())
 }
 
 // addressRoom returns how many bytes of new addresses one call of Add may store.
