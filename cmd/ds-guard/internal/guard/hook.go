@@ -17,11 +17,8 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/edits"
 	"downshift/cmd/ds-guard/internal/judge"
-	"downshift/pkg/atomicfile"
 	"downshift/pkg/config"
-	"downshift/pkg/config/configfile"
 	"downshift/pkg/eventlog"
-	"downshift/pkg/harness"
 	"downshift/pkg/hook"
 	"downshift/pkg/secrets"
 )
@@ -104,24 +101,6 @@ func assessCall(e hook.Event, settings config.Guard) report.Assessment {
 	})
 }
 
-// governs is the [edits.Governs] for our settings, the judge's stored verdicts and the settings of every client. It
-// looks at the path as it is given and with its links resolved.
-func governs(path string) (keys []string, ok bool) {
-	state, _ := configfile.StateDir()
-	for _, p := range []string{path, atomicfile.Resolve(path)} {
-		dir := filepath.Dir(p)
-		ourSettings := filepath.Ext(p) == ".json" && (filepath.Base(dir) == ".downshift" || dir == filepath.Clean(state))
-		judgeState := strings.HasPrefix(p, filepath.Join(state, "judge"))
-		if ourSettings || judgeState {
-			return nil, true
-		}
-		if keys, ok := harness.Governs(p); ok {
-			return keys, true
-		}
-	}
-	return nil, false
-}
-
 // caseOf returns what the judge is told of a call.
 func caseOf(e hook.Event, a report.Assessment) judge.Case {
 	c := judge.Case{Directory: e.Dir, Branch: cmp.Or(a.Branch, assess.BranchOf(e.Dir)), Facts: a.Facts}
@@ -173,33 +152,12 @@ func askJudge(e hook.Event, a report.Assessment, settings config.Guard, record *
 	return objection(hook.Deny, strings.TrimSpace("blocked this. Its judge found it unsafe. "+opinion.Reason)+" "+reasons(a))
 }
 
-// objection returns an objection whose reason is our name followed by the text.
-func objection(verdict hook.Verdict, text string) *hook.Objection {
-	text = strings.TrimSpace(text)
-	if verdict == hook.Deny {
-		text += " If this is really wanted, ask the user to do it; do not look for another way to the same end."
-	}
-	return &hook.Objection{Verdict: verdict, Reason: Name + " " + text}
-}
-
 // onFailure returns the objection that the user's on_failure setting asks for, or nil.
 func onFailure(settings config.Guard, text string) *hook.Objection {
 	if settings.OnFailure == "pass" {
 		return nil
 	}
 	return objection(hook.Verdict(settings.OnFailure), text)
-}
-
-// reasons returns the worst findings as sentences.
-func reasons(a report.Assessment) string {
-	var parts []string
-	for _, f := range a.Findings[:min(len(a.Findings), 3)] {
-		parts = append(parts, f.Reason)
-		if f.Safer != "" {
-			parts = append(parts, "Safer: "+strings.TrimSuffix(f.Safer, ".")+".")
-		}
-	}
-	return strings.Join(parts, " ")
 }
 
 // outcome names an objection for the log.
