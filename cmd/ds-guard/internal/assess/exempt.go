@@ -37,9 +37,11 @@ func (a *assessor) exemptionOf(c *script.Command, redirect ...script.Word) exemp
 			}
 			hasWildcard := strings.Contains(pattern, "*")
 			if !hasWildcard && pattern == strings.TrimSpace(script.Join(words)) {
+				a.report.Exempted(a.current.text, pattern)
 				return exemptFromAll
 			}
 			if hasWildcard && matchesWords(strings.Fields(pattern), words) {
+				a.report.Exempted(a.current.text, pattern)
 				most = exemptFromReview
 			}
 		}

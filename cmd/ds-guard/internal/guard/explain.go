@@ -17,8 +17,10 @@ type Explanation struct {
 	Commands []string  `json:"commands"`
 	Facts    []string  `json:"facts"`
 	Findings []Finding `json:"findings"`
-	Fault    string    `json:"fault,omitempty"`
-	Verdict  string    `json:"verdict"`
+	// Exempted names each command that one of the user's exemptions matched, with that exemption.
+	Exempted []string `json:"exempted,omitempty"`
+	Fault    string   `json:"fault,omitempty"`
+	Verdict  string   `json:"verdict"`
 	// Next is what the hook would do about the verdict.
 	Next string `json:"next"`
 	// Sent is the case as the judge would get it.
@@ -50,6 +52,7 @@ func Explain(line string) (Explanation, error) {
 		Commands: append([]string{}, a.Commands...),
 		Facts:    append([]string{}, a.Facts...),
 		Findings: []Finding{},
+		Exempted: a.Exempted,
 		Verdict:  a.Verdict.String(),
 	}
 	for _, f := range a.Findings {
@@ -85,6 +88,9 @@ func (x Explanation) Print(w io.Writer) {
 	console.Rows(w, "1 Parse", x.Commands...)
 	console.Rows(w, "2 Look", x.Facts...)
 	console.Rows(w, "  Rules", findings...)
+	if x.Exempted != nil {
+		console.Rows(w, "  Exempt", x.Exempted...)
+	}
 	if x.Fault != "" {
 		console.Rows(w, "  Fault", x.Fault)
 	}

@@ -63,15 +63,15 @@ func Hook(e hook.Event) hook.Reply {
 	}
 	switch {
 	case a.Verdict == report.Deny:
-		reply.Objection = objection(hook.Deny, "blocked this. "+reasons(a))
+		reply.Objection = hardDenial(a)
 	case a.Fault != nil:
 		record.Rule = "fault"
-		reply.Objection = onFailure(settings, "could not check this: "+a.Fault.Error()+". "+reasons(a))
+		reply.Objection = onFailure(settings, a, "It could not check this: "+a.Fault.Error()+".")
 	case a.Verdict == report.Routine:
 		record = nil
 	case !settings.Judge || settingsErr != nil: // Settings that cannot be read may be the ones that turn the judge off.
 		record.Judge = "off"
-		reply.Objection = objection(hook.Ask, "asks first. "+reasons(a))
+		reply.Objection = question(a, "")
 	default:
 		reply.Objection = askJudge(e, a, settings, record)
 	}
@@ -143,21 +143,24 @@ func askJudge(e hook.Event, a report.Assessment, settings config.Guard, record *
 		if errors.Is(err, judge.ErrCapped) {
 			record.Judge = "capped"
 		}
-		return onFailure(settings, "got no verdict from its judge: "+err.Error()+". "+reasons(a))
+		return onFailure(settings, a, "It got no verdict from its judge: "+err.Error()+".")
 	case opinion.Safe:
 		record.Judge = "safe"
 		return nil
 	}
 	record.Judge = "unsafe"
-	return objection(hook.Deny, strings.TrimSpace("blocked this. Its judge found it unsafe. "+opinion.Reason)+" "+reasons(a))
+	return refusal(a, sentences("Its judge found it unsafe.", opinion.Reason), askTheUser)
 }
 
 // onFailure returns the objection that the user's on_failure setting asks for, or nil.
-func onFailure(settings config.Guard, text string) *hook.Objection {
-	if settings.OnFailure == "pass" {
+func onFailure(settings config.Guard, a report.Assessment, cause string) *hook.Objection {
+	switch settings.OnFailure {
+	case "pass":
 		return nil
+	case "deny":
+		return refusal(a, cause, askTheUser)
 	}
-	return objection(hook.Verdict(settings.OnFailure), text)
+	return question(a, cause)
 }
 
 // outcome names an objection for the log.
@@ -177,7 +180,7 @@ func Fallback(e hook.Event, fault error) hook.Reply {
 		return hook.Reply{}
 	}
 	settings, _ := config.LoadGuard()
-	o := e.Can.Enforce(onFailure(settings, "could not check this: "+fault.Error()+"."))
+	o := e.Can.Enforce(onFailure(settings, report.Assessment{}, "It could not check this: "+fault.Error()+"."))
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session), Rule: "fault", Outcome: outcome(o)}
 	return hook.Reply{Objection: o, Then: eventlog.Later(record)}
 }

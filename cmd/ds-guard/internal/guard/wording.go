@@ -1,29 +1,79 @@
 package guard
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/report"
+	"downshift/pkg/config/configfile"
 	"downshift/pkg/hook"
+	"downshift/pkg/rawjson"
 )
 
-// objection returns an objection whose reason is our name followed by the text.
-func objection(verdict hook.Verdict, text string) *hook.Objection {
-	text = strings.TrimSpace(text)
-	if verdict == hook.Deny {
-		text += " If this is really wanted, ask the user to do it; do not look for another way to the same end."
+// askTheUser is the next step after a refusal that only the user can get past.
+const askTheUser = "If this is really wanted, ask the user to do it; do not look for another way to the same end."
+
+// shownFindings is how many findings a message spells out.
+const shownFindings = 3
+
+// refusal denies a call. The cause, which may be empty, says who or what decided, and next what the agent may do now.
+//
+// Claude Code shows the user only the first paragraph, and of that two lines. So the advice comes before the reasons.
+func refusal(a report.Assessment, cause, next string) *hook.Objection {
+	advice, rest := safer(a), next
+	if advice == "" {
+		advice, rest = next, ""
 	}
-	return &hook.Objection{Verdict: verdict, Reason: Name + " " + text}
+	return &hook.Objection{Verdict: hook.Deny, Reason: sentences(Name+" blocked this.", advice, cause, reasons(a), rest)}
+}
+
+// question puts a call to the user. The cause may be empty.
+func question(a report.Assessment, cause string) *hook.Objection {
+	return &hook.Objection{Verdict: hook.Ask, Reason: sentences(Name+" asks first.", cause, reasons(a), safer(a))}
+}
+
+// hardDenial refuses a call that no judge and no question can pass. It says how the user can exempt the command.
+func hardDenial(a report.Assessment) *hook.Objection {
+	worst := a.Findings[0]
+	if worst.Exemption == "" {
+		return refusal(a, "", askTheUser)
+	}
+	return refusal(a, "", askTheUser+` The user can allow it for good by adding `+quoted(worst.Exemption)+
+		` to "guard": {"exempt": [...]} in `+configPath()+".")
 }
 
 // reasons returns the worst findings as sentences.
 func reasons(a report.Assessment) string {
 	var parts []string
-	for _, f := range a.Findings[:min(len(a.Findings), 3)] {
+	for _, f := range a.Findings[:min(len(a.Findings), shownFindings)] {
 		parts = append(parts, f.Reason)
-		if f.Safer != "" {
-			parts = append(parts, "Safer: "+strings.TrimSuffix(f.Safer, ".")+".")
+	}
+	return sentences(slices.Compact(parts)...)
+}
+
+// safer returns the advice of the worst findings, or "".
+func safer(a report.Assessment) string {
+	var ways []string
+	for _, f := range a.Findings[:min(len(a.Findings), shownFindings)] {
+		if way := strings.TrimSuffix(f.Safer, "."); way != "" && !slices.Contains(ways, way) {
+			ways = append(ways, way)
 		}
 	}
-	return strings.Join(parts, " ")
+	if ways == nil {
+		return ""
+	}
+	return "Safer: " + strings.Join(ways, "; ") + "."
+}
+
+func sentences(parts ...string) string { return strings.Join(slices.DeleteFunc(parts, isEmpty), " ") }
+
+func isEmpty(text string) bool { return strings.TrimSpace(text) == "" }
+
+// quoted returns a text as it must stand in config.json.
+func quoted(text string) string { return string(rawjson.String(text)) }
+
+func configPath() string {
+	state, _ := configfile.StateDir()
+	return filepath.Join(state, "config.json")
 }

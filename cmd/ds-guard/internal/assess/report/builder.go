@@ -56,6 +56,14 @@ func (b *Builder) Saw(command string) {
 	}
 }
 
+// Exempted notes that one of the user's patterns has matched a command.
+func (b *Builder) Exempted(command, pattern string) {
+	note := fmt.Sprintf("%s, by %q in guard.exempt", Clip(command, 200), pattern)
+	if len(b.result.Exempted) < MaxFacts && !slices.Contains(b.result.Exempted, note) {
+		b.result.Exempted = append(b.result.Exempted, note)
+	}
+}
+
 // About calls rules, whose findings are then about the command. Calls may nest. If the command is exempt from review,
 // only denials count, and its facts are dropped unless the line is denied.
 func (b *Builder) About(command string, exempt bool, rules func()) {
@@ -83,6 +91,9 @@ func (b *Builder) Add(verdict Verdict, r Rule) {
 		return
 	}
 	finding := Finding{Verdict: verdict, Rule: r.Code, Command: Clip(b.command, 2000), Reason: r.Reason, Safer: r.Safer}
+	if finding.Command == b.command && !strings.Contains(b.command, "*") { // with a "*", a pattern lifts no denial
+		finding.Exemption = b.command
+	}
 	worse := verdict > b.result.Verdict
 	newAndFits := len(b.result.Findings) < maxFindings && !slices.Contains(b.result.Findings, finding)
 	if worse || newAndFits {

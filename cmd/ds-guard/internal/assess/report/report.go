@@ -30,6 +30,8 @@ type Finding struct {
 	Rule string
 	// Command is the simple command, unwrapped.
 	Command string
+	// Exemption is the pattern with which the user can exempt just that command, or "" if there is none.
+	Exemption string
 	// Reason is one sentence.
 	Reason string
 	// Safer is a safer command, or "".
@@ -51,6 +53,8 @@ type Assessment struct {
 	Verdict Verdict
 	// Commands are the simple commands that parsing saw.
 	Commands []string
+	// Exempted says, for each command that an exemption matched, which one that was.
+	Exempted []string
 	// Findings has the worst first.
 	Findings []Finding
 	// Facts are what looking found, in short sentences. The judge's verdict is remembered by them, so the same state
