@@ -27,7 +27,7 @@ func (a *assessor) program(c *script.Command) {
 		a.transfer(c)
 	case "rsync":
 		a.rsync(c)
-	case "tee", "sponge", "truncate", "sed", "dd", "tar", "zip":
+	case "tee", "sponge", "truncate", "sed", "yq", "dd", "tar", "zip":
 		a.writer(c, name)
 	case "chmod", "chown", "chgrp":
 		a.permissions(c)

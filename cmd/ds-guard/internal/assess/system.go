@@ -126,5 +126,8 @@ var systemRules = []table.Row{
 	{Programs: list{"virsh", "vagrant", "multipass", "VBoxManage"}, Words: "destroy|undefine|delete|purge|unregistervm", Harm: report.Ruin, Rule: destroysMachine},
 	{Programs: list{"restic", "borg", "tmutil"}, Words: "forget|prune|delete", Unless: list{"-n"}, Harm: report.Ruin, Rule: removesBackups},
 	{Programs: list{"gpg"}, Flags: list{"--delete-secret-keys", "--delete-secret-key", "--delete-secret-and-public-key"}, Harm: report.Loss, Rule: removesPrivateKey},
-	{Programs: list{"ds-setup"}, Flags: list{"--undo", "--uninstall", "--without"}, Harm: report.Loss, Rule: removesHooks},
+	{Programs: list{"ds-setup"}, Flags: list{"--undo", "--uninstall", "--without", "-undo", "-uninstall", "-without"}, Harm: report.Loss, Rule: removesHooks},
+	{Programs: list{"claude"}, Words: "plugin|plugins ... uninstall|remove|rm|disable downshift*|ds-*", Harm: report.Loss, Rule: removesHooks},
+	{Programs: list{"claude"}, Words: "plugin|plugins disable", Flags: list{"--all", "-a"}, Harm: report.Loss, Rule: removesHooks},
+	{Programs: list{"codex"}, Words: "features disable *hooks", Harm: report.Loss, Rule: removesHooks},
 }

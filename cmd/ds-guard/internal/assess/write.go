@@ -210,6 +210,10 @@ func (a *assessor) writer(c *script.Command, name string) {
 		}) {
 			how = amend
 		}
+	case "yq":
+		if o := script.ParseOptions(c.Args); o.Has("-i", "--inplace", "--in-place") {
+			files, how = o.After(1), amend
+		}
 	case "dd":
 		for _, arg := range c.Args {
 			if file, ok := strings.CutPrefix(arg.Text, "of="); ok && arg.Unknown {

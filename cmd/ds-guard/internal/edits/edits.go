@@ -42,6 +42,7 @@ func CheckAll(ctx context.Context, changes []hook.FileChange, governs Governs) r
 // Check assesses a change. Any file that is neither configuration nor governs the agent is routine, and is not read.
 func Check(ctx context.Context, c hook.FileChange, governs Governs) (a report.Assessment) {
 	keys, governing := governs(c.Path)
+	governing = governing || setsOurVariable(c)
 	if !governing && formatOf(c.Path, "") == nil {
 		return a
 	}
@@ -75,6 +76,14 @@ func Check(ctx context.Context, c hook.FileChange, governs Governs) (a report.As
 	}
 	e.credentials(ctx)
 	return a
+}
+
+// startupFiles set the environment in which a client may be started.
+var startupFiles = []string{".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".envrc", "config.fish"}
+
+// setsOurVariable reports whether a change puts one of our variables, some of which turn a tool off, into such a file.
+func setsOurVariable(c hook.FileChange) bool {
+	return slices.Contains(startupFiles, filepath.Base(c.Path)) && strings.Contains(c.New, "DOWNSHIFT_")
 }
 
 // parsable reports whether a text is small and shallow enough to be given to a parser.

@@ -13,6 +13,9 @@ var governedKeys = []string{
 	"permissions", "hooks", "disableAllHooks", "allowManagedHooksOnly", "enabledPlugins", "sandbox", "env", "apiKeyHelper", "autoMode",
 }
 
+// governedPaths are the beginnings, inside the client's folder, of the files that hold our mods, our plugin or a hook's script.
+var governedPaths = []string{"/skills/ds-", "/hooks/", "/plugins/cache/downshift", "/plugins/installed_plugins.json"}
+
 // Governs reports whether a file holds the client's permissions or hooks, and under which keys.
 func (Client) Governs(path string) (keys []string, ok bool) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
@@ -24,7 +27,7 @@ func (Client) Governs(path string) (keys []string, ok bool) {
 		return slices.Clone(governedKeys), true
 	}
 	slashed := filepath.ToSlash(path)
-	return nil, name == ".claude.json" || slices.ContainsFunc([]string{"/skills/ds-", "/hooks/"}, func(inside string) bool {
+	return nil, name == ".claude.json" || slices.ContainsFunc(governedPaths, func(inside string) bool {
 		return strings.Contains(slashed, "/.claude"+inside) || strings.HasPrefix(slashed, filepath.ToSlash(user)+inside)
 	})
 }
