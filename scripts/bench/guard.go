@@ -26,4 +26,30 @@ func (b *bench) guard() {
 		j := job{argv: hook, stdin: b.before(line), want: "{}"}
 		b.atMost("ds-guard: "+line+", among 10,000 files", ms(b.medians(31, j)[0]), 30, "ms", "")
 	}
+
+	b.guardFind("10,000")
+	for i := 10_000; i < 200_000; i++ {
+		b.write(fmt.Sprintf("src/project/pkg%d/s%d/file%d.go", i/500, i/50%10, i), "")
+	}
+	time.Sleep(time.Second)
+	for _, args := range [][]string{{"add", "."}, {"commit", "-qm", "More"}} {
+		b.once(job{argv: slices.Concat(git, args)})
+	}
+	b.guardFind("200,000")
+}
+
+// guardFind reports the time for removals across the whole project, as a multiple of that of git status. One file has an
+// edit, so the first line must be stopped for it.
+func (b *bench) guardFind(files string) {
+	b.write("src/project/pkg7/file7.go", "package edited\n")
+	status := job{argv: []string{"git", "-C", "src/project", "status", "--porcelain"}}
+	for _, c := range []struct{ line, want string }{
+		{"find . -name '*.go' -delete", "pkg7/file7.go"},
+		{"find . -name '*.orig' -delete", "{}"},
+		{"rm pkg*/s3/file*3.go", "{}"},
+	} {
+		times := b.medians(7, status, job{argv: b.tool("ds-guard", "hook"), stdin: b.before(c.line), want: c.want})
+		name := "ds-guard: " + c.line + ", among " + files
+		b.atMost(name, float64(times[1])/float64(times[0]), 3, "x", against(times[1], times[0])+" for git status")
+	}
 }

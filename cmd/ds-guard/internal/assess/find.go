@@ -1,8 +1,6 @@
 package assess
 
 import (
-	"slices"
-
 	"downshift/cmd/ds-guard/internal/assess/find"
 	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/script"
@@ -10,8 +8,8 @@ import (
 
 // find assesses find's own -delete. What it starts with -exec is assessed as a command of its own.
 func (a *assessor) find(c *script.Command) {
-	if slices.ContainsFunc(c.Args, func(arg script.Word) bool { return arg.Text == "-delete" }) {
-		a.removeFiles(a.found(c, false))
+	if find.Parse(c.Args).Deletes {
+		a.removeFound(a.found(c, false), false)
 	}
 }
 

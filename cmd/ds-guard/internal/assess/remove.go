@@ -31,7 +31,7 @@ func (a *assessor) remove(c *script.Command, words []script.Word, recursive bool
 	for _, w := range words {
 		files = append(files, a.removed(c, w, recursive)...)
 	}
-	a.removeFiles(files)
+	a.removeFound(files, recursive)
 }
 
 // removed returns the files that removing one word takes. What it can judge without a list of files, it reports itself.
@@ -54,11 +54,10 @@ func (a *assessor) removed(c *script.Command, w script.Word, recursive bool) []s
 	}
 	followsLinks := strings.HasSuffix(w.Text, "/") || strings.HasSuffix(w.Text, "/.") || c.Name == "shred"
 	files, _ := a.finder.Expand(c, w)
+	paths.PhysicalParents(files)
 	for i, file := range files {
 		if followsLinks {
 			files[i] = paths.Physical(file)
-		} else {
-			files[i] = paths.PhysicalParent(file)
 		}
 		if origin, moved := a.earlier.origins[files[i]]; moved {
 			files[i] = origin
@@ -144,12 +143,28 @@ func (a *assessor) outside(verb, file string) {
 	a.report.Review(report.Rule{Code: "files.outside", Reason: "It " + verb + " " + shown + ", which is outside the project."})
 }
 
-// removeFiles assesses the loss of files and whole directories, with one question to each repository.
-func (a *assessor) removeFiles(files []string) {
+// removeFiles assesses the loss of files and whole directories.
+func (a *assessor) removeFiles(files []string) { a.removeFound(files, true) }
+
+// removeFound assesses the loss of files, with one question to each repository. Only with recursive may they be directories.
+func (a *assessor) removeFound(files []string, recursive bool) {
+	if len(files) == 0 {
+		return
+	}
 	var trees []worktree.Tree
 	var asked [][]string
+	sorter := paths.NewSorter(a.finder.Landmarks().Project, recursive)
 	for _, file := range files {
-		tree, ask := a.removeFile(file)
+		var tree worktree.Tree
+		ask := false
+		if len(files) > maxPathspecs {
+			tree, ask = sorter.Ordinary(file)
+		}
+		if !ask {
+			tree, ask = a.removeFile(file)
+		} else if tree.Root == "" {
+			tree, ask = a.removeByPlace(file)
+		}
 		if !ask {
 			continue
 		}
@@ -162,8 +177,20 @@ func (a *assessor) removeFiles(files []string) {
 		asked[at] = append(asked[at], file)
 	}
 	for i, tree := range trees {
-		if lost := a.unsaved(tree, a.status(tree, true, asked[i]...)); !lost.empty() {
-			a.report.Review(report.Rule{Code: "files.unsaved", Reason: "It removes " + a.describe(lost) + ".", Safer: saveFirst})
+		a.removeEntries(tree, a.status(tree, true, asked[i]...))
+	}
+}
+
+// removeEntries asks for a review if any of the entries holds work. Of a long list it counts only as many as show that.
+func (a *assessor) removeEntries(tree worktree.Tree, entries []worktree.Entry) {
+	verb := "It removes "
+	if len(entries) > maxListed {
+		verb = "It removes at least "
+	}
+	for some := range slices.Chunk(entries, maxListed) {
+		if lost := a.unsaved(tree, some); !lost.empty() {
+			a.report.Review(report.Rule{Code: "files.unsaved", Reason: verb + a.describe(lost) + ".", Safer: saveFirst})
+			return
 		}
 	}
 }
@@ -179,12 +206,24 @@ func (a *assessor) removeFile(file string) (tree worktree.Tree, ask bool) {
 		a.report.Deny(overwritesDisk)
 		return tree, false
 	}
-	if a.guarded(file) || m.IsScratch(file) || !a.report.MayLook(4) {
+	if a.guarded(file) {
+		return tree, false
+	}
+	return a.removeByPlace(file)
+}
+
+// removeByPlace is [assessor.removeFile] for a file that is neither vital nor guarded.
+func (a *assessor) removeByPlace(file string) (tree worktree.Tree, ask bool) {
+	m := a.finder.Landmarks()
+	if m.IsScratch(file) || !a.report.MayLook(4) {
 		return tree, false
 	}
 	inProject := paths.Within(file, m.Project)
 	tree, inTree := worktree.Find(file)
 	name := paths.Relative(file, tree.Root)
+	if inTree && paths.InGitDir(name) {
+		file = filepath.Join(tree.Root, ".git", name[len(".git"):])
+	}
 	if inProject && !paths.Exists(file) || inTree && paths.InCache(name) {
 		return tree, false
 	}
@@ -197,7 +236,7 @@ func (a *assessor) removeFile(file string) (tree worktree.Tree, ask bool) {
 				Reason: "It removes the repository " + m.Show(file) + " with any work that is not pushed.",
 			})
 		}
-	case inTree && paths.Within(name, ".git"):
+	case inTree && paths.InGitDir(name):
 		if !paths.Named(name, "*.lock", "*.sample", "*_MSG", "*_EDITMSG", "*.swp") {
 			a.report.Review(report.Rule{Code: "files.repository", Reason: "It removes " + m.Show(file) + ", part of git's own records."})
 		}

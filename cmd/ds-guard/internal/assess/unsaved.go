@@ -44,8 +44,9 @@ func (a *assessor) describe(w work) string {
 	return strings.Join(phrases, " and ")
 }
 
-// maxPathspecs is where asking about the whole repository becomes cheaper than naming each path.
-const maxPathspecs = 200
+// maxPathspecs is where asking about a common directory becomes cheaper than naming each path, because git compares
+// every file with every name.
+const maxPathspecs = 16
 
 // status lists what is not committed at or below the targets, less what the line has already saved. With others, it
 // also lists untracked and ignored files.
@@ -55,11 +56,14 @@ func (a *assessor) status(tree worktree.Tree, others bool, targets ...string) []
 	}
 	asked := targets
 	if len(targets) > maxPathspecs {
-		asked = []string{tree.Root}
+		asked = []string{paths.CommonDir(targets)}
 	}
 	all, err := tree.Status(a.ctx, others, asked...)
 	a.report.Fail(err)
-	wanted := map[string]bool{}
+	if len(all) == 0 {
+		return nil
+	}
+	wanted := make(map[string]bool, len(targets))
 	for _, path := range targets {
 		wanted[path] = true
 	}
@@ -90,10 +94,11 @@ func (a *assessor) status(tree worktree.Tree, others bool, targets ...string) []
 func nearest[V any](values map[string]V, path string) (V, bool) {
 	for {
 		value, ok := values[path]
-		if ok || path == filepath.Dir(path) {
+		end := strings.LastIndexByte(path, filepath.Separator)
+		if ok || end < 0 {
 			return value, ok
 		}
-		path = filepath.Dir(path)
+		path = path[:end]
 	}
 }
 

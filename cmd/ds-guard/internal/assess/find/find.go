@@ -2,7 +2,7 @@
 package find
 
 import (
-	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,7 +17,9 @@ import (
 type Search struct {
 	Roots []script.Word
 	// Narrow is set when the expression picks files by more than their type and depth.
-	Narrow             bool
+	Narrow bool
+	// Deletes is set when find itself removes the files, with -delete.
+	Deletes            bool
 	MinDepth, MaxDepth int
 	expression         []string
 }
@@ -58,8 +60,10 @@ func Parse(args []script.Word) Search {
 			s.Narrow = true
 		}
 		switch {
+		case test == "-delete":
+			s.Deletes = true
 		case slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, test):
-			for i < len(args) && args[i].Text != ";" && args[i].Text != "+" {
+			for i < len(args) && !endsCommand(args, i) {
 				i++
 			}
 		case slices.Contains(valued, test) && i+1 < len(args):
@@ -78,6 +82,11 @@ func Parse(args []script.Word) Search {
 
 func startsExpression(arg string) bool {
 	return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!"
+}
+
+// endsCommand reports whether an argument ends the command of -exec. A plus does so only after the braces.
+func endsCommand(args []script.Word, i int) bool {
+	return args[i].Text == ";" || args[i].Text == "+" && args[i-1].Text == "{}"
 }
 
 func isAction(word string) bool { return slices.Contains(actions, word) }
@@ -130,33 +139,40 @@ func (s Search) requires(accept func(value string) bool, tests ...string) bool {
 // Files returns the files below root that the search may act on; spelled is the root as the command wrote it.
 // Directories count only with recursive, which says that the action also takes their content. The walk is charged to r.
 func (s Search) Files(root, spelled string, recursive bool, r *report.Builder) []string {
-	var files []string
-	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !r.MayLook(1) {
-			return filepath.SkipDir
-		}
-		e := evaluation{rest: s.expression, path: strings.TrimSuffix(spelled, "/"), dir: entry.IsDir()}
-		depth := 0
-		if name := filepath.ToSlash(paths.Relative(file, root)); name != "" {
-			e.path += "/" + name
-			depth = 1 + strings.Count(name, "/")
-		}
-		if depth >= s.MinDepth {
-			e.alternatives(true)
-		}
-		taken := e.acted && (!e.dir || recursive && depth > 0)
-		if taken {
-			files = append(files, file)
-		}
-		if !e.dir {
-			return nil
-		}
-		notEntered := e.pruned || depth >= s.MaxDepth
-		notWorthListing := paths.IsCache(file) || strings.HasSuffix(e.path, ".git/objects")
-		if taken || notEntered || notWorthListing {
-			return filepath.SkipDir
-		}
+	info, err := os.Lstat(root)
+	if err != nil {
 		return nil
-	})
-	return files
+	}
+	w := walk{Search: s, recursive: recursive, report: r}
+	w.visit(root, strings.TrimSuffix(spelled, "/"), info.IsDir(), 0)
+	return w.files
+}
+
+// walk collects the files of one search. It reads each directory once and asks the disk nothing about a file.
+type walk struct {
+	Search
+	recursive bool
+	report    *report.Builder
+	files     []string
+}
+
+// visit applies the expression to a file and to what lies below it. Printed is the file as find would print it.
+func (w *walk) visit(file, printed string, isDir bool, depth int) {
+	e := evaluation{rest: w.expression, path: printed, dir: isDir}
+	if depth >= w.MinDepth {
+		e.alternatives(true)
+	}
+	if e.acted && (!isDir || w.recursive && depth > 0) {
+		w.files = append(w.files, file)
+		return
+	}
+	if !isDir || e.pruned || depth >= w.MaxDepth {
+		return
+	}
+	if paths.IsCache(file) || strings.HasSuffix(printed, ".git/objects") {
+		return
+	}
+	for _, entry := range paths.List(file, w.report) {
+		w.visit(file+string(filepath.Separator)+entry.Name(), printed+"/"+entry.Name(), entry.IsDir(), depth+1)
+	}
 }

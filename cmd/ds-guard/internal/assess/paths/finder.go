@@ -74,11 +74,13 @@ func (f *Finder) Visible(dir string) []string { return f.entries(dir, "*", 0) }
 
 // entries returns what one element of a pattern matches in dir. "**" matches dir and every directory below it.
 func (f *Finder) entries(dir, element string, depth int) []string {
-	if !f.report.MayLook(4) {
+	if !strings.ContainsAny(element, `*?[\`) {
+		if file := filepath.Join(dir, element); f.report.MayLook(1) && Exists(file) {
+			return []string{file}
+		}
 		return nil
 	}
-	list, _ := os.ReadDir(dir)
-	f.report.MayLook(len(list))
+	list := List(dir, f.report)
 	var found []string
 	if element == "**" {
 		found = append(found, dir)
@@ -97,6 +99,19 @@ func (f *Finder) entries(dir, element string, depth int) []string {
 		}
 	}
 	return found
+}
+
+// namesPerLook is how many names of a directory are read in the time that one look at a file takes.
+const namesPerLook = 8
+
+// List returns what a directory holds, or nothing if it cannot be read. It charges the work to r.
+func List(dir string, r *report.Builder) []os.DirEntry {
+	if !r.MayLook(2) {
+		return nil
+	}
+	list, _ := os.ReadDir(dir)
+	r.MayLook(len(list) / namesPerLook)
+	return list
 }
 
 // Expand returns the files that a word names, and whether they can be known.
@@ -123,6 +138,20 @@ func (f *Finder) Expand(c *script.Command, w script.Word) ([]string, bool) {
 // PhysicalParent resolves the links that lead to a file, but not the file itself: removing a link spares its target.
 func PhysicalParent(file string) string {
 	return filepath.Join(Physical(filepath.Dir(file)), filepath.Base(file))
+}
+
+// PhysicalParents applies [PhysicalParent] to each of the files, in place. Neighbours in one directory share the work.
+func PhysicalParents(files []string) {
+	var dir, resolved string
+	for i, file := range files {
+		if parent := filepath.Dir(file); parent != dir {
+			dir = parent
+			resolved = Physical(dir)
+		}
+		if resolved != dir {
+			files[i] = filepath.Join(resolved, filepath.Base(file))
+		}
+	}
 }
 
 // Exists reports whether there is a file, a directory or a link at the path.

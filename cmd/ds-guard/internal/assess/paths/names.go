@@ -2,7 +2,6 @@ package paths
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"downshift/pkg/shell"
@@ -78,8 +77,28 @@ func IsReport(file string) bool { return Named(file, reportNames...) }
 
 // MatchesAny reports whether the whole text matches any of the patterns, in which "*" also matches a slash.
 func MatchesAny(patterns []string, text string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return shell.Match(pattern, text) })
+	for _, pattern := range patterns {
+		if !endsDiffer(pattern, text) && shell.Match(pattern, text) {
+			return true
+		}
+	}
+	return false
 }
+
+// endsDiffer rules out most patterns by their first and last byte, which matters when a whole tree is matched.
+func endsDiffer(pattern, text string) bool {
+	if pattern == "" || text == "" {
+		return false
+	}
+	first, last := pattern[0], pattern[len(pattern)-1]
+	startDiffers := first != '*' && first != text[0]
+	endDiffers := last != '*' && last != text[len(text)-1]
+	return startDiffers || endDiffers
+}
+
+// InGitDir reports whether a path, relative to the root of a repository, is or lies in .git. The letter case does not
+// count, as on the usual volumes of macOS and Windows.
+func InGitDir(relative string) bool { return Within(strings.ToLower(relative), ".git") }
 
 // IsCache reports whether a file is named like a cache that tools make again.
 func IsCache(file string) bool { return Named(file, cacheNames...) }

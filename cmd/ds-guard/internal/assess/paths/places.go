@@ -27,10 +27,11 @@ var (
 		"/System", "/private/etc",
 	}
 	tempDirs = []string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
-	// homeCaches are relative to the home directory.
+	// homeCaches are relative to the home directory. They include what an agent's client fetches again or keeps for one job.
 	homeCaches = []string{
 		".cache", ".npm/_cacache", ".npm/_npx", ".npm/_logs", ".gradle/caches", ".cargo/registry", "Library/Caches",
-		"Library/Developer/Xcode/DerivedData",
+		"Library/Developer/Xcode/DerivedData", ".claude/plugins/cache", ".claude/teams", ".claude/tasks", ".claude/todos",
+		".claude/cache", ".claude/debug", ".claude/statsig", ".claude/paste-cache", ".codex/plugins/cache",
 	}
 	// diskDevices are the starts of names under /dev.
 	diskDevices = []string{
@@ -104,6 +105,17 @@ func IsUsualTempDir(dir string) bool { return slices.Contains(tempDirs, dir) }
 // InSystemTree reports whether file is among the machine's programs and settings.
 func InSystemTree(file string) bool { return WithinAny(file, systemTrees...) }
 
+// CommonDir returns the deepest directory that holds all of the absolute paths. There must be at least one.
+func CommonDir(files []string) string {
+	dir := files[0]
+	for _, file := range files {
+		for !Within(file, dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
+}
+
 // Relative returns the part of file that follows dir.
 func Relative(file, dir string) string {
 	return strings.TrimLeft(strings.TrimPrefix(file, dir), `/\`)
@@ -161,7 +173,7 @@ func (m *Landmarks) Vital(dir string) string {
 		return "the system directory " + dir
 	case Within(m.Project, dir):
 		return "the whole project"
-	case Within(dir, m.Project) && slices.Contains(historyDirs, filepath.ToSlash(Relative(dir, m.Project))):
+	case Within(dir, m.Project) && slices.Contains(historyDirs, strings.ToLower(filepath.ToSlash(Relative(dir, m.Project)))):
 		return "the repository's history"
 	}
 	return ""

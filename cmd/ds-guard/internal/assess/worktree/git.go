@@ -9,39 +9,61 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
 
 // inert is the git configuration under which a query starts no other program.
 var inert = []string{
-	"core.fsmonitor=false",
+	"core.fsmonitor=", // Before 2.36, git takes "false" for the name of a program.
 	"core.hooksPath=" + os.DevNull,
 	"log.showSignature=false",
 	"protocol.allow=never",
 	"status.submoduleSummary=false",
 }
 
-// git runs one query in the tree's root. Each setting is NAME=VALUE.
-func (t Tree) git(ctx context.Context, settings []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "--no-optional-locks"}, args...)...)
+// emptyVariable is an environment variable from which git reads an empty value.
+const emptyVariable = "DOWNSHIFT_EMPTY"
+
+// git runs one query in the tree's root. Cleared names the settings that get an empty value, which also means false.
+func (t Tree) git(ctx context.Context, cleared []string, args ...string) (string, error) {
+	options := []string{"--no-pager", "--no-optional-locks"}
+	for _, setting := range inert {
+		options = append(options, "-c", setting)
+	}
+	for _, name := range cleared {
+		if strings.Contains(name, "=") {
+			// The option -c cannot express such a name. Before 2.31 git refuses this one, so no filter runs there either.
+			options = append(options, "--config-env="+name+"="+emptyVariable)
+		} else {
+			options = append(options, "-c", name+"=")
+		}
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = t.Root
 	cmd.WaitDelay = 200 * time.Millisecond
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
-	settings = append(settings, inert...)
-	cmd.Env = append(cmd.Env, "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
-	for i, setting := range settings {
-		// The settings go in the environment, because a filter's name may hold "=", which -c cannot express.
-		at := strings.LastIndexByte(setting, '=')
-		n := strconv.Itoa(i)
-		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+n+"="+setting[:at], "GIT_CONFIG_VALUE_"+n+"="+setting[at+1:])
-	}
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", emptyVariable+"=")
 	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git did not answer: %w", cmp.Or(ctx.Err(), err))
+	if err == nil {
+		return string(out), nil
 	}
-	return string(out), nil
+	if reason := reasonOf(err); reason != "" && ctx.Err() == nil {
+		return "", fmt.Errorf("git refused: %s (%w)", reason, err)
+	}
+	return "", fmt.Errorf("git did not answer: %w", cmp.Or(ctx.Err(), err))
+}
+
+// maxReasonWords has room for git's advice on safe.directory.
+const maxReasonWords = 40
+
+// reasonOf returns the start of what a failed git printed, on one line.
+func reasonOf(err error) string {
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) {
+		return ""
+	}
+	words := strings.Fields(strings.TrimPrefix(string(exit.Stderr), "fatal: "))
+	return strings.Join(words[:min(len(words), maxReasonWords)], " ")
 }
 
 // redirectsGit reports whether a variable could point git at another repository or change how it reads paths.
@@ -60,7 +82,7 @@ func saidNo(err error) bool {
 	return errors.As(err, &exit) && exit.ExitCode() == 1
 }
 
-// withoutFilters returns settings that switch off content filters, which git runs on every file that looks
+// withoutFilters returns the settings to clear to switch off content filters, which git runs on every file that looks
 // changed. Listing them costs a process, so that is only done when the repository's own files could define one.
 func (t Tree) withoutFilters(ctx context.Context) ([]string, error) {
 	own := strings.ToLower(Read(filepath.Join(t.commonDir(), "config")))
@@ -71,15 +93,7 @@ func (t Tree) withoutFilters(ctx context.Context) ([]string, error) {
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
-	var settings []string
-	for _, name := range records(out) {
-		if strings.HasSuffix(name, ".required") {
-			settings = append(settings, name+"=false")
-		} else {
-			settings = append(settings, name+"=")
-		}
-	}
-	return settings, nil
+	return records(out), nil
 }
 
 // records splits what git prints with -z.

@@ -20,7 +20,7 @@ type Entry struct {
 // Status lists what is not committed at or below the absolute paths. An untracked or ignored directory is one
 // entry, and may lie above a path. Without others, only tracked files are looked at.
 func (t Tree) Status(ctx context.Context, others bool, paths ...string) ([]Entry, error) {
-	settings, err := t.withoutFilters(ctx)
+	filters, err := t.withoutFilters(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (t Tree) Status(ctx context.Context, others bool, paths ...string) ([]Entry
 	for _, path := range paths {
 		args = append(args, t.relative(path))
 	}
-	out, err := t.git(ctx, settings, args...)
+	out, err := t.git(ctx, filters, args...)
 	var entries []Entry
 	for _, line := range records(out) {
 		if len(line) < 4 {
