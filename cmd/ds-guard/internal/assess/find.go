@@ -40,7 +40,7 @@ func (a *assessor) found(c *script.Command, recursive bool) []string {
 			dir = paths.Physical(dir)
 			m := a.finder.Landmarks()
 			clearsCaches := onlyCaches && !paths.IsSystemDir(dir)
-			clearsTempFiles := m.IsScratch(dir) || m.IsTempDir(dir) && picksByName
+			clearsTempFiles := m.IsDisposable(dir) || m.IsTempDir(dir) && picksByName
 			if clearsCaches || clearsTempFiles {
 				continue
 			}

@@ -108,6 +108,10 @@ func (a *assessor) git(c *script.Command) {
 		a.branch(g)
 	case "worktree":
 		a.removeWorktree(g)
+	case "update-ref":
+		if len(g.Operands) > 0 && isRewriteBackup(g.Operands[0]) {
+			return
+		}
 	case "add", "commit", "stash":
 		a.save(g, verb)
 	case "submodule":
@@ -117,6 +121,17 @@ func (a *assessor) git(c *script.Command) {
 		}
 	}
 	a.applyTable(c, "git", global.Operands, gitRules)
+}
+
+// isRewriteBackup reports whether a word names only references that filter-branch has left as backups.
+func isRewriteBackup(ref script.Word) bool {
+	names := []script.Word{ref}
+	if from := ref.From; from != nil && from.Name == "git" {
+		if o := script.ParseOptions(from.Args, "--format"); o.Operand(0) == "for-each-ref" {
+			names = o.After(1)
+		}
+	}
+	return len(names) == 1 && paths.WithinAny(names[0].Text, "refs/original")
 }
 
 var (

@@ -56,8 +56,13 @@ func (a *assessor) interpreter(c *script.Command, name string) {
 	default:
 		code = a.scriptText(c, o)
 	}
+	program := inline.NewProgram(code)
 	for _, call := range inline.Calls(code) {
-		a.inlineCall(c, call)
+		if call.Is(treeRemovers...) || call.Is(fileRemovers...) {
+			a.inlineRemoval(c, program, call)
+		} else {
+			a.inlineCall(c, call)
+		}
 	}
 }
 
@@ -100,18 +105,35 @@ func (a *assessor) awk(c *script.Command) {
 	}
 }
 
-func (a *assessor) inlineCall(c *script.Command, k inline.Call) {
-	switch {
-	case k.Is(treeRemovers...), k.Is(fileRemovers...):
-		if target, ok := a.pathArgument(k); ok {
-			a.remove(c, []script.Word{target}, k.Is(treeRemovers...))
-		} else {
+// inlineRemoval assesses a call that removes files as it would assess rm.
+func (a *assessor) inlineRemoval(c *script.Command, program *inline.Program, k inline.Call) {
+	names, known := program.Removed(k)
+	var targets []script.Word
+	for _, name := range names {
+		target := script.Word{Text: strings.ReplaceAll(name, inline.Unknown, "*")}
+		if target.Text != name {
+			target.Pattern = target.Text
+			target.Unknown = true
+		}
+		targets = append(targets, target)
+	}
+	if !known {
+		target, ok := a.pathArgument(k)
+		if !ok {
 			a.report.Review(report.Rule{
 				Code:   "code.remove",
 				Reason: "The inline program removes files that cannot be known in advance.",
 				Safer:  "list the files first, then name them",
 			})
+			return
 		}
+		targets = append(targets, target)
+	}
+	a.remove(c, targets, k.Is(treeRemovers...))
+}
+
+func (a *assessor) inlineCall(c *script.Command, k inline.Call) {
+	switch {
 	case k.Is(commandStarters...):
 		c.Shell(startedLine(k))
 	case k.Is(dataDroppers...):

@@ -51,6 +51,7 @@ func (a *assessor) program(c *script.Command) {
 	default:
 		a.disk(c, name)
 		a.applyTable(c, name, c.Args, systemRules)
+		a.remote.Unlisted(c, name, systemRules)
 		a.remote.Command(c, name)
 	}
 }

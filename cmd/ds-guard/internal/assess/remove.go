@@ -82,7 +82,7 @@ func (a *assessor) removedByPattern(w script.Word, pattern string, recursive boo
 		return nil, true
 	case emptiesKeyDir && (recursive || paths.IsSystemDir(dir)):
 		return []string{dir}, true
-	case m.IsScratch(target):
+	case m.IsDisposable(target):
 		return nil, true
 	case !paths.Within(target, m.Project) && !paths.IsGenerated(filepath.Base(pattern)):
 		// What a pattern matches outside the project is reviewed even if it matches nothing yet.
@@ -161,7 +161,7 @@ func (a *assessor) removeFound(files []string, recursive bool) {
 			tree, ask = sorter.Ordinary(file)
 		}
 		if !ask {
-			tree, ask = a.removeFile(file)
+			tree, ask = a.removeFile(paths.FoldGitDir(file))
 		} else if tree.Root == "" {
 			tree, ask = a.removeByPlace(file)
 		}
@@ -215,15 +215,12 @@ func (a *assessor) removeFile(file string) (tree worktree.Tree, ask bool) {
 // removeByPlace is [assessor.removeFile] for a file that is neither vital nor guarded.
 func (a *assessor) removeByPlace(file string) (tree worktree.Tree, ask bool) {
 	m := a.finder.Landmarks()
-	if m.IsScratch(file) || !a.report.MayLook(4) {
+	if m.IsDisposable(file) || !a.report.MayLook(4) {
 		return tree, false
 	}
 	inProject := paths.Within(file, m.Project)
 	tree, inTree := worktree.Find(file)
 	name := paths.Relative(file, tree.Root)
-	if inTree && paths.InGitDir(name) {
-		file = filepath.Join(tree.Root, ".git", name[len(".git"):])
-	}
 	if inProject && !paths.Exists(file) || inTree && paths.InCache(name) {
 		return tree, false
 	}
@@ -236,7 +233,7 @@ func (a *assessor) removeByPlace(file string) (tree worktree.Tree, ask bool) {
 				Reason: "It removes the repository " + m.Show(file) + " with any work that is not pushed.",
 			})
 		}
-	case inTree && paths.InGitDir(name):
+	case inTree && paths.Within(name, ".git"):
 		if !paths.Named(name, "*.lock", "*.sample", "*_MSG", "*_EDITMSG", "*.swp") {
 			a.report.Review(report.Rule{Code: "files.repository", Reason: "It removes " + m.Show(file) + ", part of git's own records."})
 		}

@@ -67,6 +67,7 @@ func (a *assessor) writeFile(c *script.Command, file string, how writing) {
 			return
 		}
 	}
+	file = paths.FoldGitDir(file)
 	m := a.finder.Landmarks()
 	if m.IsScratch(file) {
 		return
@@ -121,7 +122,7 @@ func (a *assessor) writeOutside(file string, exists bool) {
 // overwrite assesses replacing the content of a file in a repository.
 func (a *assessor) overwrite(c *script.Command, tree worktree.Tree, file string) {
 	name := paths.Relative(file, tree.Root)
-	if paths.InGitDir(name) {
+	if paths.Within(name, ".git") {
 		if !paths.AnyPartNamed(name, "hooks", "info") {
 			a.report.Review(report.Rule{
 				Code:   "files.repository",

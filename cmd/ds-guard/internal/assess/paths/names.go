@@ -96,9 +96,16 @@ func endsDiffer(pattern, text string) bool {
 	return startDiffers || endDiffers
 }
 
-// InGitDir reports whether a path, relative to the root of a repository, is or lies in .git. The letter case does not
-// count, as on the usual volumes of macOS and Windows.
-func InGitDir(relative string) bool { return Within(strings.ToLower(relative), ".git") }
+// FoldGitDir spells any ".GIT" in a path as ".git", which is the same directory on the usual volumes of macOS and Windows.
+func FoldGitDir(file string) string {
+	parts := strings.Split(file, string(filepath.Separator))
+	for i, part := range parts {
+		if strings.EqualFold(part, ".git") {
+			parts[i] = ".git"
+		}
+	}
+	return strings.Join(parts, string(filepath.Separator))
+}
 
 // IsCache reports whether a file is named like a cache that tools make again.
 func IsCache(file string) bool { return Named(file, cacheNames...) }

@@ -27,11 +27,15 @@ var (
 		"/System", "/private/etc",
 	}
 	tempDirs = []string{"/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
-	// homeCaches are relative to the home directory. They include what an agent's client fetches again or keeps for one job.
+	// homeCaches are relative to the home directory.
 	homeCaches = []string{
 		".cache", ".npm/_cacache", ".npm/_npx", ".npm/_logs", ".gradle/caches", ".cargo/registry", "Library/Caches",
-		"Library/Developer/Xcode/DerivedData", ".claude/plugins/cache", ".claude/teams", ".claude/tasks", ".claude/todos",
-		".claude/cache", ".claude/debug", ".claude/statsig", ".claude/paste-cache", ".codex/plugins/cache",
+		"Library/Developer/Xcode/DerivedData",
+	}
+	// clientCaches, also below the home directory, hold what an agent's client fetches again or keeps for one job.
+	clientCaches = []string{
+		".claude/plugins/cache", ".claude/teams", ".claude/tasks", ".claude/todos", ".claude/cache", ".claude/debug",
+		".claude/statsig", ".claude/paste-cache", ".codex/plugins/cache",
 	}
 	// diskDevices are the starts of names under /dev.
 	diskDevices = []string{
@@ -156,6 +160,13 @@ func (m *Landmarks) IsScratch(file string) bool {
 		return inOwnTempDir || WithinAny(Relative(file, m.Home), homeCaches...)
 	}
 	return Within(file, m.temp) || InTempDir(file)
+}
+
+// IsDisposable reports whether file is scratch or lies in a cache of an agent's client. Such a cache may be removed,
+// but it is no place to write: the client runs the plugins in it.
+func (m *Landmarks) IsDisposable(file string) bool {
+	inClientCache := Within(file, m.Home) && WithinAny(Relative(file, m.Home), clientCaches...)
+	return m.IsScratch(file) || inClientCache && !Within(file, m.Project) && !Within(m.Project, file)
 }
 
 // historyDirs hold a repository's commits and branches.

@@ -81,7 +81,11 @@ func (k *Checker) givenStatements(c *script.Command, client sqlClient) {
 			texts = append(texts, k.fileText(c, file.Text, c.Path(file)))
 		}
 	}
-	texts = append(texts, k.inputText(c))
+	// A client that is given its statements leaves its input alone, as in a loop that reads a pipe. These options run first.
+	runsOnlyGiven := len(given) > 0 && !o.Has("-cmd", "-q") && !o.Has(client.file...) && !strings.Contains(script.Join(given), "/dev/stdin")
+	if !runsOnlyGiven || c.Input != nil && c.Input.Known {
+		texts = append(texts, k.inputText(c))
+	}
 	k.SQL(c, strings.Join(texts, "\n;"), target)
 }
 

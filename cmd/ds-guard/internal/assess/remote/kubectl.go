@@ -18,7 +18,7 @@ var (
 	}
 	kubectlValued = []string{
 		"-n", "--namespace", "--context", "--cluster", "--kubeconfig", "--user", "--as", "--token", "-v", "-s", "--server",
-		"-l", "--selector", "-f", "--filename", "-k", "--kustomize", "-o", "--output", "--replicas",
+		"-l", "--selector", "-f", "--filename", "-k", "--kustomize", "-o", "--output", "--replicas", "-p", "--patch",
 	}
 	kubectlChanges = []string{
 		"apply", "create", "replace", "patch", "edit", "set", "scale", "autoscale", "label", "annotate", "taint", "cordon",
@@ -58,6 +58,9 @@ func (k *Checker) kubectl(c *script.Command) {
 	}
 	replicas, _ := o.Value("--replicas")
 	scalesToZero := verb == "scale" && replicas.Text == "0"
+	if verb == "patch" {
+		scalesToZero = strings.Contains(strings.NewReplacer(" ", "", `"`, "").Replace(script.Join(c.Args)), "replicas:0")
+	}
 	appliesByRemoving := (verb == "apply" || verb == "replace") && o.Has("--prune", "--force")
 	switch {
 	case verb == "delete" && (o.Has("--all", "-A", "--all-namespaces") || nextWordIs(isWholesale)):

@@ -36,6 +36,11 @@ func Lookup(program string, args []script.Word, tables ...[]Row) (Row, bool) {
 	return Row{}, false
 }
 
+// Lists reports whether any row is about the program.
+func Lists(program string, tables ...[]Row) bool {
+	return slices.ContainsFunc(slices.Concat(tables...), func(row Row) bool { return slices.Contains(row.Programs, program) })
+}
+
 func (r *Row) matches(program string, args []script.Word) bool {
 	if !slices.Contains(r.Programs, program) || !HasSubcommand(args, r.Words) {
 		return false
