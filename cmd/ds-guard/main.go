@@ -24,9 +24,16 @@ func main() {
 			Usage:       "show each step for a command line, without running it",
 			ArgsUsage:   "'LINE'",
 			Description: "It looks at the current directory. It runs neither the line nor the judge.",
-			Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
+			Flags: []cli.Flag{
+				&cli.BoolFlag{Name: "json", Usage: "print JSON"},
+				&cli.StringFlag{Name: "shell", Value: "bash", Usage: "read the line as `SHELL` does: bash, powershell or cmd"},
+			},
 			Action: func(c *cli.Context) error {
 				line, err := console.Text(c, hook.DefaultLimits().Bytes)
+				if err != nil {
+					return err
+				}
+				line, err = guard.InShell(c.String("shell"), line)
 				if err != nil {
 					return err
 				}

@@ -118,6 +118,8 @@ type Event struct {
 	Step *Step
 	// Shell is set when the tool runs a command line.
 	Shell *Shell
+	// PowerShell is the command line if PowerShell runs it. A tool that runs nothing else has no Shell, whose readers expect POSIX.
+	PowerShell string
 	// Result returns nil unless this is after a tool whose result the reply can replace.
 	Result func() *Result
 	// FailureSize is the size of a failed tool's text, which may not be replaceable.

@@ -6,6 +6,7 @@
 // packages below this one serve the rules:
 //
 //   - script follows the shell; sql, inline and find read the languages that commands are given.
+//   - windows translates PowerShell and cmd for script.
 //   - paths says what a path means, and worktree asks git.
 //   - table matches a command against a table of rules, and report collects what the rules find.
 package assess

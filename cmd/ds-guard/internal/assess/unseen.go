@@ -6,6 +6,7 @@ import (
 
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
+	"downshift/cmd/ds-guard/internal/assess/windows"
 )
 
 var (
@@ -39,9 +40,11 @@ var (
 
 // unseenCode reports a command that runs code which is neither in the line nor a file of the user's.
 func (a *assessor) unseenCode(c *script.Command) {
+	a.unseenScript(c, windows.Follow(c, a.report))
 	switch {
 	case slices.Contains(shells, c.Name):
-		a.unseenScript(c)
+		// Package script gives a shell's script as its input.
+		a.unseenScript(c, c.Input)
 	case c.Program.Unknown && strings.HasSuffix(c.Program.Pattern, "*"):
 		a.unknownProgram(c.Program)
 	case strings.Contains(c.Program.Text, "/"):
@@ -52,9 +55,8 @@ func (a *assessor) unseenCode(c *script.Command) {
 	}
 }
 
-// unseenScript assesses a shell whose script is not in the line. Package script gives that script as the input.
-func (a *assessor) unseenScript(c *script.Command) {
-	in := c.Input
+// unseenScript assesses a shell whose script is not in the line. The script may be nil.
+func (a *assessor) unseenScript(c *script.Command, in *script.Stream) {
 	if in == nil {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ func Limits() hook.Limits {
 
 // Hook answers one event.
 func Hook(e hook.Event) hook.Reply {
+	e.Shell = shellOf(e, runtime.GOOS)
 	if !needsCheck(e) {
 		return hook.Reply{}
 	}

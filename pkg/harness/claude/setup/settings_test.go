@@ -32,10 +32,10 @@ func merge(t interface{ Fatal(...any) }, text string, programs tools.Programs) s
 }
 
 func TestMergeTouchesOnlyOurHook(t *testing.T) {
-	const guard = `{"matcher":"Bash|Edit|Write","hooks":[{"type":"command","command":"ds-guard hook","timeout":30}]}`
+	const guard = `{"matcher":"Bash|PowerShell|Edit|Write","hooks":[{"type":"command","command":"ds-guard hook","timeout":30}]}`
 	in := func(groups string) string { return `{"hooks":{"PreToolUse":[` + groups + `]}}` }
 	group := func(hooks ...string) string {
-		return `{"matcher":"Bash|Edit|Write","hooks":[` + strings.Join(hooks, ", ") + `]}`
+		return `{"matcher":"Bash|PowerShell|Edit|Write","hooks":[` + strings.Join(hooks, ", ") + `]}`
 	}
 	for name, c := range map[string]struct{ before, set, unset string }{
 		"one line": {`{"a":1}`, `{"a":1,"hooks":{"PreToolUse":[` + guard + `]}}`, `{"a":1}`},

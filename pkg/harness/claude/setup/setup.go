@@ -22,7 +22,7 @@ var triggers = hookfile.Triggers{
 	tools.AfterSpawn:       {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
 	tools.SubagentStop:     {{Event: "SubagentStop", Timeout: timeout}},
 	tools.BeforeCommand:    {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
-	tools.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|Edit|Write", Timeout: timeout}},
+	tools.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|Write", Timeout: timeout}},
 	tools.BeforeAnyTool:    {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
 	tools.FailedCommand:    {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
 	tools.Prompt:           {{Event: "UserPromptSubmit", Timeout: timeout}},

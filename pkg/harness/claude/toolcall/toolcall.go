@@ -26,6 +26,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	switch e.Tool.Name {
 	case "Bash":
 		e.Shell = readShell(&f, e)
+	case "PowerShell":
+		e.PowerShell = f.Text(f.Object(p, "tool_input"), "command")
 	case "Write", "Edit":
 		e.Change = readChange(&f, e)
 	}

@@ -3,6 +3,7 @@
 package toolcall
 
 import (
+	"runtime"
 	"strings"
 
 	"downshift/pkg/harness/codex"
@@ -30,6 +31,9 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 		e.Patch = shellPatch(command, e.Dir)
 		if e.Patch == nil {
 			e.Shell = readShell(e, command)
+		}
+		if e.Shell != nil && runtime.GOOS == "windows" {
+			e.PowerShell = command
 		}
 	}
 	return e, f.Err

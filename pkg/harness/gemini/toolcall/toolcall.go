@@ -5,6 +5,7 @@ package toolcall
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"downshift/pkg/harness/gemini"
@@ -64,6 +65,9 @@ func readCall(f *wire.Fields, e *hook.Event) {
 	case shellTool:
 		e.Tool.Reach = hook.Files
 		e.Shell = &hook.Shell{Command: f.Text(input, "command"), Background: input.Get("is_background").True()}
+		if runtime.GOOS == "windows" {
+			e.PowerShell = e.Shell.Command
+		}
 		if dir := f.Text(input, "dir_path"); dir != "" {
 			e.Dir = resolvePath(e.Dir, dir)
 			e.Project = paths.Within(e.Project, e.Dir)

@@ -14,8 +14,10 @@ import (
 const timeout = 10 // seconds
 
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:  {{Event: "PreToolUse", Matcher: "spawn_subagent", Timeout: timeout}},
-	tools.BeforeChange: {{Event: "PreToolUse", Matcher: "run_terminal_command|run_terminal_cmd|search_replace|write", Timeout: timeout}},
+	tools.BeforeSpawn: {{Event: "PreToolUse", Matcher: "spawn_subagent", Timeout: timeout}},
+	tools.BeforeChange: {
+		{Event: "PreToolUse", Matcher: "run_terminal_command|run_terminal_cmd|monitor|search_replace|write", Timeout: timeout},
+	},
 }
 
 // Client implements install.Harness.

@@ -21,7 +21,7 @@ type Client struct{ grok.Client }
 // one that is no command, edit or spawn keeps the kind hook.Other.
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e, err := c.Client.Decode(p)
-	isShell := e.Tool.Name == "run_terminal_command" || e.Tool.Name == "run_terminal_cmd"
+	isShell := slices.Contains([]string{"run_terminal_command", "run_terminal_cmd", "monitor"}, e.Tool.Name)
 	isEdit := e.Tool.Name == "search_replace" || e.Tool.Name == "write"
 	if !isShell && !isEdit {
 		return e, err

@@ -20,6 +20,7 @@ var (
 		"/root", "/run", "/sbin", "/snap", "/srv", "/sys", "/usr", "/var", "/usr/bin", "/usr/sbin", "/usr/lib",
 		"/usr/lib64", "/usr/local", "/usr/share", "/usr/include", "/var/lib", "/nix", "/nix/store", "/Applications",
 		"/Library", "/System", "/Users", "/Volumes", "/private", "/private/etc", "/private/var",
+		"/Windows", "/Windows/System32", "/Program Files", "/Program Files (x86)", "/ProgramData",
 	}
 	// systemTrees hold the machine's programs and settings.
 	systemTrees = []string{
