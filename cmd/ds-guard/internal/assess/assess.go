@@ -26,6 +26,8 @@ type Setting struct {
 	Rules     []config.GuardRule
 	// Exempt has patterns for simple commands that are routine. One with a wildcard does not lift a denial.
 	Exempt []string
+	// MustParse makes a fault of every line that cannot be parsed, even of one that names nothing destructive.
+	MustParse bool
 	// Guarded, which may be nil, reports whether a file holds the agent's settings or ours.
 	Guarded func(absPath string) bool
 }

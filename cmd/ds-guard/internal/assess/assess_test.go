@@ -108,6 +108,23 @@ func TestADenialSurvivesASyntaxError(t *testing.T) {
 	}
 }
 
+func TestALineThatCannotBeParsedIsAFaultIfItNamesHarm(t *testing.T) {
+	s := newProject(t)
+	s.Rules = []config.GuardRule{{Command: "make ship *"}}
+	for _, line := range []string{
+		`rm -rf "$x`, `if true; git push -f origin main; end`, `if true; make ship; end`, `npm publish; echo 'open`,
+		`while true; echo a > .env; end`, `sh -c "echo 'open"; sh -c "psql -c 'DROP TABLE a"`,
+	} {
+		if got := Line(t.Context(), line, s); got.Fault == nil {
+			t.Errorf("%q: %+v", line, got)
+		}
+	}
+	s.MustParse = true
+	if got := Line(t.Context(), `echo 'open`, s); got.Fault == nil {
+		t.Errorf("with MustParse: %+v", got)
+	}
+}
+
 func TestHugeLinesEnd(t *testing.T) {
 	s := newProject(t)
 	for _, unit := range []string{

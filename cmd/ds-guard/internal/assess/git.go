@@ -38,6 +38,12 @@ func parseGit(c *script.Command) (gitCall, script.Options) {
 	globalValued := []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}
 	global := script.Subcommand(c.Args, globalValued, script.OneOf(gitVerbs...))
 	g := gitCall{Command: c, Options: script.ParseOptions(global.After(1), gitValuedFor(global.Operand(0))...), dir: c.Dir}
+	if file, ok := g.Value("--pathspec-from-file"); ok {
+		if g.Dashes < 0 {
+			g.Dashes = len(g.Operands)
+		}
+		g.Operands = slices.Concat(g.Operands, c.Items(file))
+	}
 	for _, dir := range global.Values("-C", "--work-tree") {
 		g.dir = g.path(dir)
 		if g.dir == "" {
@@ -442,26 +448,26 @@ func (a *assessor) save(g gitCall, verb string) {
 	switch {
 	case verb == "add":
 		addsRoot := first == "." && paths.Exists(filepath.Join(g.dir, ".git"))
-		h.addedAll = addsRoot || first == "" && g.Has("-A", "--all")
+		if addsRoot || first == "" && g.Has("-A", "--all") {
+			h.addedAll = g.Track()
+		}
 	case verb == "commit":
-		if h.addedAll || g.Has("-a", "--all") {
-			h.saved(g.dir, h.addedAll)
+		if g.Has("-a", "--all") {
+			h.saved(g.dir, false, g.Track())
+		}
+		if h.addedAll != 0 && len(g.Operands) == 0 && g.Track() != 0 {
+			h.saved(g.dir, true, h.addedAll|g.Track())
 		}
 	case first == "pop" || first == "apply":
-		h.editsSaved, h.untrackedSaved = "", ""
+		h.Unstash()
 	case stashesAll && !g.Has("-p", "--patch", "-S", "--staged", "-k", "--keep-index"):
-		h.saved(g.dir, g.Has("-u", "--include-untracked", "-a", "--all"))
+		h.saved(g.dir, g.Has("-u", "--include-untracked", "-a", "--all"), g.Track())
 	}
 }
 
-// saved records that the edits in the repository at dir are safe, and says whether its untracked files are too.
-func (h *history) saved(dir string, untracked bool) {
-	tree, ok := worktree.Find(dir)
-	if !ok {
-		return
-	}
-	h.editsSaved = paths.Physical(tree.Root)
-	if untracked {
-		h.untrackedSaved = h.editsSaved
+// saved records that the steps make the edits in the repository at dir safe, and says whether its untracked files are too.
+func (h *history) saved(dir string, untracked bool, steps script.Steps) {
+	if tree, ok := worktree.Find(dir); ok {
+		h.Commit(paths.Physical(tree.Root), untracked, steps)
 	}
 }

@@ -9,15 +9,14 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/remote"
 	"downshift/cmd/ds-guard/internal/assess/report"
+	"downshift/cmd/ds-guard/internal/assess/saves"
 	"downshift/cmd/ds-guard/internal/assess/script"
 	"downshift/cmd/ds-guard/internal/assess/table"
 )
 
 // Line assesses a shell line. It runs no part of it.
 func Line(ctx context.Context, line string, s Setting) (result report.Assessment) {
-	a := &assessor{ctx: ctx, setting: s, report: report.NewBuilder(s.Dir)}
-	a.finder = paths.NewFinder(s.Dir, s.Home, a.report)
-	a.remote = remote.NewChecker(a.report, a.finder, s.Home)
+	a := newAssessor(ctx, s)
 	// What was found before a panic still stands.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -28,8 +27,17 @@ func Line(ctx context.Context, line string, s Setting) (result report.Assessment
 			result.Branch = BranchOf(s.Dir)
 		}
 	}()
-	a.report.Fail(script.Walk(line, s.Dir, s.Home, a))
+	if err := script.Walk(line, s.Dir, s.Home, a); s.MustParse || !a.harmlessSyntaxError(err) {
+		a.report.Fail(err)
+	}
 	return result
+}
+
+func newAssessor(ctx context.Context, s Setting) *assessor {
+	a := &assessor{ctx: ctx, setting: s, report: report.NewBuilder(s.Dir)}
+	a.finder = paths.NewFinder(s.Dir, s.Home, a.report)
+	a.remote = remote.NewChecker(a.report, a.finder, s.Home)
+	return a
 }
 
 // assessor applies the rules to the commands of one line. It is the line's [script.Visitor].
@@ -49,20 +57,18 @@ type current struct {
 	// programDir is what was written before the program's name, such as "./bin/".
 	programDir string
 	exempt     exemption
+	past       script.Past
 }
 
 // history is what earlier commands of the line have done that changes what later ones would lose.
 type history struct {
 	// branch is the git branch that was switched to.
 	branch string
-	// editsSaved and untrackedSaved are the root of the repository whose edits, or untracked files, were stashed or committed.
-	editsSaved, untrackedSaved string
-	// addedAll is set when git add has staged the whole repository.
-	addedAll bool
-	// origins maps the new path of each moved file to its old one.
-	origins map[string]string
-	// copied holds the files of which a copy was made.
-	copied map[string]bool
+	// addedAll is the git add that has staged the whole repository, if any.
+	addedAll script.Steps
+	// overwritten holds the old paths of the moved files that the current command overwrites.
+	overwritten []string
+	saves.Record
 }
 
 // Wrapper lets a user's rule name a wrapper, as "sudo *" does.
@@ -97,10 +103,14 @@ func (a *assessor) Redirect(c *script.Command, file script.Word, appends bool) {
 func (a *assessor) assess(c *script.Command, text string, redirect []script.Word, rules func()) {
 	outer := a.current
 	a.current.text = strings.TrimSpace(text)
+	a.current.past = c.Past
 	a.current.programDir = strings.TrimSuffix(c.Program.Text, c.Name)
 	a.current.exempt = max(outer.exempt, a.exemptionOf(c, redirect...))
 	if a.current.exempt != exemptFromAll {
-		a.report.About(a.current.text, a.current.exempt == exemptFromReview, rules)
+		a.report.About(a.current.text, a.current.exempt == exemptFromReview, func() {
+			rules()
+			a.reportCollisions()
+		})
 	}
 	a.current = outer
 }

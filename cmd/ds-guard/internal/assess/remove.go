@@ -59,8 +59,8 @@ func (a *assessor) removed(c *script.Command, w script.Word, recursive bool) []s
 		if followsLinks {
 			files[i] = paths.Physical(file)
 		}
-		if origin, moved := a.earlier.origins[files[i]]; moved {
-			files[i] = origin
+		if recursive || !paths.IsDir(files[i]) {
+			files = append(files, a.earlier.MovedTo(files[i])...)
 		}
 	}
 	if !recursive {

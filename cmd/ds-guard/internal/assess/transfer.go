@@ -36,8 +36,8 @@ func (a *assessor) transfer(c *script.Command) {
 	if destination == "" || paths.IsDisk(destination) {
 		a.write(c, target, amend)
 	}
-	if paths.IsDir(destination) && !o.Has("-T", "--no-target-directory") {
-		into = true
+	if !o.Has("-T", "--no-target-directory") {
+		into = into || a.takesForDir(c, sources, target)
 	}
 	for _, source := range sources {
 		files, known := a.finder.Expand(c, source)
@@ -47,24 +47,32 @@ func (a *assessor) transfer(c *script.Command) {
 		if !known && !into && destination != "" {
 			a.writeFile(c, destination, how)
 		}
+		if !known && moves && how == replace && (source.Varies || into) {
+			a.moveListed(c, source, target, into)
+		}
 		for _, file := range files {
 			if moves {
 				a.moveAway(paths.PhysicalParent(file))
 			}
-			if destination == "" {
+			to := landing(c, file, target, into)
+			switch {
+			case to == "" || to == file:
 				continue
-			}
-			to := destination
-			if into {
-				to = filepath.Join(destination, filepath.Base(file))
-			}
-			// Replacing a file with a filtered copy of itself is how a shell edits it.
-			if madeFrom(c.Written(source), to) {
+			case destination == "":
+				if how == replace {
+					a.collide(c, paths.PhysicalParent(to))
+				}
+			case madeFrom(c.Written(source), to):
+				// Replacing a file with a filtered copy of itself is how a shell edits it.
 				a.writeFile(c, to, amend)
-			} else {
+			default:
 				a.writeFile(c, to, how)
 			}
-			a.earlier.transferred(c.Name, paths.PhysicalParent(file), paths.PhysicalParent(to))
+			// A target that changes with each of a pattern's files is known only for the first.
+			if target.Varies && len(files) > 1 && !into {
+				to += file
+			}
+			a.transferred(c, file, to, how)
 		}
 	}
 }
@@ -83,20 +91,6 @@ func madeFrom(content *script.Stream, file string) bool {
 		return false
 	}
 	return c.Path(script.Word{Text: in.File}) == file || in.From != nil && mentions(in.From, file)
-}
-
-// transferred records a move or a copy.
-func (h *history) transferred(program, from, to string) {
-	if h.origins == nil {
-		h.origins = map[string]string{}
-		h.copied = map[string]bool{}
-	}
-	if family(program) == "mv" {
-		h.origins[to] = from
-	}
-	if program == "cp" {
-		h.copied[from] = true
-	}
 }
 
 // moveContent assesses moving dir/* as moving dir, except in the project's root, where that is only tidying.
@@ -175,5 +169,8 @@ func (a *assessor) rsync(c *script.Command) {
 		} else {
 			a.write(c, to, replace)
 		}
+	}
+	if o.Has("-a", "--archive", "-r", "--recursive") {
+		a.copiedWhole(c, o, sources, target)
 	}
 }

@@ -70,8 +70,8 @@ func (a *assessor) status(tree worktree.Tree, others bool, targets ...string) []
 	var entries []worktree.Entry
 	byPath := map[string]worktree.Entry{}
 	for _, entry := range all {
-		untrackedSaved := entry.Untracked && a.earlier.untrackedSaved == tree.Root
-		editSaved := (entry.Edited || entry.Staged) && a.earlier.editsSaved == tree.Root
+		untrackedSaved := entry.Untracked && a.earlier.Committed(tree.Root, true, a.current.past)
+		editSaved := (entry.Edited || entry.Staged) && a.earlier.Committed(tree.Root, false, a.current.past)
 		if untrackedSaved || editSaved {
 			continue
 		}
@@ -106,7 +106,7 @@ func nearest[V any](values map[string]V, path string) (V, bool) {
 func (a *assessor) unsaved(tree worktree.Tree, entries []worktree.Entry) work {
 	var w work
 	for _, entry := range entries {
-		if a.earlier.copied[entry.Path] {
+		if a.earlier.Copied(entry.Path, a.current.past) {
 			continue
 		}
 		if entry.Edited || entry.Staged {

@@ -68,6 +68,10 @@ func (a *assessor) writeFile(c *script.Command, file string, how writing) {
 		}
 	}
 	file = paths.FoldGitDir(file)
+	if how == replace && !absent {
+		a.collide(c, file)
+	}
+	absent = absent || a.earlier.MovedAway(file, c.Past)
 	m := a.finder.Landmarks()
 	if m.IsScratch(file) {
 		return
@@ -227,6 +231,8 @@ func (a *assessor) writer(c *script.Command, name string) {
 		o := script.ParseOptions(c.Args, "-f", "--file", "-C")
 		if o.Has("--remove-files") || name == "zip" && o.Has("-m", "--move") {
 			a.remove(c, o.Operands, true)
+		} else if name == "tar" {
+			a.archive(c)
 		}
 	}
 	for _, file := range files {

@@ -98,7 +98,7 @@ func assessCall(e hook.Event, settings config.Guard) report.Assessment {
 	home, _ := os.UserHomeDir()
 	dir, _ := filepath.Abs(e.Dir)
 	return assess.Line(ctx, e.Shell.Command, assess.Setting{
-		Dir: dir, Home: home, Rules: settings.Rules, Exempt: settings.Exempt,
+		Dir: dir, Home: home, Rules: settings.Rules, Exempt: settings.Exempt, MustParse: settings.OnFailure == "deny",
 		Guarded: func(path string) bool { _, ok := governs(path); return ok },
 	})
 }

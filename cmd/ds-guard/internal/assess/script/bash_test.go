@@ -35,6 +35,8 @@ var exactExpansions = []lineCase{
 	{`x=a.txt; probe ${x%.txt} ${x%.md}`, "a|a.txt"},
 	{`x=(a 'b c'); x+=(d); probe "${x[@]}"`, "a|b c|d"},
 	{`set -- a 'b c' d; shift; probe "$1" "$@"`, "b c|b c|d"},
+	{`set -- a 'b c' d; probe "p$@" "$@"s`, "pa|b c|d|a|b c|ds"},
+	{`x=(a b); probe "p${x[@]}s"`, "pa|bs"},
 
 	// An unquoted value inside a longer word
 	{`x='a b'; probe ${x}c`, "a|bc"},

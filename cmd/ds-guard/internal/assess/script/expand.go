@@ -34,8 +34,12 @@ func (w *walker) words(words []*syntax.Word, sc *scope) []Word {
 	for _, word := range words {
 		if text := plain(word); text != "" {
 			out = append(out, Word{Text: text})
-		} else {
-			out = append(out, w.fields(word, sc)...)
+			continue
+		}
+		varies := w.varies(word, sc)
+		for _, field := range w.fields(word, sc) {
+			field.Varies = field.Varies || varies
+			out = append(out, field)
 		}
 	}
 	return out
@@ -44,7 +48,7 @@ func (w *walker) words(words []*syntax.Word, sc *scope) []Word {
 // plain returns the text of a word that needs no expansion, or "".
 func plain(word *syntax.Word) string {
 	if len(word.Parts) == 1 {
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `\*?[{~`) {
+		if lit, ok := word.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `\*?[{~(<`) {
 			return lit.Value
 		}
 	}
@@ -55,6 +59,9 @@ func plain(word *syntax.Word) string {
 func (w *walker) fields(word *syntax.Word, sc *scope) []Word {
 	if word == nil {
 		return nil
+	}
+	if out, ok := w.zshGlob(word, sc); ok {
+		return out
 	}
 	// SplitBraces changes the word, which a loop or a function may expand again.
 	own := *word
@@ -143,6 +150,12 @@ var fieldBreak = Word{UnknownStart: true}
 // valuesInPieces returns the pieces of each value that a part may have. An unquoted value is split, so that only its
 // first and last field join the text around it: with x="a b", ${x}c gives a and bc.
 func (w *walker) valuesInPieces(part syntax.WordPart, mode quoting, sc *scope) (values [][]Word) {
+	if inQuotes, ok := part.(*syntax.DblQuoted); ok && slices.ContainsFunc(inQuotes.Parts, isWholeList) {
+		return [][]Word{withBreaks(w.part(part, quoted, sc))}
+	}
+	if mode == quoted && isWholeList(part) {
+		return [][]Word{withBreaks(w.part(part, quoted, sc))}
+	}
 	_, variable := part.(*syntax.ParamExp)
 	_, substitution := part.(*syntax.CmdSubst)
 	splits := mode == bare && (variable || substitution)
@@ -154,6 +167,27 @@ func (w *walker) valuesInPieces(part syntax.WordPart, mode quoting, sc *scope) (
 		}
 	}
 	return values
+}
+
+// isWholeList reports whether a part is $@ or ${name[@]}. Only the first and last element join the text around it.
+func isWholeList(part syntax.WordPart) bool {
+	n, ok := part.(*syntax.ParamExp)
+	if !ok || n.Param == nil {
+		return false
+	}
+	index, _ := n.Index.(*syntax.Word)
+	return n.Param.Value == "@" || index != nil && index.Lit() == "@"
+}
+
+// withBreaks returns the words with a fieldBreak between each and the next.
+func withBreaks(words []Word) (pieces []Word) {
+	for i, word := range words {
+		if i > 0 {
+			pieces = append(pieces, fieldBreak)
+		}
+		pieces = append(pieces, word)
+	}
+	return pieces
 }
 
 // splitWithBreaks returns the fields of an exact value, with a fieldBreak wherever the value has blanks.
@@ -299,8 +333,9 @@ func (w *walker) part(part syntax.WordPart, mode quoting, sc *scope) []Word {
 	case *syntax.CmdSubst:
 		return w.splitIfBare([]Word{w.commandSubstitution(n, sc)}, mode)
 	case *syntax.ProcSubst:
-		subshell := *sc
-		if out := w.list(n.Stmts, &subshell); out != nil {
+		var out *Stream
+		w.aside(func() { out = w.subshell(n.Stmts, *sc) })
+		if out != nil {
 			return []Word{unknown(w.sourceOf(n), out.From)}
 		}
 	default:
@@ -323,8 +358,9 @@ func (w *walker) braces(n *syntax.BraceExp, sc *scope) []Word {
 
 // commandSubstitution follows the commands in $(...) and returns what they print.
 func (w *walker) commandSubstitution(n *syntax.CmdSubst, sc *scope) Word {
-	subshell := *sc
-	out := w.list(n.Stmts, &subshell)
+	inner := *sc
+	inner.exitsOnError = false
+	out := w.subshell(n.Stmts, inner)
 	if out == nil {
 		return unknown(w.sourceOf(n), nil)
 	}
@@ -372,7 +408,8 @@ func split(value Word) []Word {
 // parameter expands $NAME and the forms of ${NAME...} that are common in paths. Any other form is unknown.
 func (w *walker) parameter(n *syntax.ParamExp, sc *scope) []Word {
 	notKnown := []Word{unknown(w.sourceOf(n), nil)}
-	if n.Param == nil || n.Length || n.Excl || n.Slice != nil || n.Repl != nil {
+	changedByZsh := n.Flags != nil || n.IsSet || len(n.Modifiers) > 0
+	if n.Param == nil || n.Length || n.Excl || n.Slice != nil || n.Repl != nil || changedByZsh {
 		w.substitutions(n, sc)
 		return notKnown
 	}
@@ -423,10 +460,10 @@ func (w *walker) substitutions(node syntax.Node, sc *scope) {
 		case *syntax.ProcSubst:
 			statements = n.Stmts
 		default:
+			forgetCounter(n, sc)
 			return w.enter()
 		}
-		subshell := *sc
-		w.list(statements, &subshell)
+		w.aside(func() { w.subshell(statements, *sc) })
 		return false
 	})
 }

@@ -1,7 +1,7 @@
 package script
 
 import (
-	"fmt"
+	"errors"
 	"runtime"
 	"strings"
 
@@ -40,21 +40,64 @@ func (r *shallowReader) Read(p []byte) (int, error) {
 	return r.text.Read(p[:min(len(p), 1024)])
 }
 
+// parse returns the statements of a script, up to its first error.
+func parse(text string, dialect syntax.LangVariant) (statements []*syntax.Stmt, err error) {
+	parser := syntax.NewParser(syntax.Variant(dialect))
+	for statement, failure := range parser.StmtsSeq(&shallowReader{text: *strings.NewReader(text)}) {
+		if failure != nil {
+			err = failure
+		} else if statement != nil {
+			statements = append(statements, statement)
+		}
+	}
+	return statements, err
+}
+
+// read parses a script as Bash or, failing that, as zsh. It also returns the text that the statements' positions are in.
+func (w *walker) read(text string) (statements []*syntax.Stmt, source string) {
+	statements, err := parse(text, syntax.LangBash)
+	if err == nil {
+		return statements, text
+	}
+	if errors.Is(err, ErrTooComplex) || !w.spend(8*maxShortLoops*len(text)) {
+		w.fail(ErrTooComplex)
+		return statements, text
+	}
+	inZsh, zshErr := parse(text, syntax.LangZsh)
+	if zshErr == nil {
+		return inZsh, text
+	}
+	rewritten := withLongLoops(text)
+	if withLoops, loopErr := parse(rewritten, syntax.LangZsh); loopErr == nil {
+		return withLoops, rewritten
+	}
+	if w.unparsed == nil {
+		w.unparsed = &SyntaxError{cause: err}
+	}
+	w.unparsed.Code += text + "\n"
+	if len(inZsh) > len(statements) {
+		return inZsh, text
+	}
+	return statements, text
+}
+
+// childShell follows a script that runs in a process of its own.
+func (w *walker) childShell(text string, sc *scope) (out *Stream) {
+	w.inSubshell(func() {
+		w.tested = false
+		out = w.shell(text, sc)
+	})
+	return out
+}
+
 // shell follows a script. A shell runs the statements before a syntax error, so those are followed too.
 func (w *walker) shell(text string, sc *scope) *Stream {
 	if !w.spend(4*len(text) + 32*stepCost) {
 		return nil
 	}
-	var statements []*syntax.Stmt
-	for statement, err := range syntax.NewParser().StmtsSeq(&shallowReader{text: *strings.NewReader(text)}) {
-		if err != nil {
-			w.fail(fmt.Errorf("the command cannot be parsed: %w", err))
-		} else if statement != nil {
-			statements = append(statements, statement)
-		}
-	}
+	statements, source := w.read(text)
 	outer := w.source
-	w.source = text
+	w.source = source
 	out := w.list(statements, sc)
 	w.source = outer
 	return out

@@ -13,9 +13,9 @@ type scope struct {
 	dir, previousDir string
 	// cdMayFail is set after a cd to a directory that does not exist yet.
 	cdMayFail bool
-	// exitsOnError is set by set -e.
-	exitsOnError bool
-	variables    *variable
+	// exitsOnError is set by set -e, and pipefail by set -o pipefail.
+	exitsOnError, pipefail bool
+	variables              *variable
 	// arguments are $1, $2 and so on.
 	arguments []Word
 	input     *Stream
@@ -29,6 +29,8 @@ type scope struct {
 	item        Word
 	// repeats is how many times the enclosing loops follow their body.
 	repeats int
+	// loopNames holds the variables that the enclosing loops may set, among other words of theirs.
+	loopNames []string
 	// piped is set in a stage of a pipeline.
 	piped bool
 }
@@ -150,13 +152,16 @@ func (w *walker) builtin(c *Command, sc *scope) {
 	case "mkdir":
 		for _, dir := range ParseOptions(c.Args, "-m").Operands {
 			w.remember(sc.path(dir), &Stream{})
+			w.rememberDir(c.Spelled(dir))
 		}
 	case "set":
 		o := LeadingOptions(c.Args, "-o")
-		sc.exitsOnError = sc.exitsOnError || o.Has("-e") || strings.Contains(Join(c.Args), "errexit")
+		sc.setOptions(c.Args)
 		if o.Dashes >= 0 {
 			sc.arguments = o.Operands
 		}
+	case "setopt":
+		sc.setOptions(append([]Word{{Text: "-o"}}, c.Args...))
 	case "shift":
 		sc.arguments = sc.arguments[min(1, len(sc.arguments)):]
 	case "unset":
@@ -166,6 +171,26 @@ func (w *walker) builtin(c *Command, sc *scope) {
 	case "read", "mapfile", "readarray":
 		for _, name := range c.Args {
 			sc.set(name.Text, false, items(c.Input, "$"+name.Text)...)
+		}
+	}
+}
+
+// setOptions applies the options of set, or of a new shell, that decide whether a failure ends the script.
+func (sc *scope) setOptions(args []Word) {
+	on := true
+	for _, arg := range args {
+		switch name := strings.ToLower(strings.ReplaceAll(arg.Text, "_", "")); {
+		case name == "--":
+			return
+		case name == "errexit":
+			sc.exitsOnError = on
+		case name == "pipefail":
+			sc.pipefail = on
+		case strings.HasPrefix(name, "+") || strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "--"):
+			on = name[0] == '-'
+			if strings.Contains(arg.Text, "e") {
+				sc.exitsOnError = on
+			}
 		}
 	}
 }

@@ -25,9 +25,16 @@ type Visitor interface {
 
 // Walk follows a line that starts in dir. Even when it returns an error, the visitor has seen all that could be followed.
 func Walk(line, dir, home string, v Visitor) error {
-	w := walker{visitor: v, home: home, work: maxWork}
+	w := newWalker(home, v)
 	w.shell(line, &scope{dir: dir, repeats: 1})
+	if w.err == nil && w.unparsed != nil {
+		return w.unparsed
+	}
 	return w.err
+}
+
+func newWalker(home string, v Visitor) *walker {
+	return &walker{visitor: v, home: home, work: maxWork, flow: newFlow(Past{}), dirs: map[string]bool{}}
 }
 
 // Place is where a command runs.
@@ -58,7 +65,10 @@ type Command struct {
 	Absent string
 	// Recursive is set for a function that calls itself in a pipeline, as a fork bomb does.
 	Recursive bool
+	// Past says which of the tracked commands have succeeded when this one runs.
+	Past Past
 
+	step   Steps
 	walker *walker
 	scope  scope
 }
@@ -115,13 +125,22 @@ func (c *Command) TargetHints() []string {
 func (c *Command) Shell(text string) {
 	sc := c.scope
 	sc.input = nil
-	c.walker.shell(text, &sc)
+	c.walker.aside(func() { c.walker.shell(text, &sc) })
 }
 
 // Exec follows a program that the command would start.
 func (c *Command) Exec(words []Word) {
 	sc := c.scope
-	c.walker.run(words, &sc)
+	c.walker.aside(func() { c.walker.run(words, &sc) })
+}
+
+// Items returns the words in a file that lists them, or in the input for "-". If they cannot be known, it returns one
+// unknown word.
+func (c *Command) Items(file Word) []Word {
+	if file.Text == "-" {
+		return lines(c.Input)
+	}
+	return lines(c.walker.contentOf(file, &c.scope))
 }
 
 // Written returns what an earlier command of the line put into a file, or nil.
@@ -139,6 +158,8 @@ type Word struct {
 	UnknownStart bool
 	// From is the command whose output is the whole word, as in $(ls), or nil.
 	From *Command
+	// Varies is set when the word may be another in each round of a loop, xargs or find.
+	Varies bool
 }
 
 // unknown returns a word of which nothing can be known. The text is only for showing it.
@@ -169,5 +190,6 @@ func programName(text string) string {
 	if at := strings.LastIndexByte(text, '@'); at > 0 && !strings.Contains(text[at:], "/") {
 		text = text[:at]
 	}
-	return strings.TrimSuffix(filepath.Base(text), ".exe")
+	// In zsh, =rm is the path of rm.
+	return strings.TrimSuffix(filepath.Base(strings.TrimPrefix(text, "=")), ".exe")
 }

@@ -37,7 +37,7 @@ func (w *walker) redirectedInput(r *syntax.Redirect, sc *scope) *Stream {
 
 // contentOf returns what reading a file, or a process substitution, would give.
 func (w *walker) contentOf(file Word, sc *scope) *Stream {
-	if file.From != nil && strings.HasPrefix(file.Text, "<(") {
+	if file.From != nil && (strings.HasPrefix(file.Text, "<(") || strings.HasPrefix(file.Text, "=(")) {
 		return w.output(file.From)
 	}
 	if content := w.written[sc.path(file)]; content != nil {
@@ -50,10 +50,13 @@ func (w *walker) contentOf(file Word, sc *scope) *Stream {
 }
 
 // outputOperators are the redirections that may write to a file.
-var outputOperators = []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.DplOut}
+var outputOperators = []syntax.RedirOperator{
+	syntax.RdrOut, syntax.RdrClob, syntax.RdrAll, syntax.RdrAllClob, syntax.DplOut,
+	syntax.AppOut, syntax.AppClob, syntax.AppAll, syntax.AppAllClob,
+}
 
 // redirectOutput tells the visitor of the files that a redirection writes out to, and remembers their content.
-func (w *walker) redirectOutput(r *syntax.Redirect, out *Stream, sc *scope) {
+func (w *walker) redirectOutput(r *syntax.Redirect, out *Stream, sc *scope, past Past) {
 	if !slices.Contains(outputOperators, r.Op) {
 		return
 	}
@@ -63,12 +66,13 @@ func (w *walker) redirectOutput(r *syntax.Redirect, out *Stream, sc *scope) {
 			continue
 		}
 		c := w.command(nil, sc)
+		c.Past = past
 		if out != nil && out.From != nil {
 			c.Name = out.From.Name
 			c.Args = out.From.Args
 			c.Input = out.From.Input
 		}
-		w.visitor.Redirect(c, file, r.Op == syntax.AppOut || r.Op == syntax.AppAll)
+		w.visitor.Redirect(c, file, strings.Contains(r.Op.String(), ">>"))
 		if r.N == nil || r.N.Value == "1" {
 			w.remember(sc.path(file), out)
 		}

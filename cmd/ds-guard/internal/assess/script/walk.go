@@ -20,6 +20,12 @@ type walker struct {
 	// work is what is left of maxWork, and depth is the current nesting.
 	work, depth int
 	err         error
+	unparsed    *SyntaxError
+	// dirs holds the directories that the line has made so far.
+	dirs map[string]bool
+	// tracked counts the commands that the visitor has asked to track.
+	tracked int
+	flow
 }
 
 // function is a shell function that the line defines. Its source is the text that its body was parsed from.
@@ -55,16 +61,49 @@ func (w *walker) list(statements []*syntax.Stmt, sc *scope) *Stream {
 	return out
 }
 
-// statement follows one statement with its redirections, and returns what it prints, or nil.
-func (w *walker) statement(s *syntax.Stmt, sc *scope) *Stream {
+// subshell follows statements in a copy of the shell, and returns what they print.
+func (w *walker) subshell(statements []*syntax.Stmt, sc scope) (out *Stream) {
+	w.inSubshell(func() { out = w.list(statements, &sc) })
+	return out
+}
+
+// statement follows one statement, and returns what it prints, or nil.
+func (w *walker) statement(s *syntax.Stmt, sc *scope) (out *Stream) {
 	if s == nil || !w.enter() {
 		return nil
 	}
 	defer w.leave()
-	if s.Background {
+	w.forgetStatus()
+	switch {
+	case s.Background || s.Disown:
 		subshell := *sc
-		sc = &subshell
+		w.aside(func() { out = w.redirected(s, &subshell) })
+	case s.Negated:
+		w.asCondition(func() { out = w.redirected(s, sc) })
+		w.last = outcome{passed: w.last.failed, failed: w.last.passed}
+	default:
+		out = w.redirected(s, sc)
+		if sc.exitsOnError && failsAsAWhole(s.Cmd) {
+			w.exitOnFailure()
+		}
 	}
+	return out
+}
+
+// failsAsAWhole reports whether set -e looks at the status of a command. In any other kind it looks at the parts.
+func failsAsAWhole(node syntax.Command) bool {
+	switch n := node.(type) {
+	case *syntax.CallExpr, *syntax.Subshell:
+		return true
+	case *syntax.BinaryCmd:
+		return isPipe(n)
+	}
+	return false
+}
+
+// redirected follows a statement's command with its redirections.
+func (w *walker) redirected(s *syntax.Stmt, sc *scope) *Stream {
+	past := w.last.either()
 	outer := sc.input
 	for _, r := range s.Redirs {
 		if in := w.redirectedInput(r, sc); in != nil {
@@ -76,7 +115,7 @@ func (w *walker) statement(s *syntax.Stmt, sc *scope) *Stream {
 	out := w.compound(s.Cmd, sc)
 	sc.input = outer
 	for _, r := range s.Redirs {
-		w.redirectOutput(r, out, &start)
+		w.redirectOutput(r, out, &start, past)
 	}
 	return out
 }
@@ -94,34 +133,26 @@ func (w *walker) compound(node syntax.Command, sc *scope) *Stream {
 	case *syntax.Block:
 		return w.list(n.Stmts, sc)
 	case *syntax.Subshell:
-		subshell := *sc
-		return w.list(n.Stmts, &subshell)
+		return w.subshell(n.Stmts, *sc)
 	case *syntax.IfClause:
 		w.branches(n, sc)
 	case *syntax.CaseClause:
-		w.fields(n.Word, sc)
-		outcomes := []scope{*sc}
-		for _, item := range n.Items {
-			branch := *sc
-			w.list(item.Stmts, &branch)
-			outcomes = append(outcomes, branch)
-		}
-		w.merge(sc, outcomes...)
+		w.cases(n, sc)
 	case *syntax.WhileClause:
-		w.list(n.Cond, sc)
-		w.list(n.Do, sc)
+		w.inLoop(n, sc, func() { w.while(n, sc) })
 	case *syntax.ForClause:
-		w.loop(n, sc)
+		w.inLoop(n, sc, func() { w.loop(n, sc) })
 	case *syntax.FuncDecl:
 		w.define(n, sc)
 	case *syntax.DeclClause:
 		for _, assign := range n.Args {
 			w.assign(assign, n.Variant.Value == "export", sc)
 		}
+		w.forgetStatus()
 	case *syntax.TimeClause:
 		return w.statement(n.Stmt, sc)
 	case *syntax.CoprocClause:
-		w.statement(n.Stmt, sc)
+		w.aside(func() { w.statement(n.Stmt, sc) })
 	default:
 		w.substitutions(n, sc)
 	}
@@ -156,14 +187,25 @@ func flatten(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 
 // pipeline follows each stage in a subshell that reads what the stage before it prints.
 func (w *walker) pipeline(links []*syntax.BinaryCmd, sc *scope) *Stream {
-	stage := *sc
-	stage.piped = true
-	out := w.statement(links[0].X, &stage)
-	for _, link := range links {
-		stage = *sc
+	before := w.last.either()
+	allPassed := before
+	var out *Stream
+	follow := func(s *syntax.Stmt, input *Stream) {
+		stage := *sc
 		stage.piped = true
-		stage.input = cmp.Or(out, &Stream{})
-		out = w.statement(link.Y, &stage)
+		stage.input = input
+		w.last = regardless(before)
+		w.inSubshell(func() { out = w.statement(s, &stage) })
+		allPassed = allPassed.and(w.last.passed)
+	}
+	follow(links[0].X, sc.input)
+	for _, link := range links {
+		follow(link.Y, cmp.Or(out, &Stream{}))
+	}
+	anyRan := Past{possible: allPassed.possible}
+	w.last = outcome{passed: w.last.passed.and(anyRan), failed: before.and(anyRan)}
+	if sc.pipefail {
+		w.last.passed = allPassed
 	}
 	return out
 }
@@ -171,8 +213,12 @@ func (w *walker) pipeline(links []*syntax.BinaryCmd, sc *scope) *Stream {
 // andOr follows a run of && and ||. What follows && is taken to run, and what follows || is a branch that may run.
 func (w *walker) andOr(links []*syntax.BinaryCmd, sc *scope) *Stream {
 	absentBefore := sc.absent
+	testedBefore := w.tested
+	w.tested = true
 	out := w.statement(links[0].X, sc)
-	for _, link := range links {
+	for i, link := range links {
+		w.tested = testedBefore || i < len(links)-1
+		left := w.last
 		tested := link.X
 		if inner, ok := tested.Cmd.(*syntax.BinaryCmd); ok && inner.Op == link.Op {
 			tested = inner.Y
@@ -181,11 +227,15 @@ func (w *walker) andOr(links []*syntax.BinaryCmd, sc *scope) *Stream {
 			sc.absent = file
 		}
 		if link.Op == syntax.AndStmt {
+			w.last = regardless(left.passed)
 			out = w.statement(link.Y, sc)
+			w.last.failed = w.last.failed.or(left.failed)
 			continue
 		}
 		otherwise := *sc
+		w.last = regardless(left.failed)
 		w.statement(link.Y, &otherwise)
+		w.last.passed = w.last.passed.or(left.passed)
 		sc.absent = absentBefore
 		if exits(link.Y) {
 			// After "cd dir || exit", the rest runs only if the cd worked.
@@ -204,28 +254,70 @@ func exits(s *syntax.Stmt) bool {
 		s = block.Stmts[len(block.Stmts)-1]
 	}
 	call, ok := s.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && slices.Contains([]string{"exit", "return", "continue", "break"}, call.Args[0].Lit())
+	return ok && len(call.Args) > 0 && slices.Contains(leavers, call.Args[0].Lit())
 }
 
 // branches follows every branch of an if, since which one runs is not known.
 func (w *walker) branches(n *syntax.IfClause, sc *scope) {
 	var outcomes []scope
 	rest := *sc
+	ends := noOutcome
 	for ; n != nil && len(n.Cond) > 0; n = n.Else {
-		w.list(n.Cond, &rest)
+		w.asCondition(func() { w.list(n.Cond, &rest) })
+		condition := w.last
 		then := rest
 		if file := w.absentIf(n.Cond[0], true, &rest); file != "" {
 			then.absent = file
 		} else if file := w.absentIf(n.Cond[0], false, &rest); file != "" {
 			rest.absent = file
 		}
+		w.last = regardless(condition.passed)
 		w.list(n.Then, &then)
+		ends = ends.or(w.last)
+		w.last = regardless(condition.failed)
 		outcomes = append(outcomes, then)
 	}
 	if n != nil {
 		w.list(n.Then, &rest)
 	}
+	w.last = w.last.or(ends)
 	w.merge(sc, append(outcomes, rest)...)
+}
+
+// cases follows every branch of a case.
+func (w *walker) cases(n *syntax.CaseClause, sc *scope) {
+	w.fields(n.Word, sc)
+	before := regardless(w.last.either())
+	ends := before
+	outcomes := []scope{*sc}
+	for _, item := range n.Items {
+		branch := *sc
+		w.last = before
+		w.list(item.Stmts, &branch)
+		ends = ends.or(w.last)
+		outcomes = append(outcomes, branch)
+	}
+	w.last = ends
+	w.merge(sc, outcomes...)
+}
+
+// while follows the body of a while or until loop once.
+func (w *walker) while(n *syntax.WhileClause, sc *scope) {
+	w.asCondition(func() { w.list(n.Cond, sc) })
+	enters, ends := w.last.passed, w.last.failed
+	if n.Until {
+		enters, ends = ends, enters
+	}
+	w.last = regardless(enters)
+	w.catching(&w.broke, func() {
+		w.list(n.Do, sc)
+		w.last = regardless(ends.and(Past{possible: w.last.either().possible}))
+	})
+}
+
+// round follows the body of a for loop once.
+func (w *walker) round(n *syntax.ForClause, sc *scope) {
+	w.catching(&w.broke, func() { w.list(n.Do, sc) })
 }
 
 // absentIf returns the file that cannot exist if the statement has the given result, as when [ -f FILE ] fails. It
@@ -271,7 +363,7 @@ func (w *walker) loop(n *syntax.ForClause, sc *scope) {
 	iter, ok := n.Loop.(*syntax.WordIter)
 	if !ok {
 		w.substitutions(n.Loop, sc)
-		w.list(n.Do, sc)
+		w.round(n, sc)
 		return
 	}
 	values := w.words(iter.Items, sc)
@@ -284,13 +376,17 @@ func (w *walker) loop(n *syntax.ForClause, sc *scope) {
 	repeats := sc.repeats
 	if repeats*len(values) > maxRepeats {
 		sc.set(iter.Name.Value, false, values...)
-		w.list(n.Do, sc)
+		w.round(n, sc)
 		return
 	}
 	sc.repeats *= len(values)
 	for _, value := range values {
 		sc.set(iter.Name.Value, false, value)
-		w.list(n.Do, sc)
+		w.round(n, sc)
+		// The status is that of the last of the files that a pattern stands for, and says nothing of the others.
+		if value.Pattern != "" {
+			w.forgetStatus()
+		}
 	}
 	sc.repeats = repeats
 }
@@ -320,7 +416,8 @@ func (w *walker) callFunction(f *function, c *Command, sc *scope) *Stream {
 	w.source = f.source
 	sc.arguments = c.Args
 
-	out := w.statement(f.body, sc)
+	var out *Stream
+	w.catching(&w.returned, func() { out = w.statement(f.body, sc) })
 
 	f.running = false
 	w.source = outerSource
@@ -376,7 +473,7 @@ func (w *walker) assign(a *syntax.Assign, exported bool, sc *scope) {
 }
 
 func (w *walker) command(words []Word, sc *scope) *Command {
-	c := &Command{Dir: sc.dir, Place: sc.place, Input: sc.input, Absent: sc.absent, walker: w, scope: *sc}
+	c := &Command{Dir: sc.dir, Place: sc.place, Input: sc.input, Absent: sc.absent, Past: w.last.either(), walker: w, scope: *sc}
 	if len(words) > 0 {
 		c.Program = words[0]
 		c.Name = programName(c.Program.Text)
@@ -402,7 +499,9 @@ func (w *walker) run(words []Word, sc *scope) *Stream {
 	w.visitor.Command(c)
 	w.builtin(c, sc)
 	if c.Name == "find" || c.Name == "fd" {
-		w.foundFiles(c, sc)
+		w.aside(func() { w.foundFiles(c, sc) })
+		c.Past = w.last.either()
 	}
+	w.finish(c)
 	return w.output(c)
 }

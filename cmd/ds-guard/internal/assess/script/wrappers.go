@@ -60,7 +60,7 @@ var wrappers = []wrapper{
 	{programs: list{"time", "gtime"}, valued: list{"-f", "--format", "-o", "--output"}},
 	{programs: list{"timeout", "gtimeout"}, valued: list{"-s", "--signal", "-k", "--kill-after"}, skip: 1},
 	{programs: list{"nice", "ionice", "stdbuf"}, valued: list{"-n", "--adjustment", "-c", "--class", "-i", "-o", "-e"}},
-	{programs: list{"taskset", "chrt", "gosu", "su-exec"}, skip: 1},
+	{programs: list{"repeat", "taskset", "chrt", "gosu", "su-exec"}, skip: 1},
 	{programs: list{"strace", "ltrace"}, valued: list{"-e", "-o", "-p", "-s"}},
 	{programs: list{"flock"}, valued: list{"-w", "--timeout", "-E", "-c", "--command"}, script: list{"-c", "--command"}, skip: 1},
 	{programs: list{"script"}, valued: list{"-c", "--command"}, script: list{"-c", "--command"}, skip: 1},
@@ -93,7 +93,10 @@ func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 	case c.Name == "trap" && len(c.Args) > 1:
 		c.Shell(LeadingOptions(c.Args).Operand(0))
 		return nil, true
-	case c.Name == "xargs" || c.Name == "parallel":
+	case c.Name == "parallel":
+		w.parallel(c, *sc)
+		return nil, true
+	case c.Name == "xargs" || c.Name == "gxargs":
 		return w.xargs(c, *sc), true
 	case slices.Contains(shells, c.Name) || c.Name == "source" || c.Name == ".":
 		return w.startShell(c, *sc)
@@ -102,7 +105,8 @@ func (w *walker) unwrap(c *Command, sc *scope) (*Stream, bool) {
 		if content := c.Written(c.Program); content != nil && content.Known && isShellScript(content.Text) {
 			own := *sc
 			own.arguments = c.Args
-			return w.shell(content.Text, &own), true
+			own.exitsOnError = false
+			return w.childShell(content.Text, &own), true
 		}
 	}
 	for i := range wrappers {
@@ -159,7 +163,7 @@ var hostAccess = []string{"-v", "--volume", "--mount", "--volumes-from", "--priv
 
 // through follows the command that c starts, where k describes c's program. Its results are those of unwrap.
 func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
-	o, verb, ok := k.parse(c.Args)
+	o, verb, ok := k.parse(endAtSplitString(c))
 	if !ok {
 		return nil, false
 	}
@@ -190,7 +194,15 @@ func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
 	}
 	if line, ok := o.Value(k.script...); ok {
 		w.visitor.Wrapper(c)
-		return w.shell(line.Text, inner), true
+		if c.Name == "env" {
+			// The string of -S holds more arguments of env itself, and the operands follow them.
+			inner.arguments = o.Operands
+			line.Text = "env " + line.Text + ` "$@"`
+			if len(o.Operands) == 0 {
+				line.Text = strings.TrimSuffix(line.Text, ` "$@"`)
+			}
+		}
+		return w.childShell(line.Text, inner), true
 	}
 	if len(words) == 0 {
 		// Without a command, ssh, su and sudo start a shell, which runs their input.
@@ -202,22 +214,37 @@ func (w *walker) through(k *wrapper, c *Command, sc *scope) (*Stream, bool) {
 	}
 	w.visitor.Wrapper(c)
 	if k.joins {
-		return w.shell(Join(words), inner), true
+		return w.childShell(Join(words), inner), true
 	}
 	return w.run(words, inner), true
+}
+
+// endAtSplitString returns a wrapper's arguments. For env it ends the options after -S STRING, as what follows may be
+// the options of a command in that string.
+func endAtSplitString(c *Command) []Word {
+	if c.Name != "env" {
+		return c.Args
+	}
+	for end := 1; end < min(len(c.Args), maxGuesses); end++ {
+		o := LeadingOptions(c.Args[:end], "-u", "--unset", "-C", "--chdir", "-S", "--split-string")
+		if text, _ := o.Value("-S", "--split-string"); text.Text != "" {
+			return slices.Concat(c.Args[:end], []Word{{Text: "--"}}, c.Args[end:])
+		}
+	}
+	return c.Args
 }
 
 // exportAssignments sets the leading NAME=VALUE words, as env does, and returns the command that follows them.
 func (sc *scope) exportAssignments(words []Word) []Word {
 	for len(words) > 0 {
 		name, value, assigns := strings.Cut(words[0].Text, "=")
-		if assigns {
+		if assigns && name != "" {
 			assigned := Word{Text: value}
 			if words[0].Unknown {
 				assigned = unknown(value, nil)
 			}
 			sc.set(name, true, assigned)
-		} else if name != "-" && name != "--" {
+		} else if words[0].Text != "-" && words[0].Text != "--" {
 			break
 		}
 		words = words[1:]
@@ -248,5 +275,10 @@ func (w *walker) startShell(c *Command, sc scope) (*Stream, bool) {
 		return nil, false
 	}
 	w.visitor.Wrapper(c)
-	return w.shell(content.Text, &sc), true
+	if slices.Contains(shells, c.Name) {
+		sc.exitsOnError = false
+		sc.pipefail = false
+		sc.setOptions(c.Args[:len(c.Args)-len(o.Operands)])
+	}
+	return w.childShell(content.Text, &sc), true
 }

@@ -1,50 +1,67 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
+// xargsValued leaves out --replace, --eof and --max-lines, whose value is optional and so must follow an "=".
 var xargsValued = []string{
-	"-a", "--arg-file", "-d", "--delimiter", "-E", "-I", "-J", "-L", "-n", "--max-args", "-P", "--max-procs", "-s", "-j", "--jobs",
+	"-a", "--arg-file", "-d", "--delimiter", "-E", "-I", "-J", "-L", "-n", "--max-args", "-P", "--max-procs", "-R", "-S",
+	"-s", "--max-chars", "--process-slot-var",
 }
 
-// xargs follows the commands that xargs or parallel starts for the items that it reads.
+// xargs follows the commands that xargs starts for the items that it reads.
 func (w *walker) xargs(c *Command, sc scope) *Stream {
 	w.visitor.Wrapper(c)
 	o := LeadingOptions(c.Args, xargsValued...)
-	words := o.Operands
-	values := items(c.Input, "{}")
-	if at := slices.IndexFunc(words, func(word Word) bool { return word.Text == ":::" }); at >= 0 {
-		words, values = words[:at], words[at+1:]
-	}
-	if len(words) == 0 {
+	if len(o.Operands) == 0 {
 		return nil
 	}
-	if c.Name == "parallel" && len(words) == 1 {
-		words = split(words[0])
+	in := c.Input
+	if file, ok := o.Value("-a", "--arg-file"); ok && file.Text != "-" {
+		in = w.contentOf(file, &sc)
 	}
+	if delimiter, ok := o.Value("-d", "--delimiter"); ok && in != nil && delimiter.Text != "" {
+		separated := *in
+		separated.Text = strings.ReplaceAll(in.Text, delimiter.Text, "\n")
+		in = &separated
+	}
+	values := items(in, "{}")
 	sc.input = nil
-	placeholder := placeholderOf(c.Name, o, words)
-	if placeholder == "" {
-		return w.run(slices.Concat(words, values), &sc)
+	sc.placeholder = placeholderOf(o, c.Args[:len(c.Args)-len(o.Operands)])
+	if sc.placeholder == "" {
+		return w.run(slices.Concat(o.Operands, values), &sc)
 	}
-	for _, value := range values {
+	w.eachJob(len(values), func(i int) {
 		own := sc
-		own.placeholder = placeholder
-		own.item = value
-		w.run(words, &own)
-	}
+		own.item = values[i]
+		w.run(o.Operands, &own)
+	})
 	return nil
 }
 
-// placeholderOf returns the text in the command that stands for each item, or "" when the items are appended.
-func placeholderOf(program string, o Options, command []Word) string {
-	if placeholder, ok := o.Value("-I", "-J"); ok {
-		return placeholder.Text
+// eachJob calls follow for each job of a program that runs them all, and succeeds only if they all do.
+func (w *walker) eachJob(jobs int, follow func(i int)) {
+	allPassed := w.last.either()
+	for i := range jobs {
+		w.inSubshell(func() { follow(i) })
+		allPassed = allPassed.and(w.last.passed)
 	}
-	if o.Has("-i", "--replace") || program == "parallel" && strings.Contains(Join(command), "{}") {
-		return "{}"
+	w.last = outcome{passed: allPassed, failed: w.last.either()}
+}
+
+// placeholderOf returns the text in the command that stands for each item, or "" when the items are appended. The
+// flags are the words that o was sorted from.
+func placeholderOf(o Options, flags []Word) string {
+	for _, flag := range flags {
+		if attached, ok := strings.CutPrefix(flag.Text, "-i"); ok && attached != "" {
+			return attached
+		}
+	}
+	if placeholder, ok := o.Value("-I", "-J", "-i", "--replace"); ok {
+		return cmp.Or(placeholder.Text, "{}")
 	}
 	return ""
 }
@@ -85,10 +102,12 @@ func (sc *scope) fillPlaceholder(words []Word) []Word {
 	words = slices.Clone(words)
 	for i, word := range words {
 		before, after, found := strings.Cut(word.Text, sc.placeholder)
-		if !found || word.Unknown {
+		if !found {
 			continue
 		}
 		switch {
+		case word.Unknown:
+			words[i] = word
 		case word.Text == sc.placeholder:
 			words[i] = sc.item
 		case sc.item.Pattern == "":
@@ -97,6 +116,7 @@ func (sc *scope) fillPlaceholder(words []Word) []Word {
 			pattern := escapeGlob(before) + "*" + escapeGlob(after)
 			words[i] = Word{Text: word.Text, Pattern: pattern, Unknown: true, UnknownStart: before == ""}
 		}
+		words[i].Varies = true
 	}
 	return words
 }

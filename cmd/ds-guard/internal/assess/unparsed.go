@@ -1,0 +1,26 @@
+package assess
+
+import (
+	"errors"
+	"regexp"
+
+	"downshift/cmd/ds-guard/internal/assess/report"
+	"downshift/cmd/ds-guard/internal/assess/script"
+)
+
+// destructiveWord matches what may destroy something whatever its arguments seem to be, and what runs other code.
+var destructiveWord = regexp.MustCompile(`(?i)(^|[^\w.-]|\s--?)(g?rm|z?mv|cp|rsync|unlink\w*|shred|srm|rimraf|rm(tree|sync|_rf?)|rd|del|dd|` +
+	`truncate|erase|drop\w*|delete\w*|destroy|purge|prune|remove|flush(all|db)|reset|restore|checkout|clean|force|eval)\b|` +
+	`\.(rm\w*|unlink\w*|remove|drop\w*|delete\w*)\(|\b(curl|wget)\b.*\|.*sh\b|\bsh\b.*\b(curl|wget)\b`)
+
+// harmlessSyntaxError reports whether err is about code that cannot be parsed and that names nothing destructive.
+func (a *assessor) harmlessSyntaxError(err error) bool {
+	unparsed, ok := errors.AsType[*script.SyntaxError](err)
+	if !ok || a.report.Finish().Verdict != report.Routine || destructiveWord.MatchString(unparsed.Code) {
+		return false
+	}
+	trial := newAssessor(a.ctx, a.setting)
+	trial.report.Fail(script.Guess(unparsed.Code, a.setting.Dir, a.setting.Home, trial))
+	guessed := trial.report.Finish()
+	return guessed.Verdict == report.Routine && guessed.Fault == nil
+}
