@@ -63,10 +63,18 @@ func (a *assessor) moveListed(c *script.Command, source, target script.Word, int
 	if !known && !into && !target.Varies && source.From != nil {
 		a.report.Review(report.Rule{Code: "files.overwrite", Reason: "It moves each file of a list onto the same name.", Safer: "mv -n"})
 	}
+	arrivals := map[string]int{}
 	for _, file := range files {
-		if to := landing(c, file, target, into); to != file {
-			a.collide(c, paths.PhysicalParent(to))
-			a.transferred(c, file, to, replace)
+		to := landing(c, file, target, into)
+		if to == file {
+			continue
+		}
+		a.collide(c, paths.PhysicalParent(to))
+		a.transferred(c, file, to, replace)
+		arrivals[to]++
+		// The order of a list is not known, so either of two files may be the one that is lost.
+		if arrivals[to] > 1 {
+			a.earlier.overwritten = append(a.earlier.overwritten, file)
 		}
 	}
 }
