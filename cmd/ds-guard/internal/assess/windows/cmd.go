@@ -8,7 +8,10 @@ import (
 )
 
 // A cmdReader turns a line of cmd into Bash as it reads it.
-type cmdReader struct{ lexer }
+type cmdReader struct {
+	lexer
+	commaSeparates bool
+}
 
 // fromCmd returns a line as Bash, and whether all of it could be read.
 func fromCmd(text string) (string, bool) {
@@ -17,7 +20,7 @@ func fromCmd(text string) (string, bool) {
 	if strings.HasPrefix(text, `""`) {
 		text = strings.TrimSuffix(text[1:], `"`)
 	}
-	r := cmdReader{lexer{rest: text}}
+	r := cmdReader{lexer: lexer{rest: text}}
 	line := r.commands(false, false)
 	return line, !r.failed
 }
@@ -120,7 +123,7 @@ func (r *cmdReader) loop(inBrackets bool) string {
 		r.failed = true
 		return ""
 	}
-	set, _ := (&cmdReader{lexer{rest: strings.ReplaceAll(r.until(")"), ",", " ")}}).words(false)
+	set, _ := (&cmdReader{lexer: lexer{rest: strings.ReplaceAll(r.until(")"), ",", " ")}}).words(false)
 	r.skipWord("do")
 	switches, root := cmdArguments(header[:len(header)-1])
 	items := spell(set, word.path)
@@ -143,7 +146,10 @@ func (r *cmdReader) words(inBrackets bool) (words []word, redirections string) {
 		}
 		match := cmdRedirection.FindStringSubmatch(r.rest)
 		if match == nil {
+			// The commands that remove files also take a comma for a space.
+			r.commaSeparates = len(words) > 0 && slices.Contains([]string{"del", "erase", "rd", "rmdir"}, strings.ToLower(words[0].text()))
 			words = append(words, r.word(inBrackets))
+			r.commaSeparates = false
 			continue
 		}
 		r.take(len(match[0]))
@@ -161,7 +167,7 @@ func (r *cmdReader) word(inBrackets bool) (w word) {
 	inQuotes := false
 	for r.rest != "" && r.rest[0] != '\n' {
 		ends := strings.ContainsAny(r.rest[:1], " \t&|<>") || inBrackets && r.rest[0] == ')'
-		if ends && !inQuotes {
+		if !inQuotes && (ends || r.commaSeparates && r.skip(",")) {
 			break
 		}
 		switch match := cmdVariable.FindStringSubmatch(r.rest); {
@@ -173,7 +179,7 @@ func (r *cmdReader) word(inBrackets bool) (w word) {
 		case !inQuotes && r.skip("^"):
 			w = w.add(piece{text: strings.TrimSpace(r.take(1))})
 		default:
-			w = w.add(piece{text: r.upTo(" \t\n&|<>)\"^%!$")})
+			w = w.add(piece{text: r.upTo(" \t\n&|<>)\"^%!$,")})
 		}
 	}
 	return w
@@ -183,6 +189,9 @@ func (r *cmdReader) word(inBrackets bool) (w word) {
 func cmdArguments(args []word) (switches string, paths []string) {
 	var b strings.Builder
 	for _, arg := range args {
+		if len(arg) == 0 {
+			continue
+		}
 		if len(arg) != 1 || !cmdSwitches.MatchString(arg.text()) {
 			paths = append(paths, arg.path())
 			continue
@@ -236,6 +245,8 @@ func builtin(words []word) string {
 		return command("cat", paths...)
 	case "echo", "echo.":
 		return command("echo", spell(words[1:], word.argument)...)
+	case "forfiles":
+		return forFiles(words[1:])
 	case "set":
 		return set(words[1:])
 	}
@@ -255,6 +266,17 @@ func del(paths []string, recursive bool) string {
 		}
 	}
 	return removal(false, targets...)
+}
+
+var foundFile = regexp.MustCompile(`(?i)@(file|path|relpath)`)
+
+// forFiles follows the command of forfiles for a file that is not known.
+func forFiles(args []word) string {
+	at := slices.IndexFunc(args, func(arg word) bool { return strings.EqualFold(arg.text(), "/c") })
+	if at < 0 || at+1 == len(args) {
+		return ""
+	}
+	return CmdLine(foundFile.ReplaceAllString(args[at+1].text(), "%file%"))
 }
 
 func set(args []word) string {

@@ -17,7 +17,7 @@ var aliases = map[string]string{
 	"clc": "clear-content", "tee": "tee-object", "echo": "write-output", "write": "write-output",
 	"%": "foreach-object", "foreach": "foreach-object", "?": "where-object", "where": "where-object",
 	"select": "select-object", "sort": "sort-object", "iex": "invoke-expression", "iwr": "invoke-webrequest",
-	"irm": "invoke-restmethod", "start": "start-process", "saps": "start-process",
+	"irm": "invoke-restmethod", "start": "start-process", "saps": "start-process", "ren": "rename-item", "rni": "rename-item",
 }
 
 // equivalents are the cmdlets that are judged as a program with the same arguments.
@@ -27,10 +27,13 @@ var equivalents = map[string]string{
 	"new-guid": "echo " + randomName, "get-random": "echo " + randomName,
 }
 
+// sessionNouns name what lasts only as long as the session.
+var sessionNouns = []string{"variable", "module", "job", "alias", "event", "psdrive", "pssession", "psbreakpoint", "typedata", "cimsession"}
+
 // parameters are those that matter or take a value. A short form means the first that it starts.
 var parameters = []string{
 	"path", "recurse", "force", "literalpath", "lp", "pspath", "filter", "filepath", "file", "include", "exclude", "whatif", "wi",
-	"destination", "directory", "depth", "value", "append", "argumentlist", "args", "attributes", "noclobber", "name",
+	"destination", "directory", "depth", "value", "append", "argumentlist", "args", "attributes", "noclobber", "name", "newname",
 	"itemtype", "type", "inputobject", "encoding", "erroraction", "ea", "errorvariable", "ev", "warningaction", "wa",
 	"outfile", "outvariable", "progressaction", "childpath", "credential", "stream", "width", "uri", "method", "headers", "body",
 	"contenttype", "workingdirectory", "verb", "windowstyle", "variable", "totalcount", "tail", "query", "pathtype",
@@ -197,6 +200,13 @@ func (t *translator) call(tokens []token, in flow) flow {
 	if equivalent, ok := equivalents[name]; ok {
 		return flow{code: command(equivalent, spell(words, word.argument)...)}
 	}
+	// Any other Remove- cmdlet takes away something that no rule can look at, such as a user or a cloud's resource.
+	if noun, ok := strings.CutPrefix(name, "remove-"); ok && !slices.Contains(sessionNouns, noun) {
+		if t.dryRun || slices.ContainsFunc(args, func(arg token) bool { return arg.keyword() == "-whatif" }) {
+			return flow{}
+		}
+		words = slices.Insert(words, 0, word{{text: "delete"}})
+	}
 	return in.into(native(program, words))
 }
 
@@ -314,6 +324,7 @@ var cmdlets = map[string]cmdlet{
 	"new-item":          newItem,
 	"copy-item":         transfer("cp"),
 	"move-item":         transfer("mv"),
+	"rename-item":       renameItem,
 	"invoke-expression": invokeExpression,
 	"invoke-webrequest": request,
 	"invoke-restmethod": request,
@@ -376,7 +387,7 @@ func writeContent(appends bool) cmdlet {
 		if values := a.take("value", "inputobject"); values != nil {
 			in = flow{values: values}
 		}
-		return flow{code: in.bash() + t.writes(files, appends || a.has("append") || a.has("noclobber"))}
+		return t.write(in, files, appends || a.has("append") || a.has("noclobber"))
 	}
 }
 
@@ -389,7 +400,7 @@ func newItem(t *translator, a *arguments, _ flow) flow {
 	if kind := slices.Concat(a.named["itemtype"], a.named["type"]); kind != nil && strings.HasPrefix(strings.ToLower(kind[0].text()), "d") {
 		return flow{code: command("mkdir", spell(files, word.path)...)}
 	}
-	return flow{code: flow{values: a.named["value"]}.bash() + t.writes(files, !a.has("force"))}
+	return t.write(flow{values: a.named["value"]}, files, !a.has("force"))
 }
 
 // transfer returns Copy-Item or Move-Item. The first always replaces a file, and the second only with -Force.
@@ -409,6 +420,15 @@ func transfer(program string) cmdlet {
 		}
 		return flow{code: command(start+" --", spell(slices.Concat(sources, target), word.path)...)}
 	}
+}
+
+func renameItem(_ *translator, a *arguments, in flow) flow {
+	files := a.paths(in)
+	name := a.take("newname")
+	if len(files) != 1 || len(name) != 1 {
+		return flow{}
+	}
+	return flow{code: command("mv -n --", files[0].path(), joinPath([]word{files[0], {{text: ".."}}, name[0]}).path())}
 }
 
 func invokeExpression(_ *translator, a *arguments, in flow) flow {

@@ -47,7 +47,7 @@ func (f flow) items() []word {
 		}
 		return out
 	case f.code != "":
-		return []word{{{bash: `"$( ` + f.code + "\n" + `)"`}}}
+		return []word{{{bash: `"$( ` + f.code + ` )"`}}}
 	}
 	return []word{{{bash: unknown}}}
 }
@@ -191,44 +191,56 @@ func (t *translator) pipeline(tokens []token) flow {
 		if t.work >= maxWork {
 			return flow{}
 		}
-		stage, redirections := t.redirections(stage)
+		stage, replaced, appended := t.redirections(stage)
 		f = t.stage(stage, f)
-		if redirections != "" {
-			f = flow{code: f.bash() + redirections}
+		if replaced != nil {
+			f = t.write(f, replaced, false)
+		}
+		if appended != nil {
+			f = t.write(f, appended, true)
 		}
 		t.work += len(f.bash())
 	}
 	return f
 }
 
-// redirections takes the redirections out of a stage, and returns those that go to a file as Bash.
-func (t *translator) redirections(stage []token) (rest []token, bash string) {
-	var b strings.Builder
+// redirections takes the redirections out of a stage, and returns the files that they write to.
+func (t *translator) redirections(stage []token) (rest []token, replaced, appended []word) {
 	for i := 0; i < len(stage); i++ {
-		switch op := stage[i].text; {
-		case stage[i].kind != operator || !strings.Contains(op, ">"):
+		op := stage[i].text
+		if stage[i].kind != operator || !strings.Contains(op, ">") {
 			rest = append(rest, stage[i])
-		case !strings.Contains(op, "&") && i+1 < len(stage):
-			i++
-			if stage[i].first().text != "null" && stage[i].keyword() != "nul" {
-				b.WriteString(t.writes(t.values(stage[i]), strings.Contains(op, ">>")))
-			}
+			continue
+		}
+		if strings.Contains(op, "&") || i+1 == len(stage) {
+			continue
+		}
+		i++
+		if stage[i].first().text == "null" || stage[i].keyword() == "nul" {
+			continue
+		}
+		if strings.Contains(op, ">>") {
+			appended = append(appended, t.values(stage[i])...)
+		} else {
+			replaced = append(replaced, t.values(stage[i])...)
 		}
 	}
-	return rest, b.String()
+	return rest, replaced, appended
 }
 
-// writes returns the redirections that write to the files.
-func (t *translator) writes(files []word, appends bool) string {
+// write writes the content to the files. Computed content for a file that the script has read counts as an edit.
+func (t *translator) write(content flow, files []word, appends bool) flow {
+	computed := content.code != "" || slices.ContainsFunc(slices.Concat(content.values...), func(p piece) bool { return p.bash != "" })
 	var b strings.Builder
+	b.WriteString(content.bash())
 	for _, file := range spell(files, word.path) {
-		if appends || t.read[sameFile(file)] {
+		if appends || computed && t.read[sameFile(file)] {
 			b.WriteString(" >> " + file)
 		} else {
 			b.WriteString(" > " + file)
 		}
 	}
-	return b.String()
+	return flow{code: b.String()}
 }
 
 // sameFile returns one spelling for the usual ways to write a path.
@@ -383,9 +395,9 @@ func (t *translator) staticMethod(name string, args []word) word {
 	case strings.HasPrefix(method, "delete"):
 		return effect(removal(len(args) > 1 && args[1].text() != "false", args[0].literalPath()))
 	case strings.HasPrefix(method, "writeall"):
-		return effect(command("echo", spell(args[1:], word.argument)...) + t.writes(args[:1], false))
+		return effect(t.write(flow{values: args[1:]}, args[:1], false).code)
 	case strings.HasPrefix(method, "appendall"):
-		return effect("echo" + t.writes(args[:1], true))
+		return effect(t.write(flow{values: args[1:]}, args[:1], true).code)
 	case strings.HasPrefix(method, "readall"):
 		t.read[sameFile(args[0].path())] = true
 	case method == "gettemppath":

@@ -128,6 +128,8 @@ func environment(name string) piece {
 		return variable("USER")
 	case "CD":
 		return variable("PWD")
+	case "COMSPEC":
+		return piece{text: "cmd"}
 	case "SYSTEMDRIVE":
 		return piece{text: "C:"}
 	case "SYSTEMROOT", "WINDIR":
