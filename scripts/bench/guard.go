@@ -27,29 +27,28 @@ func (b *bench) guard() {
 		b.atMost("ds-guard: "+line+", among 10,000 files", ms(b.medians(31, j)[0]), 30, "ms", "")
 	}
 
-	b.guardFind("10,000")
+	b.besideGitStatus("10,000", "find . -name '*.go' -delete", true)
 	for i := 10_000; i < 200_000; i++ {
-		b.write(fmt.Sprintf("src/project/pkg%d/s%d/file%d.go", i/500, i/50%10, i), "")
+		b.write(fmt.Sprintf("src/project/pkg%d/s%d/f%d.go", i/200, i/20%10, i%20), "")
 	}
 	time.Sleep(time.Second)
 	for _, args := range [][]string{{"add", "."}, {"commit", "-qm", "More"}} {
 		b.once(job{argv: slices.Concat(git, args)})
 	}
-	b.guardFind("200,000")
+	b.besideGitStatus("200,000", "find . -name '*.go' -delete", true)
+	b.besideGitStatus("200,000", "find . -name '*.orig' -delete", false)
+	b.besideGitStatus("200,000", "rm pkg*/s3/f3.go", false)
 }
 
-// guardFind reports the time for removals across the whole project, as a multiple of that of git status. One file has an
-// edit, so the first line must be stopped for it.
-func (b *bench) guardFind(files string) {
-	b.write("src/project/pkg7/file7.go", "package edited\n")
-	status := job{argv: []string{"git", "-C", "src/project", "status", "--porcelain"}}
-	for _, c := range []struct{ line, want string }{
-		{"find . -name '*.go' -delete", "pkg7/file7.go"},
-		{"find . -name '*.orig' -delete", "{}"},
-		{"rm pkg*/s3/file*3.go", "{}"},
-	} {
-		times := b.medians(7, status, job{argv: b.tool("ds-guard", "hook"), stdin: b.before(c.line), want: c.want})
-		name := "ds-guard: " + c.line + ", among " + files
-		b.atMost(name, float64(times[1])/float64(times[0]), 3, "x", against(times[1], times[0])+" for git status")
+// besideGitStatus reports the time for a line as a multiple of that of git status. It first edits one file, and checks
+// that the line is stopped for that file if it takes it, and otherwise passes.
+func (b *bench) besideGitStatus(files, line string, takesEdit bool) {
+	b.write("src/project/pkg7/file7.go", "package p // edited among "+files+"\n")
+	hook := job{argv: b.tool("ds-guard", "hook"), stdin: b.before(line), want: "{}"}
+	if takesEdit {
+		hook.want = "pkg7/file7.go"
 	}
+	times := b.medians(7, job{argv: []string{"git", "-C", "src/project", "status", "--porcelain"}}, hook)
+	status, took := times[0], times[1]
+	b.atMost("ds-guard: "+line+", "+files+" files", float64(took)/float64(status), 3, "x", against(took, status)+" for git status")
 }
