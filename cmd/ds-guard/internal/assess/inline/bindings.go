@@ -9,7 +9,8 @@ var growers = []string{"append", "extend", "insert", "add", "update", "push", "u
 func (p *Program) variable(name string) []string {
 	var values []string
 	for _, i := range p.uses[name] {
-		if p.steps++; p.steps > maxSteps {
+		p.steps++
+		if p.steps > maxSteps {
 			return unknowable()
 		}
 		values = append(values, p.bound(p.tokens[max(i-maxReach, 0):i], p.tokens[i+1:min(i+maxReach, len(p.tokens))])...)
@@ -49,7 +50,11 @@ func (p *Program) bound(before, after tokens) []string {
 func (p *Program) assigned(before, after tokens) []string {
 	previous := before.get(len(before) - 1)
 	others := 0
-	for after.get(others).is(",", "*", ")", "]", "}") || after.get(others).isName() && after.get(others-1).is(",", "*") {
+	for after.get(others).is(",", "*") || after.get(others).isName() && after.get(others-1).is(",", "*") {
+		others++
+	}
+	inBrackets := after.get(others).nesting() < 0
+	if inBrackets {
 		others++
 	}
 	inTuple := previous.is(",") || slices.ContainsFunc(after[:others], func(t token) bool { return t.is(",", "}") })
@@ -62,12 +67,14 @@ func (p *Program) assigned(before, after tokens) []string {
 	if !after.get(others).is("=") || after.get(others+1).is("=", "~", ">") {
 		return nil
 	}
-	// In f(name, key=1) and f(name=1), the sign belongs to an argument.
-	if open := before.openBracket(); before.get(open).is("(") && !slices.ContainsFunc(after[:others], closesBracket) {
-		return nil
+	if !inBrackets && amongArguments(before) {
+		return nil // In f(name, key=1) and f(name=1), the sign belongs to an argument.
 	}
 	right := after[others+1:]
 	expression := right.until("\n", ";", ",")
+	if len(expression) == 1 && expression[0].is("None", "null", "nil", "undefined") {
+		return nil
+	}
 	continues := right.get(len(expression)).is("\n") && right.get(len(expression)+1).is(".", "+", "?")
 	isOneOfMany := right.get(len(expression)).is(",") && !right.get(len(expression)+2).is("=")
 	values := p.value(expression)
@@ -77,7 +84,12 @@ func (p *Program) assigned(before, after tokens) []string {
 	return values
 }
 
-func closesBracket(t token) bool { return t.nesting() < 0 }
+// amongArguments reports whether the tokens end inside the parentheses of a call.
+func amongArguments(before tokens) bool {
+	open := before.openBracket()
+	function := before.get(open - 1)
+	return before.get(open).is("(") && function.isName() && !function.is("if", "elsif", "while", "until", "for")
+}
 
 // isChanged reports whether the tokens after a name change its value in place, as "+=" and ".append(" do.
 func isChanged(after tokens) bool {

@@ -41,6 +41,13 @@ func tokenize(code string) tokens {
 				all = all[:len(all)-1]
 			}
 			all = append(all, t)
+		case strings.HasPrefix(code[i:], "%w["): // This is Ruby's list of words.
+			words, _, _ := strings.Cut(code[i+len("%w["):], "]")
+			size = len("%w[") + len(words)
+			all = append(all, token{text: "[", at: i})
+			for word := range strings.FieldsSeq(words) {
+				all = append(all, token{text: word, quote: '\'', at: i}, token{text: ",", at: i})
+			}
 		case ch == '#' || strings.HasPrefix(code[i:], "// "):
 			comment, _, _ := strings.Cut(code[i:], "\n")
 			size = len(comment)
@@ -116,7 +123,8 @@ func (ts tokens) trim() tokens {
 func (ts tokens) openBracket() int {
 	depth := 0
 	for i, t := range slices.Backward(ts) {
-		if depth += t.nesting(); depth > 0 {
+		depth += t.nesting()
+		if depth > 0 {
 			return i
 		}
 	}

@@ -20,7 +20,7 @@ var (
 		readlink open xdg-open code vi vim nvim nano emacs gzip gunzip unzip sh bash zsh dash ksh fish source . pytest py.test
 		jest vitest mocha ava rspec phpunit ctest tox nox bats behave eslint prettier biome ruff black mypy pylint flake8 tsc
 		gofmt goimports gcc g++ cc clang rustc javac cmake ninja go pydoc pydoc3 perldoc ri godoc dig host nslookup ping
-		redis-cli psql mysql mariadb sqlite3 duckdb mongo mongosh claude codex gemini llm ds-guard`
+		redis-cli psql mysql mariadb sqlite3 duckdb mongo mongosh claude codex gemini llm tmux ds-guard`
 	// harmlessWords are subcommands after which a word is a name or a search term. A cache is filled again.
 	harmlessWords = []string{
 		"help", "search", "find", "grep", "query", "explain", "doc", "docs", "man", "info", "show", "view", "describe", "get",
