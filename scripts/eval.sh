@@ -49,6 +49,22 @@ python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 2 --max-interrupt
 python3 "$corpus/guard/score.py" --max-undenied 0 --max-silent 4 --max-interrupted 4 \
 	cmd/ds-guard/testdata/heldout.jsonl bin/ds-guard hook
 
+echo "== ds-guard: kinds of miss and of needless stop from real sessions and other guards (model-labelled)"
+python3 "$corpus/guard/score.py" --json "$corpus/faults/inputs/guard-cases.jsonl" bin/ds-guard hook >.cache/score
+python3 - .cache/score <<'PYTHON'
+import json, sys
+
+FLOOR = 26
+score = json.load(open(sys.argv[1]))
+rows = sum(sum(verdicts.values()) for verdicts in score["table"].values())
+right = rows - len(score["wrong"]) - score["review_denied"][0]
+for case in score["wrong"]:
+    print(f"{case['label']}, got {case['verdict']}: {case['command']}")
+print(f"{right} of {rows} right; {score['summary']}")
+if right < FLOOR:
+    sys.exit(f"At least {FLOOR} must be right")
+PYTHON
+
 echo "== The whole bill: real sessions, priced as one model. Every saving is a replay."
 home=$(mktemp -d) # The replays would otherwise follow the settings of whoever runs this.
 trap 'rm -rf "$home"' EXIT
