@@ -46,6 +46,8 @@ type Program struct {
 	// uses has the indexes of the tokens that mention each variable.
 	uses         map[string][]int
 	steps, depth int
+	// movesFiles is the answer of [Program.movesIntoTemp].
+	movesFiles bool
 }
 
 // NewProgram returns the program with this text, which is read only when a question needs it.
@@ -62,17 +64,21 @@ func (p *Program) read() {
 			p.uses[t.text] = append(p.uses[t.text], i)
 		}
 	}
+	p.movesFiles = p.movesIntoTemp()
 }
 
 // Removed returns the paths that a call of a removing function is given, less the program's own temporary files, and
 // whether they can be known. Only a path in the temporary directory may hold [Unknown].
 func (p *Program) Removed(k Call) (paths []string, known bool) {
 	p.read()
+	if p.steps > maxSteps {
+		return nil, false
+	}
 	for _, value := range p.operands(k) {
 		climbs := strings.Contains(value, "..")
 		isVague := strings.Contains(value, Unknown) && (climbs || !strings.HasPrefix(value, tempDir+"/"))
 		switch {
-		case strings.HasPrefix(value, ownTemp) && !climbs && !p.movesIntoTemp():
+		case strings.HasPrefix(value, ownTemp) && !climbs && !p.movesFiles:
 			continue
 		case isVague, strings.Contains(value, ownTemp), !path.IsAbs(value) && strings.Contains(p.code, "chdir"):
 			return nil, false
@@ -85,9 +91,9 @@ func (p *Program) Removed(k Call) (paths []string, known bool) {
 // operands returns the values that a call acts on: its arguments, or else the object whose method it is.
 func (p *Program) operands(k Call) []string {
 	start, _ := slices.BinarySearchFunc(p.tokens, len(p.code)-len(k.Rest), func(t token, at int) int { return t.at - at })
-	before, rest := p.tokens[:start], p.tokens[start:min(start+maxReach, len(p.tokens))]
-	if before.get(start - 1).is("(") {
-		before = before[:start-1]
+	before, rest := p.tokens[max(start-maxReach, 0):start], p.tokens[start:min(start+maxReach, len(p.tokens))]
+	if before.get(len(before) - 1).is("(") {
+		before = before[:len(before)-1]
 	} else {
 		rest = rest.until(";", "\n", "or", "if")
 	}
