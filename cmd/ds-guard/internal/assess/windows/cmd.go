@@ -102,11 +102,13 @@ func (r *cmdReader) condition(inBrackets bool) string {
 	if r.skipWord("not") {
 		test += " !"
 	}
-	if r.skipWord("exist") {
+	switch {
+	case r.skipWord("exist"):
 		test += " -e " + r.word(false).path()
-	} else if r.skipWord("defined") || r.skipWord("errorlevel") {
+	case r.skipWord("defined") || r.skipWord("errorlevel"):
 		r.word(false)
-	} else if !strings.Contains(r.word(false).text(), "==") {
+	case !strings.Contains(r.word(false).text(), "=="):
+		// The comparison has spaces in it, so its sign and its right side follow.
 		r.word(false)
 		r.word(false)
 	}

@@ -28,7 +28,9 @@ var equivalents = map[string]string{
 }
 
 // sessionNouns name what lasts only as long as the session.
-var sessionNouns = []string{"variable", "module", "job", "alias", "event", "psdrive", "pssession", "psbreakpoint", "typedata", "cimsession"}
+var sessionNouns = []string{
+	"variable", "module", "job", "alias", "event", "psdrive", "pssession", "psbreakpoint", "typedata", "cimsession",
+}
 
 // parameters are those that matter or take a value. A short form means the first that it starts.
 var parameters = []string{

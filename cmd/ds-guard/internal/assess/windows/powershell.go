@@ -100,7 +100,8 @@ func (t *translator) statement(tokens []token) flow {
 	var b strings.Builder
 	for _, link := range links {
 		b.WriteString(t.pipeline(link).bash())
-		if tokens = tokens[len(link):]; len(tokens) > 0 {
+		tokens = tokens[len(link):]
+		if len(tokens) > 0 {
 			b.WriteString(" " + tokens[0].text + " ")
 			tokens = tokens[1:]
 		}
@@ -155,7 +156,8 @@ func loop(name string, over flow, body string) string {
 
 // variableName returns the name in Bash of a variable that is not one of the environment.
 func variableName(name string) string {
-	switch name = name[strings.IndexByte(name, ':')+1:]; name {
+	name = name[strings.IndexByte(name, ':')+1:]
+	switch name {
 	case "_", "psitem":
 		return "PSItem"
 	case "home", "pwd":

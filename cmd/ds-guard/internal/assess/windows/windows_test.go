@@ -31,7 +31,8 @@ func FuzzEveryTranslationIsBash(f *testing.F) {
 }
 
 func TestHugeLinesGiveBoundedTranslations(t *testing.T) {
-	for _, unit := range []string{"(", "{", `"$(`, "a|", "a&&", "$a=", "$a.b", "if(a){}", "if(a){}$a=", "%{a}|", "gci a,b|", "'a'+", "if a==b "} {
+	units := []string{"(", "{", `"$(`, "a|", "a&&", "$a=", "$a.b", "if(a){}", "if(a){}$a=", "%{a}|", "gci a,b|", "'a'+", "if a==b "}
+	for _, unit := range units {
 		for name, translate := range translations {
 			if line, _ := translate(strings.Repeat(unit, 1<<16/len(unit))); len(line) > 2*maxWork {
 				t.Errorf("%q as %s became %d bytes", unit, name, len(line))

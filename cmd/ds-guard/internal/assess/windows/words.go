@@ -113,7 +113,8 @@ func variable(name string) piece { return piece{bash: `"${` + bashName(name) + `
 
 // environment returns the value of an environment variable, whose name may be in any letter case.
 func environment(name string) piece {
-	switch name = strings.ToUpper(name); name {
+	name = strings.ToUpper(name)
+	switch name {
 	case "USERPROFILE", "HOMEPATH":
 		return variable("HOME")
 	case "HOMEDRIVE":
