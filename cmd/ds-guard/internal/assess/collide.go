@@ -2,7 +2,6 @@ package assess
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,16 +33,32 @@ func (a *assessor) takesForDir(c *script.Command, sources []script.Word, target 
 	return len(sources) > 1 || len(files) > 1
 }
 
-// keepsName matches the end of a target that gives each file its own name in one directory.
-var keepsName = regexp.MustCompile(`/(\$\(basename "?\$\{?\w+\}?"?\)|\$\{\w+(##\*/|:t)\})$`)
+// forFile returns the target for one file of a loop, if all that varies in it is the directory, the name or the
+// extension of the source's variable. Any other target is returned as it is.
+func forFile(target, source script.Word, file string) script.Word {
+	if source.Variable == "" || !target.Unknown {
+		return target
+	}
+	name := source.Variable
+	text := strings.NewReplacer(`"`, "", "${"+name+"}", "$"+name).Replace(target.Text)
+	text = strings.NewReplacer(
+		"$(dirname $"+name+")", filepath.Dir(file),
+		"${"+name+"%/*}", filepath.Dir(file),
+		"$(basename $"+name+")", filepath.Base(file),
+		"${"+name+"##*/}", filepath.Base(file),
+		"${"+name+"##*.}", strings.TrimPrefix(filepath.Ext(file), "."),
+	).Replace(text)
+	// The directory is absolute, so it can only stand at the start.
+	if strings.ContainsAny(text, "$*{`") || strings.Index(text, filepath.Dir(file)) > 0 {
+		return target
+	}
+	return script.Word{Text: text}
+}
 
 // landing returns the path that a file gets, with the unknown parts as they were written. It returns "" if those may be
 // different for each file.
-func landing(c *script.Command, file string, target script.Word, into bool) string {
-	if dir := keepsName.ReplaceAllString(target.Text, ""); dir != target.Text && !strings.ContainsAny(dir, "$*{`") {
-		target = script.Word{Text: dir}
-		into = true
-	}
+func landing(c *script.Command, file string, source, target script.Word, into bool) string {
+	target = forFile(target, source, file)
 	path := c.Spelled(target)
 	switch {
 	case path == "" || target.Pattern != "" && (target.Varies || !target.Unknown):
@@ -56,7 +71,7 @@ func landing(c *script.Command, file string, target script.Word, into bool) stri
 
 // moveListed looks for collisions among the files that find or ls lists for mv, one at a time.
 func (a *assessor) moveListed(c *script.Command, source, target script.Word, into bool) {
-	if landing(c, "any", target, into) == "" || target.Varies && !target.Unknown {
+	if landing(c, "/any/file", source, target, into) == "" || target.Varies && !target.Unknown {
 		return
 	}
 	files, known := a.printedBy(source.From, c)
@@ -65,7 +80,7 @@ func (a *assessor) moveListed(c *script.Command, source, target script.Word, int
 	}
 	arrivals := map[string]int{}
 	for _, file := range files {
-		to := landing(c, file, target, into)
+		to := landing(c, file, source, target, into)
 		if to == file {
 			continue
 		}
@@ -97,7 +112,8 @@ func (a *assessor) printedBy(lister, reader *script.Command) (files []string, kn
 		for _, root := range search.Roots {
 			dirs, _ := a.finder.Expand(lister, root)
 			for _, dir := range dirs {
-				if dir = paths.Physical(dir); paths.Within(dir, a.finder.Landmarks().Project) {
+				dir = paths.Physical(dir)
+				if paths.Within(dir, a.finder.Landmarks().Project) {
 					files = append(files, search.Files(dir, root.Text, false, a.report)...)
 				}
 			}

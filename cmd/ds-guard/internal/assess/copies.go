@@ -29,7 +29,7 @@ var copiesWhole = regexp.MustCompile(`^-([acfhjpqrtvzAHJPX]|-(archive|recursive|
 func (a *assessor) copiedWhole(c *script.Command, o script.Options, sources []script.Word, target script.Word) {
 	to := c.Spelled(target)
 	mayLeaveOut := slices.ContainsFunc(o.Flags, func(f script.Flag) bool { return !copiesWhole.MatchString(f.Name) })
-	if to == "" || paths.WithinAny(to, "/dev") || mayLeaveOut {
+	if to == "" || mayLeaveOut {
 		return
 	}
 	for _, source := range sources {

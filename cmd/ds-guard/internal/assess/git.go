@@ -106,6 +106,11 @@ func (a *assessor) git(c *script.Command) {
 		if g.Has("-f", "--force") || g.Has("--reset") && g.Has("-u") {
 			a.discard(g, nil, verb == "read-tree")
 		}
+	case "mv":
+		// Without force, git refuses to overwrite a file.
+		if g.Has("-f", "--force") && !g.Has("-n") && g.dir == c.Dir {
+			c.Exec(append([]script.Word{{Text: "mv"}, {Text: "--"}}, g.Operands...))
+		}
 	case "clean":
 		a.clean(g)
 	case "apply":

@@ -60,7 +60,7 @@ func (a *assessor) removed(c *script.Command, w script.Word, recursive bool) []s
 			files[i] = paths.Physical(file)
 		}
 		if recursive || !paths.IsDir(files[i]) {
-			files = append(files, a.earlier.MovedTo(files[i])...)
+			files = append(files, a.earlier.Remove(files[i])...)
 		}
 	}
 	if !recursive {

@@ -54,7 +54,7 @@ func (a *assessor) transfer(c *script.Command) {
 			if moves {
 				a.moveAway(paths.PhysicalParent(file))
 			}
-			to := landing(c, file, target, into)
+			to := landing(c, file, source, target, into)
 			switch {
 			case to == "" || to == file:
 				continue
@@ -62,6 +62,13 @@ func (a *assessor) transfer(c *script.Command) {
 				if how == replace {
 					a.collide(c, paths.PhysicalParent(to))
 				}
+			case a.earlier.CameFrom(paths.PhysicalParent(file), paths.PhysicalParent(to)):
+				// Putting a backup back needs no proof: if making it failed, so does this.
+				a.writeFile(c, to, amend)
+				if moves {
+					a.earlier.Move(paths.PhysicalParent(file), paths.PhysicalParent(to), c.Track())
+				}
+				continue
 			case madeFrom(c.Written(source), to):
 				// Replacing a file with a filtered copy of itself is how a shell edits it.
 				a.writeFile(c, to, amend)
@@ -69,7 +76,7 @@ func (a *assessor) transfer(c *script.Command) {
 				a.writeFile(c, to, how)
 			}
 			// A target that changes with each of a pattern's files is known only for the first.
-			if target.Varies && len(files) > 1 && !into {
+			if target.Varies && !target.Unknown && len(files) > 1 && !into {
 				to += file
 			}
 			a.transferred(c, file, to, how)

@@ -3,15 +3,21 @@ package assess
 import (
 	"errors"
 	"regexp"
+	"strings"
 
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
 // destructiveWord matches what may destroy something whatever its arguments seem to be, and what runs other code.
-var destructiveWord = regexp.MustCompile(`(?i)(^|[^\w.-]|\s--?)(g?rm|z?mv|cp|rsync|unlink\w*|shred|srm|rimraf|rm(tree|sync|_rf?)|rd|del|dd|` +
-	`truncate|erase|drop\w*|delete\w*|destroy|purge|prune|remove|flush(all|db)|reset|restore|checkout|clean|force|eval)\b|` +
-	`\.(rm\w*|unlink\w*|remove|drop\w*|delete\w*)\(|\b(curl|wget)\b.*\|.*sh\b|\bsh\b.*\b(curl|wget)\b`)
+var destructiveWord = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	`(^|[^\w.-]|\s--?)(g?rm|z?mv|unlink\w*|shred|srm|rimraf|rm(tree|sync|_rf?)|rd|del|dd|truncate|erase|eval)\b`,
+	`(^|[^\w.-]|\s--?)(drop\w*|delete\w*|destroy|purge|prune|remove|flush(all|db)|reset|restore|force)\b`,
+	`\bgit\b.*\b(clean\b|checkout\b.* (--|\.|-f))`,
+	`\.(rm\w*|unlink\w*|remove|drop\w*|delete\w*)\(`,
+	`\b(curl|wget)\b.*\|.*sh\b`,
+	`\b(ba|z)?sh\b.*\b(curl|wget)\b`,
+}, "|"))
 
 // harmlessSyntaxError reports whether err is about code that cannot be parsed and that names nothing destructive.
 func (a *assessor) harmlessSyntaxError(err error) bool {

@@ -3,6 +3,7 @@
 package saves
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -18,7 +19,7 @@ type Record struct {
 	// copiedTo maps a file to the paths of its copies, and vacated maps it to the step that moved it away.
 	copiedTo map[string][]string
 	vacated  map[string]script.Steps
-	// filled holds the paths that something was moved to, and the directories above them.
+	// filled holds the paths that something was moved or copied to, and the directories above them.
 	filled map[string]bool
 }
 
@@ -60,12 +61,13 @@ func (r *Record) prepare() {
 	}
 }
 
-// Copy records that a step copies a file or a directory. A copy inside the original saves nothing.
+// Copy records that a step copies a file or a directory. A copy inside the original, or to a device, saves nothing.
 func (r *Record) Copy(from, to string, step script.Steps) {
-	if !paths.Within(to, from) {
+	if !paths.Within(to, from) && !paths.Within(to, "/dev") {
 		r.prepare()
 		r.copies[to] = append(r.copies[to], transfer{from, step})
 		r.copiedTo[from] = append(r.copiedTo[from], to)
+		r.fill(to)
 	}
 }
 
@@ -87,7 +89,11 @@ func (r *Record) Move(from, to string, step script.Steps) {
 		r.moves[to] = append(r.moves[to], transfer{t.from, step})
 	}
 	r.vacated[from] = step
-	for path := to; !r.filled[path]; path = filepath.Dir(path) {
+	r.fill(to)
+}
+
+func (r *Record) fill(path string) {
+	for ; !r.filled[path]; path = filepath.Dir(path) {
 		r.filled[path] = true
 	}
 }
@@ -117,11 +123,12 @@ func (r *Record) Overwrite(file string, past script.Past) (lost []string) {
 	return lost
 }
 
-// MovedTo returns the old paths of what has been moved to the path, or below it.
-func (r *Record) MovedTo(path string) (origins []string) {
+// Remove records that a path is removed, with any copies in it. It returns the old paths of what was moved there.
+func (r *Record) Remove(path string) (origins []string) {
 	if !r.filled[path] {
 		return nil
 	}
+	maps.DeleteFunc(r.copies, func(to string, _ []transfer) bool { return paths.Within(to, path) })
 	for to := range r.moves {
 		if paths.Within(to, path) {
 			for _, t := range r.moves[to] {
@@ -131,6 +138,12 @@ func (r *Record) MovedTo(path string) (origins []string) {
 	}
 	slices.Sort(origins)
 	return origins
+}
+
+// CameFrom reports whether the line has moved or copied origin to the file.
+func (r *Record) CameFrom(file, origin string) bool {
+	isOrigin := func(t transfer) bool { return t.from == origin }
+	return slices.ContainsFunc(r.moves[file], isOrigin) || slices.ContainsFunc(r.copies[file], isOrigin)
 }
 
 // HoldsDir reports whether a directory has been moved or copied to the path.

@@ -39,6 +39,9 @@ func (w *walker) words(words []*syntax.Word, sc *scope) []Word {
 		varies := w.varies(word, sc)
 		for _, field := range w.fields(word, sc) {
 			field.Varies = field.Varies || varies
+			if varies {
+				field.Variable = variableOf(word.Parts)
+			}
 			out = append(out, field)
 		}
 	}

@@ -28,7 +28,8 @@ func (w *walker) parallel(c *Command, sc scope) {
 	}
 	command, lists := w.parallelLists(c, o)
 	template := Join(command)
-	if o.Has("-q", "--quote") {
+	// A script that is given to a shell is meant to be one word, whether or not -q was remembered.
+	if o.Has("-q", "--quote") || len(command) > 1 && slices.Contains(shells, command[0].Text) {
 		template = quotedLine(command)
 	}
 	if own, ok := o.Value("-I", "--replace"); ok && own.Text != "" {

@@ -47,6 +47,22 @@ func (w *walker) varies(word *syntax.Word, sc *scope) bool {
 	})
 }
 
+// variableOf returns the name in $name or "${name}", and "" for the parts of any other word.
+func variableOf(parts []syntax.WordPart) string {
+	if len(parts) != 1 {
+		return ""
+	}
+	switch n := parts[0].(type) {
+	case *syntax.DblQuoted:
+		return variableOf(n.Parts)
+	case *syntax.ParamExp:
+		if n.Param != nil && n.Exp == nil && n.Repl == nil && n.Slice == nil {
+			return n.Param.Value
+		}
+	}
+	return ""
+}
+
 // forgetCounter makes a variable unknown when the node is arithmetic that changes it, as i++ is.
 func forgetCounter(node syntax.Node, sc *scope) {
 	var changed syntax.ArithmExpr
@@ -70,9 +86,7 @@ func forgetCounter(node syntax.Node, sc *scope) {
 func (c *Command) Spelled(w Word) string { return c.Path(Word{Text: w.Text}) }
 
 // MadeDir reports whether an earlier command of the line may have made a directory at the path that a word spells.
-func (c *Command) MadeDir(w Word) bool {
-	return c.walker.dirs[c.Spelled(w)] || filepath.Base(w.Text) == mktempName
-}
+func (c *Command) MadeDir(w Word) bool { return c.walker.dirs[c.Spelled(w)] }
 
 // rememberDir records that mkdir makes a directory, and those above it.
 func (w *walker) rememberDir(dir string) {

@@ -160,6 +160,8 @@ type Word struct {
 	From *Command
 	// Varies is set when the word may be another in each round of a loop, xargs or find.
 	Varies bool
+	// Variable is the name of the variable that is the whole of a word that varies, or "".
+	Variable string
 }
 
 // unknown returns a word of which nothing can be known. The text is only for showing it.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -105,7 +106,7 @@ func (w *walker) printedText(c *Command) string {
 			return Join(user)
 		}
 	case "mktemp":
-		return filepath.Join(os.TempDir(), mktempName)
+		return w.mktemp(c)
 	case "which", "command":
 		if names := ParseOptions(c.Args).Operands; len(names) == 1 && !names[0].Unknown {
 			return "/usr/bin/" + names[0].Text
@@ -118,6 +119,19 @@ func (w *walker) printedText(c *Command) string {
 		return printedByGit(c)
 	}
 	return ""
+}
+
+// mktemp returns a path that stands for what mktemp makes, and that differs from those of its earlier calls.
+func (w *walker) mktemp(c *Command) string {
+	made := filepath.Join(os.TempDir(), mktempName)
+	if w.temporaries > 0 {
+		made += strconv.Itoa(w.temporaries)
+	}
+	w.temporaries++
+	if ParseOptions(c.Args).Has("-d", "--directory") {
+		w.rememberDir(made)
+	}
+	return made
 }
 
 // copiedInput returns what cat or tee prints, and remembers what tee writes.

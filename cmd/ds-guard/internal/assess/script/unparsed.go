@@ -26,8 +26,8 @@ const maxGuessedWords = 40
 // command, so the visitor is told of much that would never run.
 func Guess(code, dir, home string, v Visitor) error {
 	w := newWalker(home, v)
+	sc := &scope{dir: dir, repeats: 1}
 	for _, piece := range separators.Split(unquoter.Replace(code), -1) {
-		sc := &scope{dir: dir, repeats: 1}
 		var words []Word
 		for text := range strings.FieldsSeq(piece) {
 			start, rest := w.tilde(strings.Replace(text, "$HOME", "~", 1), sc)

@@ -25,6 +25,8 @@ type walker struct {
 	dirs map[string]bool
 	// tracked counts the commands that the visitor has asked to track.
 	tracked int
+	// temporaries counts the calls of mktemp.
+	temporaries int
 	flow
 }
 
