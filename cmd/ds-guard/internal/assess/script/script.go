@@ -26,7 +26,8 @@ type Visitor interface {
 // Walk follows a line that starts in dir. Even when it returns an error, the visitor has seen all that could be followed.
 func Walk(line, dir, home string, v Visitor) error {
 	w := newWalker(home, v)
-	w.shell(line, &scope{dir: dir, repeats: 1})
+	// Claude Code runs a line as "eval LINE && ...", where set -e stops nothing. It does in a shell that the line starts.
+	w.asCondition(func() { w.shell(line, &scope{dir: dir, repeats: 1}) })
 	if w.err == nil && w.unparsed != nil {
 		return w.unparsed
 	}
