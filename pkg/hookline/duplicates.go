@@ -150,14 +150,3 @@ func (c candidate) works() bool {
 	takesThen := slices.Contains(chain[:len(chain)-1], c.Tool())
 	return (len(c.Chain) == 1 || takesThen) && installed(c.Chain[0])
 }
-
-// Acts reports whether the hook at an index is one of ours and does not stand back.
-func (l Lineup) Acts(index int) bool {
-	command, ours := Parse(l.Hooks[index].Line)
-	if !ours {
-		return false
-	}
-	l.OwnRank = l.Hooks[index].Rank
-	self := Self{Binary: command.Tool().Binary(), Protector: command.Tool().Facts().Protector, Args: command.Args()}
-	return !self.StandsBack(l)
-}

@@ -10,10 +10,24 @@ import (
 )
 
 // Parse recognises a line that has one of our hooks in it. A line that uses a binary of ours for something else, such
-// as "ds-compact -- make lint", is the user's own.
+// as "ds-compact -- make lint", is the user's own. Of two [Branches] it returns the one that would run here.
 func Parse(line string) (Command, bool) {
 	found, ok := parse(line, "")
 	return found.Command, ok
+}
+
+// Branches returns the hook's command inside the shell code that ds-setup writes around it, and the command that runs
+// when the first one's program is missing. A project's line has only one, which is returned twice.
+func Branches(line string) (first, second string, ok bool) {
+	if strings.HasPrefix(line, "eval 'command -v ") {
+		_, first, ok = strings.Cut(strings.TrimSuffix(line, "; exit 0"), "'; ")
+		return first, first, ok
+	}
+	_, rest, _ := strings.Cut(line, " >/dev/null; then ")
+	first, rest, _ = strings.Cut(rest, "; else ")
+	// Only "&&" or "||" may follow. A pipe or a redirect would take the reply.
+	second, _, ok = strings.Cut(strings.Replace(rest, "; fi && ", "; fi || ", 1), "; fi || ")
+	return first, second, ok && strings.HasPrefix(line, "if command -v ")
 }
 
 // A parsedLine is a Command with what the rest of its line does to it.
@@ -26,6 +40,13 @@ type parsedLine struct {
 
 // parse finds the first hook in a line that starts one of our tools, or the binary with the given name.
 func parse(line, binary string) (parsedLine, bool) {
+	if first, second, ok := Branches(line); ok {
+		found, ours := parse(first, binary)
+		if other, hasOther := parse(second, binary); ours && hasOther && !installed(found.Chain[0]) && installed(other.Chain[0]) {
+			return other, true
+		}
+		return found, ours
+	}
 	commands := shell.Split(line)
 	for n, command := range commands {
 		found, ok := hookIn(command.Words, binary)

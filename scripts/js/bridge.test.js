@@ -28,6 +28,7 @@ const FAILURES = [
 
 beforeEach(() => {
   delete process.env.DOWNSHIFT_REDACT_ON_FAILURE
+  process.env.DOWNSHIFT_STATE_DIR = "/nonexistent" // The developer's own config.json must not count.
 })
 
 /**
@@ -101,9 +102,15 @@ for (const [how, script] of FAILURES) {
   })
 
   test(`nothing changes when any other binary ${how}`, async (t) => {
-    const openCode = await FakeOpenCode.start(t, { route: script, compact: script, stash: script, guard: script })
+    const openCode = await FakeOpenCode.start(t, { route: script, compact: script, stash: script })
     await assertPasses(openCode)
     assert.deepEqual(await beforeBash(openCode), WRITTEN)
+  })
+
+  test(`a call is stopped when ds-guard ${how}`, async (t) => {
+    const openCode = await FakeOpenCode.start(t, { guard: script })
+    await assertPasses(openCode)
+    await assert.rejects(beforeBash(openCode), /ds-setup --without guard/)
   })
 }
 
@@ -156,7 +163,7 @@ test("text is withheld and placeholders are refused when ds-redact is missing", 
 })
 
 test("other missing binaries are skipped, and the next in the chain is asked", async (t) => {
-  const openCode = await FakeOpenCode.start(t, { compact: undefined, stash: undefined, guard: undefined })
+  const openCode = await FakeOpenCode.start(t, { compact: undefined, stash: undefined })
   await assertPasses(openCode)
   assert.deepEqual(await beforeBash(openCode), WRITTEN)
   openCode.install("stash", prints({ output: { output: "short" } }))

@@ -62,17 +62,22 @@ func (u updated) wantClientFiles(want oldhome.Files) {
 	}
 }
 
-func TestTheDoctorFindsOnlyOldScripts(t *testing.T) {
+func TestTheDoctorFindsOnlyOldScriptsAndProtectorLines(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, u updated) {
 		for _, problem := range u.problems() {
-			if !isScript(problem) || !strings.Contains(problem, "another release") {
+			oldScript := isScript(problem) && strings.Contains(problem, "another release")
+			if !oldScript && !strings.Contains(problem, "by a line that lets calls run unchecked") {
 				t.Error(problem)
 			}
 		}
 	})
 }
 
+// protectorCode matches a protector's line up to the end of the shell code around its command.
+var protectorCode = regexp.MustCompile(`if command -v ds-(?:guard|redact) >/dev/null; then (.*?); else .*?(?:\|\| exit 0|exit 2; \})`)
+
 // Codex's trust covers a hook's line, matcher, timeout and place, and that client skips a hook in which one has changed.
+// So an upgrade only puts shell code around the protectors' commands.
 func TestAnUpgradeChangesNoHook(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, u updated) {
 		files := u.clientFiles()
@@ -81,6 +86,9 @@ func TestAnUpgradeChangesNoHook(t *testing.T) {
 		u.output(upgrade, "")
 		now, err := u.Hooks()
 		check(t, err)
+		for i, hook := range now {
+			now[i].Command = protectorCode.ReplaceAllString(hook.Command, "$1")
+		}
 		for _, hook := range then {
 			if !slices.Contains(now, hook) {
 				t.Errorf("this hook was changed or removed: %+v", hook)
@@ -88,12 +96,15 @@ func TestAnUpgradeChangesNoHook(t *testing.T) {
 		}
 		upgraded := u.clientFiles()
 		for path, text := range files {
-			if !isScript(path) && upgraded[path] != text {
+			if !isScript(path) && protectorCode.ReplaceAllString(upgraded[path], "$1") != text {
 				t.Errorf("%s was changed to:\n%s", path, upgraded[path])
 			}
 		}
 		for _, problem := range u.problems() {
-			t.Error(problem)
+			_, untrusted, inCodex := strings.Cut(problem, ".codex/hooks.json that you have not trusted as they are now: ")
+			if !inCodex || !regexp.MustCompile(`^(ds-(guard|redact) at \w+(, )?)+$`).MatchString(untrusted) {
+				t.Error(problem)
+			}
 		}
 	})
 }

@@ -25,15 +25,15 @@ func claimedByMod(e hook.Event, binary string) bool {
 }
 
 // Lineup implements [wire.Duplicator]. The plugin's hooks compare themselves with those in the settings, and so do
-// the chains after a tool. A protector never does: with --setting-sources the client may not have loaded the file of
-// the hook that it would count on.
+// the chains after a tool and a project's hooks, whose lines name the client. A protector never does: with
+// --setting-sources the client may not have loaded the file of the hook that it would count on.
 func (Client) Lineup(p rawjson.Object, self hookline.Self) (lineup hookline.Lineup) {
 	event := p.Get("hook_event_name").Text()
 	tool, _ := tools.Of(self.Binary)
 	lineup.AfterTool = event == "PostToolUse"
 	fromPlugin := os.Getenv(PluginVariable) != ""
-	inChain := lineup.AfterTool && tool.InChain()
-	if self.Protector || p.Get(wire.ModKey) != nil || !fromPlugin && !inChain {
+	compares := fromPlugin || self.Harness != "" || lineup.AfterTool && tool.InChain()
+	if self.Protector || p.Get(wire.ModKey) != nil || !compares {
 		return lineup
 	}
 	if fromPlugin {

@@ -3,6 +3,7 @@ package checkup
 import (
 	"bytes"
 	"maps"
+	"slices"
 	"strings"
 
 	"downshift/pkg/install/hookfile"
@@ -75,8 +76,12 @@ func (x *Exam) scope(c Client, project string) bool {
 	}
 	files, _ = h.Files(project, programs)
 	for _, f := range files {
-		if wanted, err := f.Format.Merge(f.Path, texts[f.Path], f.Part); err != nil || !bytes.Equal(wanted, texts[f.Path]) {
+		if wanted, err := f.Format.Merge(f.Path, texts[f.Path], f.Part); err != nil || !sameAnywhere(f.Format, wanted, texts[f.Path]) {
 			x.Fail(setup, "our part of %s is incomplete, was edited, or comes from another release", f.Path)
+		}
+		// A client whose lines get no shell code, as when it starts hooks without a shell, wants them as they are.
+		if present, _ := f.Format.Part(f.Path, texts[f.Path]); slices.ContainsFunc(hookfile.Decode(f.Part), hasShellCode) {
+			x.CheckLines(f.Path, hookfile.Decode(present), hookfile.ScopeOf(project), setup)
 		}
 		if inspector, ok := f.Format.(hookfile.Inspector); ok {
 			for _, warning := range inspector.Warnings(f.Path, texts[f.Path]) {
@@ -94,6 +99,14 @@ func (x *Exam) scope(c Client, project string) bool {
 		c.More(x, project, programs)
 	}
 	return true
+}
+
+// sameAnywhere reports whether two texts differ at most in what depends on the machine and the release that wrote them.
+func sameAnywhere(format hookfile.Format, a, b []byte) bool {
+	if p, ok := format.(hookfile.Portable); ok {
+		return bytes.Equal(p.Portable(a), p.Portable(b))
+	}
+	return bytes.Equal(a, b)
 }
 
 func (x *Exam) tryHook(c Client, r Registered) {

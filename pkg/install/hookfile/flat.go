@@ -69,6 +69,9 @@ func (l Flat) Programs(text []byte) tools.Programs {
 	return programsOf(l.ourHooks(doc))
 }
 
+// Portable implements [Portable].
+func (l Flat) Portable(text []byte) []byte { return withPlainLines(text, l.ourHooks, "") }
+
 func (l Flat) ourHooks(doc *Document) (ours []foundHook) {
 	keys, _ := l.Shape(doc)
 	for i, item := range Elements(doc.At(keys...)) {

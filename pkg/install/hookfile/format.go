@@ -36,6 +36,12 @@ type Inspector interface {
 	Warnings(path string, text []byte) []string
 }
 
+// Portable is a Format in which our part has details of the machine and the release that wrote it.
+type Portable interface {
+	// Portable returns the text without those details, so that it can be compared with one from elsewhere.
+	Portable(text []byte) []byte
+}
+
 // Whole is the format of a file that is all ours.
 type Whole struct{}
 
@@ -63,6 +69,14 @@ func Encode(entries []Entry) []byte {
 	}
 	part, _ := json.Marshal(entries) // cannot fail on strings and numbers
 	return part
+}
+
+// Decode returns the entries of a part that [Encode] has made, and nil for any other part.
+func Decode(part []byte) (entries []Entry) {
+	if json.Unmarshal(part, &entries) != nil {
+		return nil
+	}
+	return entries
 }
 
 // Edit is [Format.Merge] for a JSON file whose part is made by [Encode]. The function changes the open document so that

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -61,6 +62,22 @@ func unchanged(found []foundHook) (entries []Entry) {
 		}
 	}
 	return entries
+}
+
+// withPlainLines returns a text in which each line of ours is only its command. A line that lacks the tail which its
+// client needs stays as it is.
+func withPlainLines(text []byte, ourHooks func(*Document) []foundHook, tail string) []byte {
+	doc, err := Open("", text)
+	if err != nil {
+		return text
+	}
+	for _, h := range ourHooks(doc) {
+		if h.line != nil && !h.command.Customised && strings.HasSuffix(h.Command, tail) {
+			h.command.Flags = strings.Fields(strings.ReplaceAll(strings.Join(h.command.Flags, " "), "=", " "))
+			h.line.Value = hujson.Literal(rawjson.String(h.command.String() + tail))
+		}
+	}
+	return doc.Bytes()
 }
 
 func timeoutOf(hook *hujson.Value) int {

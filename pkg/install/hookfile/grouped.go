@@ -41,7 +41,7 @@ func (g Grouped) Merge(path string, text, part []byte) ([]byte, error) {
 
 // Set leaves exactly the wanted hooks of ours in a document.
 func (g Grouped) Set(doc *Document, wanted []Entry) error {
-	missing, stale := reconcile(g.ourHooks(doc), wanted, hookline.Parse)
+	missing, stale := reconcile(g.ourHooks(doc), wanted, g.parse)
 	for _, e := range missing {
 		if err := addGroup(doc, e); err != nil {
 			return err
@@ -84,9 +84,16 @@ func (g Grouped) CustomisedWarnings(doc *Document, remark string) (warnings []st
 	return warnings
 }
 
+// Portable implements [Portable].
+func (g Grouped) Portable(text []byte) []byte { return withPlainLines(text, g.ourHooks, g.Tail) }
+
+func (g Grouped) parse(line string) (hookline.Command, bool) {
+	return Parse(strings.TrimPrefix(strings.TrimSuffix(line, g.Tail), g.Head))
+}
+
 func (g Grouped) ourHooks(doc *Document) (ours []foundHook) {
 	for _, h := range allHooks(doc) {
-		if command, ok := hookline.Parse(strings.TrimPrefix(strings.TrimSuffix(h.Command, g.Tail), g.Head)); ok {
+		if command, ok := g.parse(h.Command); ok {
 			h.command = command
 			ours = append(ours, h)
 		}

@@ -352,6 +352,7 @@ func TestCacheInTwoScopesPingsOnce(t *testing.T) {
 	t.Parallel()
 	w := newCacheWorld(t)
 	w.SetUp("--with", "cache")
+	w.Install("~/bin", "ds-cache") // a project's files find a binary only on PATH
 	w.SetUp("--with", "cache", "--scope", "project")
 	for _, mod := range []string{cacheMod, ".claude/skills/ds-cache"} {
 		if !w.Exists(mod) {

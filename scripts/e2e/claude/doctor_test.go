@@ -101,7 +101,11 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 			edit(UserSettings, `"PreToolUse": [`, `"PreToolUse": [{"hooks": [{"command": "ds-route"}]},`),
 			"failure registered twice",
 		},
-		"twice in two scopes": {run(`PATH=/usr/bin ~/bin/ds-setup --scope project`), "failure registered twice"},
+		"a protector in two scopes": {func(w *world.World) {
+			w.Install("~/bin", "ds-guard")
+			w.Sh("ds-setup --with guard && ds-setup --scope project --with guard")
+		}, "warning ds-guard runs twice"},
+		"twice in two scopes": {file(".claude/settings.json", localHook("PreToolUse", "Task", "ds-route")), "failure registered twice"},
 		"twice, once by hand": {file(local, localHook("PreToolUse", "Task", "ds-route")), "failure registered twice"},
 		"another rewriter":    {file(local, localHook("PreToolUse", "Bash", "rtk hook claude")), "failure also rewrites Bash"},
 		"a missing mod":       {run("rm -r ~/.claude/skills/ds-route"), "warning mod is missing: each move"},

@@ -52,6 +52,7 @@ func TestSetupInBothScopesDecidesOnce(t *testing.T) {
 	w := New(t)
 	task := Spawns(AgentCall{Prompt: world.Lookup})
 	w.trustProject()
+	w.Install("~/bin", "ds-route", "ds-compact") // a project's files find a binary only on PATH
 	w.SetUp("--scope", "project")
 	w.Run(task, "--permission-mode", "auto").WantChild(world.Lookup, "haiku", "low")
 	w.SetUp()
@@ -71,6 +72,7 @@ func TestSetupInBothScopesLetsNoChainPastRedaction(t *testing.T) {
 		w.Write("~/output/pass", world.PassingTests(60)+"token "+values["test run"]+"\nPASS\n")
 		w.Write(UserSettings, Permissions("allow", "Bash"))
 		w.trustProject()
+		w.Install("~/bin", "ds-route", "ds-compact", "ds-stash")
 		w.SetUp("--scope", "project", "--with", "stash")
 		setUp("--with", "redact")
 		s := w.Run(Commands(Bash("cat big.log"), Bash("go test -v -run 'A' pass")))

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,7 +11,6 @@ import (
 // This test needs no client. Each fix is made as the finding words it.
 func TestGeminiDoctor(t *testing.T) {
 	const settings = "~/.gemini/settings.json"
-	const guard = `"ds-guard hook --harness gemini-cli; exit 0"`
 	w := world.New(t)
 	w.Install("~/bin", append([]string{"ds-setup", "ds-doctor"}, world.HookBinaries()...)...)
 	w.Sh("ds-setup --harness gemini-cli --with redact,stash,guard")
@@ -36,6 +36,7 @@ func TestGeminiDoctor(t *testing.T) {
 	}
 
 	sound := w.Read(settings)
+	guard := regexp.MustCompile(`"if command -v ds-guard .*; exit 0"`).FindString(sound)
 	for _, c := range []struct{ key, broken, mended, fix string }{
 		{"hooksConfig", `{"enabled": false}`, `{}`, `Remove "enabled"`},
 		{"hooksConfig", `{"disabled": [` + guard + `]}`, `{"disabled": []}`, `Remove it from "hooksConfig.disabled"`},
@@ -58,7 +59,7 @@ func TestGeminiDoctor(t *testing.T) {
 		w.Sh(fix)
 		examine(0)
 	}
-	w.Write(settings, strings.Replace(sound, guard, strings.Replace(guard, "; exit 0", "", 1), 1))
+	w.Write(settings, strings.Replace(sound, guard, strings.Replace(guard, `; exit 0"`, `"`, 1), 1))
 	runFix("was edited")
 
 	sound = w.Read(settings)

@@ -137,7 +137,8 @@ func (p *Plan) choosePrograms(r Request, said map[tools.Tool]bool, registered to
 		case found != "":
 			programs[tool] = found
 			if r.project != "" && filepath.IsAbs(found) {
-				p.warn(tool.Binary() + " is not on PATH, so the project's settings name a path that only this machine has.")
+				programs[tool] = tool.Binary() // teammates get these files, so they hold no path of this machine
+				p.warn(fmt.Sprintf("A project's hooks find %s only on PATH, so put %s first there.", tool.Binary(), filepath.Dir(found)))
 			}
 		case slices.Contains(r.with, tool):
 			return nil, fmt.Errorf("%s is not installed; put it beside ds-setup or on PATH", tool.Binary())

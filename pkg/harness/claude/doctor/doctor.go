@@ -71,6 +71,7 @@ func (Client) Check(x *checkup.Exam) {
 	}
 	c.version()
 	c.registrations()
+	c.lines()
 	c.samples()
 	c.cache()
 	c.mods()

@@ -3,12 +3,14 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/harness/claude/setup"
 	"downshift/pkg/hookline"
+	"downshift/pkg/install/checkup"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/program"
 	"downshift/pkg/tools"
@@ -21,13 +23,31 @@ type registration struct {
 	layer   layer
 }
 
+// shown returns the line for a report, without the shell code that ds-setup has put around it.
+func (r registration) shown() string {
+	if _, _, hasCode := hookline.Branches(r.Command); hasCode && !r.command.Customised {
+		return r.command.String()
+	}
+	return r.Command
+}
+
+// lines checks the shell code of the hooks in the files that ds-setup writes.
+func (c *checker) lines() {
+	for _, l := range c.layers {
+		if l.setup != "" && !l.plugin {
+			scope := hookfile.Scope{InProject: l.cloned, System: runtime.GOOS}
+			c.CheckLines(l.path, l.hooks, scope, "Run: "+l.setup)
+		}
+	}
+}
+
 // fix puts the registration right.
 func (r registration) fix() string {
 	if r.layer.plugin {
 		return "Put " + r.command.Tool().Binary() + " on PATH, or run: ds-setup"
 	}
 	if r.layer.setup == "" || r.command.Customised {
-		return fmt.Sprintf("Remove the %s hook %q from %s. Then run: ds-setup", r.Event, r.Command, r.layer.path)
+		return fmt.Sprintf("Remove the %s hook %q from %s. Then run: ds-setup", r.Event, r.shown(), r.layer.path)
 	}
 	return "Run: " + r.layer.setup
 }
@@ -39,7 +59,7 @@ func (c *checker) findOurs() {
 			if l.plugin { // what comes before the variable only checks that the binary is there
 				_, e.Command, _ = strings.Cut(e.Command, claude.PluginVariable+"=1 ")
 			}
-			command, ours := hookline.Parse(e.Command)
+			command, ours := hookfile.Parse(e.Command)
 			if !ours || l.plugin && c.pluginStandsBack(e) {
 				continue
 			}
@@ -60,7 +80,7 @@ func (c *checker) pluginStandsBack(e hookfile.Entry) bool {
 			lineup.Hooks = append(lineup.Hooks, claude.HookOf(r.Command))
 		}
 	}
-	return !lineup.Acts(0)
+	return !checkup.Acts(lineup, 0)
 }
 
 // matchedTool returns a tool for which a wanted hook must fire.
@@ -92,7 +112,7 @@ func (c *checker) registrations() {
 			c.duplicate(found[0], r)
 		}
 		if len(c.Findings) == problems && len(found[0].command.Chain) != len(wanted.Chain) {
-			c.Fail(found[0].fix(), "the %s hook %q leaves out a tool that is set up", want.Event, found[0].Command)
+			c.Fail(found[0].fix(), "the %s hook %q leaves out a tool that is set up", want.Event, found[0].shown())
 		}
 	}
 	for _, tool := range tools.All() {
@@ -107,10 +127,25 @@ func (r registration) starts(program string) bool {
 	return r.command.Tool() == tool
 }
 
+// isSharedTwinOf reports whether this is the line that ds-setup writes into a project for the same tools as another's.
+func (r registration) isSharedTwinOf(other registration) bool {
+	_, _, hasCode := hookline.Branches(r.Command)
+	sameTool := func(a, b string) bool { return tools.BinaryName(a) == tools.BinaryName(b) }
+	isShared := r.layer.cloned && r.layer.setup != "" && hasCode && !r.command.Customised
+	return isShared && slices.EqualFunc(r.command.Chain, other.command.Chain, sameTool)
+}
+
 func (c *checker) duplicate(first, second registration) {
 	inTwoFiles := first.layer.path != second.layer.path
 	if inTwoFiles && first.Command == second.Command {
 		return // the client runs equal commands once
+	}
+	if inTwoFiles && second.isSharedTwinOf(first) {
+		if tool := second.command.Tool(); tool.Facts().Protector {
+			c.Warn("Run: "+second.layer.setup+" --without "+string(tool),
+				"%s runs twice for %s, from %s and %s", tool.Binary(), second.Event, first.layer.path, second.layer.path)
+		}
+		return // any other tool stands back
 	}
 	fix := second.fix()
 	if inTwoFiles && second.layer.setup != "" && !second.command.Customised {

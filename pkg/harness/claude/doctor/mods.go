@@ -159,11 +159,14 @@ func (c *checker) modFiles(name string, tool tools.Tool, filesOf func(dir, progr
 			return err != nil
 		})
 		// A mod that loads takes the calls from the command hook, so one that cannot start its binary stops both.
-		if _, err := exec.LookPath(setup.ModProgram(script)); err != nil || broken {
+		_, noProgram := exec.LookPath(setup.ModProgram(script))
+		_, noFallback := exec.LookPath(setup.ModFallback(script))
+		gone := noProgram != nil && noFallback != nil
+		if gone || broken {
 			c.Fail(scope.fix(tool), "%s in %s is damaged, or names a program that is gone", name, scope.dir)
 			return true, false
 		}
-		if !bytes.Equal(script, filesOf(scope.dir, setup.ModProgram(script))[0].Part) {
+		if !bytes.Equal(setup.WithoutScope(script), filesOf(scope.dir, setup.ModProgram(script))[0].Part) {
 			c.Warn(scope.fix(tool), "%s in %s was edited, or comes from another release", name, scope.dir)
 		} else {
 			c.Pass("%s is in place", name)

@@ -66,14 +66,14 @@ func (c *checker) samples() {
 			err = cmp.Or(err, c.Try(tool, c.trialOf(r.Event, tool), argv...))
 		}
 		if err == nil {
-			c.Pass("%s: %s answers a sample event (%s)", r.Event, r.Command, r.layer.path)
+			c.Pass("%s: %s answers a sample event (%s)", r.Event, r.shown(), r.layer.path)
 			continue
 		}
 		fix := checkup.Reinstall(r.command.Tool())
 		if r.command.Flags != nil {
 			fix = r.fix()
 		}
-		c.Fail(fix, "%s fails on a sample %s event: %v", r.Command, r.Event, err)
+		c.Fail(fix, "%s fails on a sample %s event: %v", r.shown(), r.Event, err)
 	}
 }
 

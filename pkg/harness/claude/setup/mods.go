@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
 )
 
@@ -70,5 +71,37 @@ func ModProgram(script []byte) string {
 	_, rest, _ := bytes.Cut(script, []byte(programLine))
 	line, _, _ := bytes.Cut(rest, []byte("\n"))
 	value, _ := rawjson.Parse(line)
+	return value.Text()
+}
+
+// The lines of a protector's script that depend on its scope, as the source has them.
+const (
+	noFallback   = `const FALLBACK = ""`
+	notInProject = "const IN_PROJECT = false"
+)
+
+var (
+	fallbackLine  = regexp.MustCompile(`(?m)^const FALLBACK = .*`)
+	inProjectLine = regexp.MustCompile(`(?m)^const IN_PROJECT = .*`)
+)
+
+// forScope tells a protector's script that it is a project's, or else where to look for its binary second.
+func forScope(script []byte, inProject bool) []byte {
+	if inProject {
+		return inProjectLine.ReplaceAllLiteral(script, []byte("const IN_PROJECT = true"))
+	}
+	fallback := rawjson.String(hookfile.Fallback(ModProgram(script)))
+	return fallbackLine.ReplaceAllLiteral(script, append([]byte("const FALLBACK = "), fallback...))
+}
+
+// WithoutScope returns a script as [Mod] makes it, whichever scope and machine it was written for.
+func WithoutScope(script []byte) []byte {
+	script = fallbackLine.ReplaceAllLiteral(script, []byte(noFallback))
+	return inProjectLine.ReplaceAllLiteral(script, []byte(notInProject))
+}
+
+// ModFallback returns the program that a mod's script starts when its first is missing, or "".
+func ModFallback(script []byte) string {
+	value, _ := rawjson.Parse(bytes.TrimPrefix(fallbackLine.Find(script), []byte("const FALLBACK = ")))
 	return value.Text()
 }

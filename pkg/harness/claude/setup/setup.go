@@ -67,18 +67,29 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 	if err != nil {
 		return nil, err
 	}
-	part := hookfile.Encode(append(Entries(programs), AllowRules(programs)...))
+	line := plainLine
+	if project != "" {
+		line = hookfile.LineFor(Client{}.Name())
+	}
+	part := hookfile.Encode(append(triggers.Hooks(hookfile.ScopeOf(project), programs, line), AllowRules(programs)...))
 	files := []hookfile.File{{Path: filepath.Join(dir, "settings.json"), Format: Settings{}, Part: part}}
 	for _, tool := range tools.All() {
 		files = append(files, ModFiles(dir, tool, programs[tool])...)
 	}
-	return append(files, RestoreModFiles(dir, programs[tools.Redact])...), nil
+	files = append(files, RestoreModFiles(dir, programs[tools.Redact])...)
+	for i, f := range files {
+		if filepath.Ext(f.Path) == ".js" && f.Part != nil {
+			files[i].Part = forScope(f.Part, project != "")
+		}
+	}
+	return files, nil
 }
 
-// Entries returns the command hooks that the programs need. Their lines do not name the client.
-func Entries(programs tools.Programs) []hookfile.Entry {
-	return triggers.Entries(programs, func(chain ...string) string { return hookline.Command{Chain: chain}.String() })
-}
+// Entries returns the command hooks that the programs need, with no shell code around them.
+func Entries(programs tools.Programs) []hookfile.Entry { return triggers.Entries(programs, plainLine) }
+
+// plainLine is the [hookfile.Line] of the user's own hooks, which do not name the client.
+func plainLine(chain ...string) string { return hookline.Command{Chain: chain}.String() }
 
 // ModFiles returns the files of a tool's mod under a settings directory, the script first, or nil for a tool that has
 // none. With no program they have no part. The client loads a plugin from a folder under skills/ with no entry in its

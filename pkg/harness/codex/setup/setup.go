@@ -61,7 +61,7 @@ func (c Client) Files(project string, programs tools.Programs) ([]hookfile.File,
 	if err != nil {
 		return nil, err
 	}
-	part := hookfile.Encode(triggers.Entries(programs, hookfile.LineFor(c.Name())))
+	part := hookfile.Encode(triggers.Hooks(hookfile.ScopeOf(project), programs, hookfile.LineFor(c.Name())))
 	return []hookfile.File{{Path: filepath.Join(dir, "hooks.json"), Format: NewHooks(), Part: part}}, nil
 }
 

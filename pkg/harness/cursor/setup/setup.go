@@ -6,7 +6,6 @@ import (
 
 	"downshift/pkg/harness/cursor"
 	"downshift/pkg/harness/internal/paths"
-	"downshift/pkg/hookline"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
@@ -42,7 +41,9 @@ func (c Client) Files(project string, programs tools.Programs) ([]hookfile.File,
 	if path == "" {
 		return nil, errors.New("cannot find Cursor's settings; set HOME")
 	}
-	part := hookfile.Encode(triggers.Entries(programs, hookfile.LineFor(c.Name())))
+	scope := hookfile.ScopeOf(project)
+	scope.NeedsReply = true
+	part := hookfile.Encode(triggers.Hooks(scope, programs, hookfile.LineFor(c.Name())))
 	return []hookfile.File{{Path: path, Format: hooks{layout}, Part: part}}, nil
 }
 
@@ -58,7 +59,7 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 type hooks struct{ *hookfile.Flat }
 
 var layout = &hookfile.Flat{
-	Parse: hookline.Parse,
+	Parse: hookfile.Parse,
 	Shape: func(*hookfile.Document) ([]string, func(hookfile.Entry) rawjson.Object) {
 		return []string{"hooks", hookfile.FlatEvent}, hookfile.FlatItem
 	},

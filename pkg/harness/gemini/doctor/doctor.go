@@ -120,7 +120,7 @@ func checkIdleTools(x *checkup.Exam) {
 	for i, h := range lineup.Hooks {
 		if command, ours := hookline.Parse(h.Line); ours && command.Tool().InChain() {
 			maps.Copy(registered, command.Programs())
-			if lineup.Acts(i) {
+			if checkup.Acts(lineup, i) {
 				maps.Copy(acting, command.Programs())
 			}
 		}

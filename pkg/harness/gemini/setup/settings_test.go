@@ -13,9 +13,9 @@ import (
 func TestGeminiLinesAreRecognisedOnEachSystem(t *testing.T) {
 	programs := tools.Programs{tools.Compact: "/my tools/ds-compact", tools.Stash: "/my tools/ds-stash", tools.Guard: "ds-guard"}
 	for system, start := range map[string]string{"linux": `"'/my tools/ds-compact' hook`, "windows": `"& '/my tools/ds-compact' hook`} {
-		format, part := NewSettings(), hookfile.Encode(entries(programs, system))
+		format, part := NewSettings(), hookfile.Encode(entries(programs, hookfile.Scope{System: system}))
 		text, err := format.Merge("settings.json", nil, part)
-		if err != nil || !strings.Contains(string(text), start) || !strings.Contains(string(text), `"ds-guard hook`) {
+		if err != nil || !strings.Contains(string(text), start) || !strings.Contains(string(text), `ds-guard hook`) {
 			t.Fatalf("%s: %v\n%s", system, err, text)
 		}
 		again, _ := format.Merge("settings.json", text, part)

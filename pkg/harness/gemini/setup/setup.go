@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"downshift/pkg/harness/gemini"
@@ -60,7 +59,7 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 	if err != nil {
 		return nil, err
 	}
-	part := hookfile.Encode(entries(programs, runtime.GOOS))
+	part := hookfile.Encode(entries(programs, hookfile.ScopeOf(project)))
 	files := []hookfile.File{{Path: filepath.Join(dir, "settings.json"), Format: NewSettings(), Part: part}}
 	if project == "" { // the client loads no policy from a project
 		files = append(files, hookfile.File{Path: PolicyFile(dir), Format: hookfile.Whole{}, Part: stashPolicy(programs[tools.Stash])})
@@ -83,15 +82,17 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 	return advice
 }
 
-// entries returns the hooks that the programs need on an operating system.
-func entries(programs tools.Programs, system string) []hookfile.Entry {
-	return triggers.Entries(programs, func(chain ...string) string {
-		line := hookfile.LineFor(Client{}.Name())(chain...) + gemini.HookTail
-		if quoted := !strings.HasPrefix(line, chain[0]); quoted && system == "windows" {
-			return gemini.HookHead + line
+// entries returns the hooks that the programs need in a scope.
+func entries(programs tools.Programs, scope hookfile.Scope) []hookfile.Entry {
+	hooks := triggers.Hooks(scope, programs, hookfile.LineFor(Client{}.Name()))
+	for i, h := range hooks {
+		line := strings.TrimSuffix(h.Command, gemini.HookTail) + gemini.HookTail
+		if scope.System == "windows" && strings.HasPrefix(line, "'") {
+			line = gemini.HookHead + line
 		}
-		return line
-	})
+		hooks[i].Command = line
+	}
+	return hooks
 }
 
 // stashPolicy returns the rule that lets an agent read from the stash, or nil.

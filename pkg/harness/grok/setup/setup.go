@@ -45,7 +45,7 @@ func (c Client) Files(project string, programs tools.Programs) ([]hookfile.File,
 		return nil, errors.New("cannot find Grok's settings; set HOME or GROK_HOME")
 	}
 	path, err := filepath.Abs(path)
-	part := hookfile.Encode(triggers.Entries(programs, hookfile.LineFor(c.Name())))
+	part := hookfile.Encode(triggers.Hooks(hookfile.ScopeOf(project), programs, hookfile.LineFor(c.Name())))
 	files := []hookfile.File{{Path: path, Format: hooksFormat{}, Part: part}}
 	if project == "" {
 		files = append(files, configFile(filepath.Join(path, "..", "..", "config.toml"), programs[tools.Route] != ""))

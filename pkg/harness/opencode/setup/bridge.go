@@ -3,6 +3,7 @@ package setup
 import (
 	"bytes"
 	_ "embed"
+	"regexp"
 
 	"downshift/pkg/rawjson"
 )
@@ -24,4 +25,17 @@ func BridgePrograms(script []byte) rawjson.Object {
 	line, _, _ := bytes.Cut(rest, []byte("\n"))
 	value, _ := rawjson.Parse(line)
 	return value.Object()
+}
+
+var fallbacksLine = regexp.MustCompile(`(?m)^const FALLBACKS = .*`)
+
+// forScope tells a script that it is a project's, or else where to look for its binaries second.
+func forScope(script []byte, inProject bool, fallbacks rawjson.Object) []byte {
+	if inProject {
+		return bytes.Replace(script, []byte("const IN_PROJECT = false"), []byte("const IN_PROJECT = true"), 1)
+	}
+	if fallbacks == nil {
+		return script
+	}
+	return fallbacksLine.ReplaceAllLiteral(script, append([]byte("const FALLBACKS = "), fallbacks.Value()...))
 }

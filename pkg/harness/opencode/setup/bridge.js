@@ -1,6 +1,6 @@
 // This plugin passes OpenCode's hooks to the Downshift binaries and applies their replies. It chooses which binaries
-// hear of which tool call. It withholds text when ds-redact is set up and does not answer, and it sends a moved subagent
-// back when ds-route does not. The binaries decide all else.
+// hear of which tool call. It withholds text when ds-redact does not answer, stops a call when ds-guard does not, and
+// sends a moved subagent back when ds-route does not. The binaries decide all else.
 // Written by ds-setup; remove it with ds-setup --uninstall.
 //
 // From top to bottom: constants and types, running a binary, restored arguments, texts for the model, the class Bridge
@@ -8,13 +8,23 @@
 
 import { spawn } from "node:child_process"
 import { createHash } from "node:crypto"
+import { readFileSync } from "node:fs"
+import { homedir } from "node:os"
+import { join } from "node:path"
 
 /** @type {Programs} */
 const PROGRAMS = {}
+/** @type {Programs} How to start the protectors and ds-redact's chain when PROGRAMS does not lead to them. */
+const FALLBACKS = {}
+// Teammates get a project's copy of this file, and may lack the binaries.
+const IN_PROJECT = false
 
 const WITHHELD =
   "[ds-redact withheld this text because it is missing or did not answer. The user can install it again or run ds-doctor, " +
   "or start OpenCode with DOWNSHIFT_REDACT_ON_FAILURE=pass.]"
+const UNGUARDED =
+  "ds-guard is missing or has crashed, so it cannot check this. In another terminal, the user can install it again and run ds-setup, " +
+  'or run ds-setup --without guard and restart OpenCode, or set "guard": {"on_failure": "pass"} in ~/.downshift/config.json.'
 const UNRESTORED =
   "ds-redact cannot restore placeholders in this version of OpenCode, and a tool has been given one as plain text. Tell the user."
 const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
@@ -88,6 +98,7 @@ const PROTECTOR_TIMEOUT_MS = 30_000
  * @property {Reply} reply It is empty if no binary answered.
  * @property {boolean} [answered]
  * @property {boolean} [redactFailed] ds-redact is set up and did not answer.
+ * @property {boolean} [guardFailed] The user's own ds-guard did not answer.
  * @property {boolean} [warned] The binary answered, but also reported a fault.
  */
 /** @typedef {{text: string, replace: (text: string) => void}} Slot A text for the model, and the way to change it in place. */
@@ -298,7 +309,23 @@ function hash(text) {
  * @returns {boolean}
  */
 function passesOnFailure() {
-  return process.env.DOWNSHIFT_REDACT_ON_FAILURE?.trim().toLowerCase() === "pass"
+  const variable = process.env.DOWNSHIFT_REDACT_ON_FAILURE
+  return variable ? variable.trim().toLowerCase() === "pass" : configSaysPass("onFailure")
+}
+
+/**
+ * Reports whether config.json sets a key to "pass", other than after the start of a comment. The binary that reads the
+ * file in full has just failed.
+ * @param {string} key
+ * @returns {boolean}
+ */
+function configSaysPass(key) {
+  try {
+    const text = readFileSync(join(process.env.DOWNSHIFT_STATE_DIR || join(homedir(), ".downshift"), "config.json"), "utf8")
+    return new RegExp(`^([^/\\n]|/[^/*])*"${key}"\\s*:\\s*"pass"`, "im").test(text)
+  } catch {
+    return false
+  }
 }
 
 // The bridge
@@ -467,15 +494,22 @@ class Bridge {
 
     const facts = { directory: this.directory, pid: process.pid, root: session.rootID, model: session.model?.modelID }
     const event = { ...payload, downshift: { ...facts, ...payload.downshift } }
-    const laterPrograms = laterTools.flatMap((later) => this.programs[later] ?? [])
     const isProtector = tool === "guard" || tool === "redact"
-    const { status, reply, stderr } = await run(program, laterPrograms, event, isProtector ? PROTECTOR_TIMEOUT_MS : TIMEOUT_MS)
-    if (status === "missing" && tool !== "redact") return this.ask(laterTools, session, payload)
+    const timeoutMs = isProtector ? PROTECTOR_TIMEOUT_MS : TIMEOUT_MS
+    let result = await run(program, laterTools.flatMap((later) => this.programs[later] ?? []), event, timeoutMs)
+    const fallback = FALLBACKS[tool]
+    if (result.status === "missing" && fallback) {
+      result = await run(fallback, laterTools.flatMap((later) => FALLBACKS[later] ?? this.programs[later] ?? []), event, timeoutMs)
+    }
+    const { status, reply, stderr } = result
+    // The user's copy of this file also serves the tools of the project's, which are not among its own PROGRAMS.
+    const isRequired = isProtector && !IN_PROJECT && tool in PROGRAMS
+    if (status === "missing" && !isRequired) return this.ask(laterTools, session, payload)
 
     const { notice } = reply
     if (stderr) callClient(() => this.client.app.log({ body: { service: "downshift", level: "warn", message: stderr.trim() } }))
     if (notice) callClient(() => this.client.tui.showToast({ body: { message: notice, variant: "info" } }))
-    if (status !== "answered") return { reply: {}, redactFailed: tool === "redact" }
+    if (status !== "answered") return { reply: {}, redactFailed: tool === "redact", guardFailed: tool === "guard" && isRequired }
     return { reply, answered: true, warned: stderr !== "" }
   }
 
@@ -645,9 +679,9 @@ class Bridge {
    * @returns {Promise<void>}
    */
   async restore(session, payload, args) {
-    const { reply, answered } = await this.ask(["redact"], session, { ...payload, downshift: { rules: await this.rules(session) } })
+    const { reply, redactFailed } = await this.ask(["redact"], session, { ...payload, downshift: { rules: await this.rules(session) } })
     // A tool must not write placeholders over the real values.
-    if (this.programs.redact && !answered) throw new Error(REFUSED)
+    if (redactFailed) throw new Error(REFUSED)
     if (reply.deny) throw new Error(reply.deny)
     if (!reply.output?.args) return
     if (!this.restoringWorks) throw new Error(UNRESTORED)
@@ -705,7 +739,8 @@ class Bridge {
 
     const payload = { hook: "tool.execute.before", input: call, output }
     if (GUARDED.test(call.tool)) {
-      const { reply } = await this.ask(["guard"], session, payload)
+      const { reply, guardFailed } = await this.ask(["guard"], session, payload)
+      if (guardFailed && !configSaysPass("on_failure")) throw new Error(UNGUARDED)
       if (reply.deny) throw new Error(reply.deny)
     }
     if (this.programs.redact && ANY_PLACEHOLDER.test(JSON.stringify(args))) await this.restore(session, payload, args)

@@ -35,15 +35,20 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 	if err != nil {
 		return nil, err
 	}
-	var named rawjson.Object
+	var named, fallbacks rawjson.Object
 	for _, tool := range tools.All() {
-		if programs[tool] != "" {
-			named = named.With(string(tool), rawjson.String(programs[tool]))
+		if programs[tool] == "" {
+			continue
+		}
+		named = named.With(string(tool), rawjson.String(programs[tool]))
+		followsRedact := tool.InChain() && programs[tools.Redact] != ""
+		if tool.Facts().Protector || followsRedact {
+			fallbacks = fallbacks.With(string(tool), rawjson.String(hookfile.Fallback(programs[tool])))
 		}
 	}
 	file := hookfile.File{Path: filepath.Join(dir, "plugins", "ds-bridge.js"), Format: pluginFormat{}}
 	if named != nil {
-		file.Part = Bridge(named)
+		file.Part = forScope(Bridge(named), project != "", fallbacks)
 	}
 	return []hookfile.File{file}, nil
 }
@@ -63,6 +68,9 @@ type pluginFormat struct{ hookfile.Whole }
 
 func (pluginFormat) Name() string                     { return "opencode-plugin" }
 func (pluginFormat) Warnings(string, []byte) []string { return nil }
+
+// Portable implements [hookfile.Portable].
+func (pluginFormat) Portable(text []byte) []byte { return fallbacksLine.ReplaceAllLiteral(text, nil) }
 
 func (pluginFormat) Programs(text []byte) tools.Programs {
 	named, programs := BridgePrograms(text), tools.Programs{}

@@ -1,6 +1,10 @@
 // This is what ds-redact's two mods share. ds-setup puts it in place of their import, so it may take the engine, $.
 
 const PROGRAM = "ds-redact"
+// ds-setup writes here how to start ds-redact when PROGRAM does not lead to it.
+const FALLBACK = ""
+// Teammates get a project's copy of the mod, and may lack ds-redact.
+const IN_PROJECT = false
 const TIMEOUT_MS = 30000
 export const REFUSED = "ds-redact did not answer, so the placeholders in this call could not be restored. Ask the user to run ds-doctor."
 
@@ -19,6 +23,23 @@ const PLACEHOLDER = /\[REDACTED-|REDACTED.{0,60}(SECRET|EMAIL|IP).{0,60}[0-9a-f]
  */
 
 /**
+ * Runs ds-redact from the first place that has it. It returns nothing if none has, and throws if ds-redact hangs.
+ * @param {import("claude-code").EngineInterface} $
+ * @param {import("claude-code").ProcessRunInit} init
+ * @returns {Promise<import("claude-code").ProcessRunResult | undefined>}
+ */
+async function runRedact($, init) {
+  for (const program of [PROGRAM, FALLBACK].filter(Boolean)) {
+    try {
+      return await $.process.run([program, "hook"], init)
+    } catch (error) {
+      if (!/ENOENT|not found/i.test(String(error))) throw error
+    }
+  }
+  return undefined
+}
+
+/**
  * Asks ds-redact, in the format of a command hook. It throws when there is no answer.
  * @param {import("claude-code").EngineInterface} $
  * @param {object} fields
@@ -27,8 +48,9 @@ const PLACEHOLDER = /\[REDACTED-|REDACTED.{0,60}(SECRET|EMAIL|IP).{0,60}[0-9a-f]
 export async function ask($, fields) {
   const [session, cwd, root] = await Promise.all([$.session.id(), $.session.cwd(), $.session.root()])
   const stdin = JSON.stringify({ session_id: session, cwd, downshift_mod: {}, ...fields })
-  const run = await $.process.run([PROGRAM, "hook"], { stdin, env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS })
-  if (run.exitCode !== 0) throw new Error("ds-redact failed")
+  const run = await runRedact($, { stdin, env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS })
+  if (!run && IN_PROJECT) return {}
+  if (run?.exitCode !== 0) throw new Error("ds-redact failed")
   if (!run.stdout.trimStart().startsWith("{")) throw new Error("ds-redact printed no JSON object")
   /** @type {{hookSpecificOutput?: Reply, systemMessage?: string}} */
   const reply = JSON.parse(run.stdout)

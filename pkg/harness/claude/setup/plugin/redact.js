@@ -10,6 +10,7 @@ const WITHHELD_START = "[ds-redact withheld this text"
 const WITHHELD = `${WITHHELD_START} because it did not answer. The user can run ds-doctor, or set DOWNSHIFT_REDACT_ON_FAILURE=pass.]`
 const NOT_SENT =
   "Nothing was sent, because ds-redact could not check it for secrets. Run ds-doctor in another terminal to see why. " +
+  "If ds-redact is missing, install it again, or run ds-setup --without redact. " +
   "To work without redaction, start Claude Code with DOWNSHIFT_REDACT_ON_FAILURE=pass in its environment."
 
 // A prompt from anywhere else, such as a background task's report, has nobody who could send it again.
@@ -26,7 +27,23 @@ const USER_ORIGINS = ["composer", "bridge", "sdk", "unclassified"]
  */
 async function passesOnFailure($) {
   const setting = await $.env.get("DOWNSHIFT_REDACT_ON_FAILURE").catch(() => undefined)
-  return setting?.trim().toLowerCase() === "pass"
+  return setting ? setting.trim().toLowerCase() === "pass" : configSaysPass($)
+}
+
+/**
+ * Reports whether config.json sets onFailure to "pass", other than after the start of a comment. ds-redact, which reads
+ * the file in full, has just failed.
+ * @param {Engine} $
+ * @returns {Promise<boolean>}
+ */
+async function configSaysPass($) {
+  try {
+    const home = (await $.env.get("HOME")) || (await $.env.get("USERPROFILE"))
+    const stateDir = (await $.env.get("DOWNSHIFT_STATE_DIR")) || `${home}/.downshift`
+    return /^([^/\n]|\/[^/*])*"onFailure"\s*:\s*"pass"/im.test(await $.fs.read(`${stateDir}/config.json`))
+  } catch {
+    return false
+  }
 }
 
 /**
