@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -56,6 +57,7 @@ func TestScripts(t *testing.T) {
 		"edit": func(ts *testscript.TestScript, _ bool, args []string) {
 			send(ts, "Edit", `"file_path":%q,"old_string":%q,"new_string":%q`, args[0], args[1], args[2])
 		},
+		"ended": ended,
 		"config": func(ts *testscript.TestScript, _ bool, args []string) {
 			dir := filepath.Join(ts.Getenv("HOME"), ".downshift")
 			ts.Check(os.MkdirAll(dir, 0o700))
@@ -70,8 +72,33 @@ func send(ts *testscript.TestScript, tool, fields string, values ...string) {
 	for _, value := range values {
 		args = append(args, strings.ReplaceAll(value, `\n`, "\n"))
 	}
-	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":%q,"cwd":%q,"tool_input":{%s}}`,
+	ts.Setenv("CALL", rand.Text())
+	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":%q,"agent_id":%q,"tool_use_id":%q,"transcript_path":%q,`+
+		`"tool_name":%q,"cwd":%q,"tool_input":{%s}}`,
+		cmp.Or(ts.Getenv("SESSION"), "s"), ts.Getenv("AGENT"), ts.Getenv("CALL"), filepath.Join(ts.Getenv("HOME"), "transcript.jsonl"),
 		tool, ts.MkAbs("."), fmt.Sprintf(fields, args...))
 	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), "event"), []byte(event), 0o600))
 	ts.Check(ts.Exec("sh", "-c", `exec ds-guard hook <"$HOME/event"`))
+}
+
+// endings are the members that Claude Code 2.1.358 adds to the line of a result, by what became of a question.
+var endings = map[string]string{
+	"yes":      `"permissionDecision":{"decision":"accept","source":"user_temporary"}`,
+	"allowed":  `"permissionDecision":{"decision":"accept","source":"config"}`,
+	"no":       `"toolDenialKind":"user-rejected"`,
+	"headless": `"permissionDecision":{"decision":"reject","source":"config"}`,
+}
+
+// ended makes the transcript hold the result of the latest call.
+func ended(ts *testscript.TestScript, _ bool, args []string) {
+	path := filepath.Join(ts.Getenv("HOME"), "transcript.jsonl")
+	if agent := ts.Getenv("AGENT"); agent != "" {
+		path = filepath.Join(ts.Getenv("HOME"), "transcript", "subagents", "agent-"+agent+".jsonl")
+	}
+	ending := endings[args[0]]
+	earlier, _ := os.ReadFile(path)
+	text := fmt.Appendf(earlier, `{"message":{"content":[{"tool_use_id":%q,"is_error":%t}]},"timestamp":%q,%s}`+"\n",
+		ts.Getenv("CALL"), !strings.Contains(ending, "accept"), time.Now().Format(time.RFC3339Nano), ending)
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	ts.Check(os.WriteFile(path, text, 0o600))
 }

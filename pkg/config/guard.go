@@ -24,6 +24,8 @@ type Guard struct {
 	Exempt []string
 	// OnFailure is "ask", "pass" or "deny".
 	OnFailure string
+	// OnUnsafe is "deny", which refuses a call once before it asks the user, or "ask".
+	OnUnsafe string
 
 	// Judge is off when the user is to be asked instead. JudgeCommand, if set, replaces the built-in one.
 	Judge        bool
@@ -47,6 +49,7 @@ func (g *Guard) settings() []configfile.Setting {
 		configfile.Setting{Key: "rules", Take: g.rules},
 		configfile.Setting{Key: "exempt", Take: patterns(&g.Exempt)},
 		configfile.Value("on_failure", &g.OnFailure, oneOf("ask", "pass", "deny")),
+		configfile.Value("on_unsafe", &g.OnUnsafe, oneOf("deny", "ask")),
 		configfile.Setting{Key: "judge", Take: judge},
 		configfile.Value("judge_model", &g.JudgeModel, anyText),
 		configfile.Value("judge_seconds", &g.JudgeSeconds, between(1, 25)),
@@ -83,7 +86,7 @@ func (g *Guard) rules(n configfile.Node) error {
 // LoadGuard returns ds-guard's settings for calls made in the directories. With an error, the settings that could
 // not be read have their defaults.
 func LoadGuard(dirs ...string) (Guard, error) {
-	g := Guard{OnFailure: "ask", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
+	g := Guard{OnFailure: "ask", OnUnsafe: "deny", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
 	c, err := Load()
 	return g, cmp.Or(err, c.Decode(g.settings()...), configfile.DecodePolicies(dirs, g.policySettings))
 }

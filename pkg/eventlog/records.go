@@ -72,7 +72,8 @@ type Guard struct {
 	Header
 	Rule    string `json:"rule,omitempty"`    // the code of the rule that matched
 	Outcome string `json:"outcome,omitempty"` // "passed", "asked" or "denied"
-	// Judge is "safe", "unsafe", "failed", "capped" or "off" for a call that went to review.
+	// Judge is "safe", "unsafe", "failed", "capped" or "off" for a call that went to review, or "approved" if the user's
+	// earlier answer settled it.
 	Judge  string `json:"judge,omitempty"`
 	Cached bool   `json:"cached,omitempty"` // the judge's verdict was remembered, so no call was made
 	Millis int64  `json:"millis,omitempty"` // the time that the judge took

@@ -30,6 +30,9 @@ type Setting struct {
 	MustParse bool
 	// Guarded, which may be nil, reports whether a file holds the agent's settings or ours.
 	Guarded func(absPath string) bool
+	// Own, which may be nil, reports whether all that is unsaved in a file is the agent's own work. For a tracked file it
+	// gets a function that asks git for the file's blobs.
+	Own func(absPath string, tracked func() (worktree.Blobs, bool)) bool
 }
 
 // FileState is what git knows of a file.

@@ -240,7 +240,7 @@ func (a *assessor) removeByPlace(file string) (tree worktree.Tree, ask bool) {
 	case inTree && (inProject || tree.Root != m.Home): // A repository of dotfiles does not speak for all of home.
 		return tree, paths.Exists(file)
 	case !inProject:
-		if !paths.IsCache(file) || paths.InSystemTree(file) {
+		if paths.InSystemTree(file) || !paths.IsCache(file) && !a.onlyOwn(file) {
 			a.outside("removes", file)
 		}
 	case !generated:

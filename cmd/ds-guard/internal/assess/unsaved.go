@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/report"
@@ -102,15 +103,26 @@ func nearest[V any](values map[string]V, path string) (V, bool) {
 	}
 }
 
-// unsaved returns the work that would be lost with the entries. It leaves out what a build makes again.
+// unsaved returns the work that would be lost with the entries. It leaves out what a build makes again, and the
+// agent's own work.
 func (a *assessor) unsaved(tree worktree.Tree, entries []worktree.Entry) work {
 	var w work
+	blobs := sync.OnceValue(func() map[string]worktree.Blobs {
+		all, _ := tree.Blobs(a.ctx) // Without an answer, no tracked file counts as the agent's own.
+		return all
+	})
 	for _, entry := range entries {
 		if a.earlier.Copied(entry.Path, a.current.past) {
 			continue
 		}
 		if entry.Edited || entry.Staged {
-			w.edited = append(w.edited, a.finder.Landmarks().Show(entry.Path))
+			tracked := func() (worktree.Blobs, bool) {
+				found, ok := blobs()[entry.Path]
+				return found, ok
+			}
+			if a.setting.Own == nil || !a.setting.Own(entry.Path, tracked) {
+				w.edited = append(w.edited, a.finder.Landmarks().Show(entry.Path))
+			}
 			continue
 		}
 		name := paths.Relative(entry.Path, tree.Root)
@@ -143,14 +155,19 @@ func anyFile(string) bool { return true }
 // maxListed bounds the walk of one directory: by then its kind is clear.
 const maxListed = 1000
 
-// filesIn lists the files at or below root that have content, are not generated and pass the test.
+// filesIn lists the files at or below root that have content, are not generated, are not the agent's own and pass
+// the test.
 func (a *assessor) filesIn(root string, counts func(file string) bool) []string {
 	var files []string
-	visited := 0
+	visited, own := 0, 0
 	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
 		visited++
 		switch {
 		case visited > maxListed || !a.report.MayLook(1):
+			// The agent's own files say nothing of those that were not reached.
+			if own > 0 && len(files) == 0 {
+				files = append(files, a.finder.Landmarks().Show(root))
+			}
 			return filepath.SkipAll
 		case err != nil:
 			if !os.IsNotExist(err) {
@@ -161,11 +178,35 @@ func (a *assessor) filesIn(root string, counts func(file string) bool) []string 
 				return filepath.SkipDir
 			}
 		case entry.Type().IsRegular() && counts(file):
-			if info, err := entry.Info(); err != nil || info.Size() > 0 {
+			if a.isOwn(file) {
+				own++
+			} else if info, err := entry.Info(); err != nil || info.Size() > 0 {
 				files = append(files, a.finder.Landmarks().Show(file))
 			}
 		}
 		return nil
 	})
 	return files
+}
+
+// isOwn reports whether the agent made a file that git does not track, and nobody else has changed it.
+func (a *assessor) isOwn(file string) bool { return a.setting.Own != nil && a.setting.Own(file, nil) }
+
+// onlyOwn reports whether root is a file of the agent's own, or a directory that has some and no others.
+func (a *assessor) onlyOwn(root string) bool {
+	own, others, visited := 0, 0, 0
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		visited++
+		if err != nil || visited > maxListed {
+			others++
+			return filepath.SkipAll
+		}
+		if entry.Type().IsRegular() && a.isOwn(file) {
+			own++
+		} else if !entry.IsDir() {
+			others++
+		}
+		return nil
+	})
+	return own > 0 && others == 0
 }

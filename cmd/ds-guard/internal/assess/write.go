@@ -90,7 +90,7 @@ func (a *assessor) writeFile(c *script.Command, file string, how writing) {
 			a.overwrite(c, tree, file)
 		}
 	case inProject:
-		if !paths.IsGenerated(paths.Relative(file, m.Project)) && !regenerates(c, file) {
+		if !paths.IsGenerated(paths.Relative(file, m.Project)) && !regenerates(c, file) && !a.isOwn(file) {
 			a.report.Review(report.Rule{
 				Code:   "files.overwrite",
 				Reason: "It overwrites " + m.Show(file) + ", which is in no repository.",
@@ -116,7 +116,7 @@ func (a *assessor) writeOutside(file string, exists bool) {
 	isStartupFile := paths.Named(file, ".*rc", ".*profile", ".zshenv")
 	amongKeys := paths.AnyPartNamed(paths.Relative(file, home), ".ssh", ".aws", ".gnupg", ".kube")
 	switch {
-	case exists:
+	case exists && (isStartupFile || amongKeys || !a.isOwn(file)):
 		a.outside("changes", file)
 	case paths.Within(file, home) && (isStartupFile || amongKeys):
 		a.outside("writes to", file)

@@ -46,7 +46,7 @@ func Explain(line string) (Explanation, error) {
 	if err != nil {
 		return Explanation{}, err
 	}
-	a := assessCall(e, settings)
+	a := newCall(e, settings).assessment
 	// No list is nil, so that JSON shows an empty one as [].
 	x := Explanation{
 		Commands: append([]string{}, a.Commands...),

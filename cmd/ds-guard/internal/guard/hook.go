@@ -18,6 +18,7 @@ import (
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/edits"
 	"downshift/cmd/ds-guard/internal/judge"
+	"downshift/cmd/ds-guard/internal/session"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
@@ -30,6 +31,9 @@ const Name = "ds-guard"
 // gitPatience is how long git has for one call's questions. It is generous, so that a busy machine does not turn a
 // routine command into a question.
 const gitPatience = 3 * time.Second
+
+// memoryPatience is how long git has for a question that can only spare a review.
+const memoryPatience = 500 * time.Millisecond
 
 // needsCheck reports whether the event is an edit that is about to be made, or a command that is about to run and has not
 // been checked already.
@@ -57,7 +61,8 @@ func Hook(e hook.Event) hook.Reply {
 		return hook.Reply{}
 	}
 	settings, settingsErr := config.LoadGuard(e.Dir, e.Project)
-	a := assessCall(e, settings)
+	c := newCall(e, settings)
+	a := c.assessment
 	var reply hook.Reply
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session)}
 	if len(a.Findings) > 0 {
@@ -71,13 +76,16 @@ func Hook(e hook.Event) hook.Reply {
 		reply.Objection = onFailure(settings, a, "It could not check this: "+a.Fault.Error()+".")
 	case a.Verdict == report.Routine:
 		record = nil
+	case c.isApproved():
+		record.Judge = "approved"
 	case !settings.Judge || settingsErr != nil: // Settings that cannot be read may be the ones that turn the judge off.
 		record.Judge = "off"
 		reply.Objection = question(a, "")
 	default:
-		reply.Objection = askJudge(e, a, settings, record)
+		reply.Objection = c.askJudge(record)
 	}
 	reply.Objection = e.Can.Enforce(reply.Objection)
+	c.remember(reply.Objection)
 	if settingsErr != nil {
 		reply.Notice = Name + " is using only the rules that it could read: " + settingsErr.Error()
 	}
@@ -88,19 +96,69 @@ func Hook(e hook.Event) hook.Reply {
 	return reply
 }
 
-// assessCall applies the rules to a command or to an edit. It asks no judge.
-func assessCall(e hook.Event, settings config.Guard) report.Assessment {
+// A call is a command or an edit, with what the rules and the session's memory make of it.
+type call struct {
+	event      hook.Event
+	settings   config.Guard
+	memory     *session.Memory
+	assessment report.Assessment
+	// line is what a command would write, and guarded lists the guarded files that the rules met in it.
+	line    session.Line
+	guarded []string
+	// scope is set for a call that is under review.
+	scope scope
+}
+
+// newCall applies the rules to a command or to an edit. It asks no judge.
+func newCall(e hook.Event, settings config.Guard) *call {
+	c := &call{event: e, settings: settings, memory: session.Open(e)}
+	if e.Shell != nil {
+		c.assessLine()
+	} else {
+		ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+		defer cancel()
+		c.assessment = edits.CheckAll(ctx, e.Changes(), governs)
+	}
+	if c.assessment.Verdict == report.Review && c.assessment.Fault == nil {
+		c.scope = c.findScope()
+	}
+	return c
+}
+
+func (c *call) assessLine() {
+	home, _ := os.UserHomeDir()
+	dir, _ := filepath.Abs(c.event.Dir)
+	lineCtx, cancelLine := context.WithTimeout(context.Background(), memoryPatience)
+	defer cancelLine()
+	c.line = c.memory.ReadLine(lineCtx, c.event.Shell.Command, dir, home)
+
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
-	if e.Shell == nil {
-		return edits.CheckAll(ctx, e.Changes(), governs)
-	}
-	home, _ := os.UserHomeDir()
-	dir, _ := filepath.Abs(e.Dir)
-	return assess.Line(ctx, e.Shell.Command, assess.Setting{
-		Dir: dir, Home: home, Rules: settings.Rules, Exempt: settings.Exempt, MustParse: settings.OnFailure == "deny",
-		Guarded: func(path string) bool { _, ok := governs(path); return ok },
+	c.assessment = assess.Line(ctx, c.event.Shell.Command, assess.Setting{
+		Dir: dir, Home: home, Rules: c.settings.Rules, Exempt: c.settings.Exempt, MustParse: c.settings.OnFailure == "deny",
+		Guarded: c.isGuarded, Own: c.memory.Owns,
 	})
+}
+
+// isGuarded is the [assess.Setting.Guarded] that also lists the files.
+func (c *call) isGuarded(path string) bool {
+	_, ok := governs(path)
+	if ok {
+		c.guarded = append(c.guarded, path)
+	}
+	return ok
+}
+
+// remember notes what a call that may yet run would write, and any question about it. The objection may be nil.
+func (c *call) remember(o *hook.Objection) {
+	if o != nil && o.Verdict == hook.Deny {
+		return
+	}
+	if o != nil {
+		c.noteQuestion(o)
+	}
+	c.memory.NoteLine(c.line)
+	c.memory.NoteChanges(c.event.Changes())
 }
 
 // caseOf returns what the judge is told of a call.
@@ -132,8 +190,8 @@ func secretOptions(e hook.Event) *secrets.Options {
 }
 
 // askJudge returns the objection that follows from the judge's verdict, or nil, and fills in the record.
-func askJudge(e hook.Event, a report.Assessment, settings config.Guard, record *eventlog.Guard) *hook.Objection {
-	opinion, err := judge.Ask(caseOf(e, a), settings, secretOptions(e))
+func (c *call) askJudge(record *eventlog.Guard) *hook.Objection {
+	opinion, err := judge.Ask(caseOf(c.event, c.assessment), c.settings, secretOptions(c.event))
 	record.Cached = opinion.Cached
 	record.Millis = opinion.Took.Milliseconds()
 	// The cost is the judge's own claim, so it is kept within reason.
@@ -145,13 +203,34 @@ func askJudge(e hook.Event, a report.Assessment, settings config.Guard, record *
 		if errors.Is(err, judge.ErrCapped) {
 			record.Judge = "capped"
 		}
-		return onFailure(settings, a, "It got no verdict from its judge: "+err.Error()+".")
+		return onFailure(c.settings, c.assessment, "It got no verdict from its judge: "+err.Error()+".")
 	case opinion.Safe:
 		record.Judge = "safe"
 		return nil
 	}
 	record.Judge = "unsafe"
-	return refusal(a, sentences("Its judge found it unsafe.", opinion.Reason), askTheUser)
+	return c.onUnsafe(sentences("Its judge found it unsafe.", opinion.Reason))
+}
+
+// onUnsafe refuses a call the first time, so that the agent can choose a safer way. After that the user decides.
+func (c *call) onUnsafe(cause string) *hook.Objection {
+	a := c.assessment
+	if !c.event.Can.Ask {
+		return refusal(a, cause, sentences(askTheUser, cannotAsk(a)))
+	}
+	judged := caseOf(c.event, a)
+	identity := fmt.Sprintf("%q %q %q %q", judged.Directory, judged.Command, judged.File, judged.Identity)
+	if c.settings.OnUnsafe == "ask" || c.memory.Refused(identity) {
+		return question(a, cause)
+	}
+	if c.memory.NoteRefusal(identity) {
+		return refusal(a, cause, repeatToAsk)
+	}
+	if c.event.Session == "" {
+		return refusal(a, cause, askTheUser)
+	}
+	// A refusal that cannot be remembered would be repeated for ever.
+	return question(a, cause)
 }
 
 // onFailure returns the objection that the user's on_failure setting asks for, or nil.

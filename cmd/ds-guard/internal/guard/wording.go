@@ -14,6 +14,18 @@ import (
 // askTheUser is the next step after a refusal that only the user can get past.
 const askTheUser = "If this is really wanted, ask the user to do it; do not look for another way to the same end."
 
+// repeatToAsk is the next step after a judge's first refusal.
+const repeatToAsk = "Choose a safer way, or repeat exactly the same call to put it to the user."
+
+// cannotAsk says what the user can do about a judge's refusal in a client that cannot put a call to them.
+func cannotAsk(a report.Assessment) string {
+	const cannot = "This client cannot ask the user"
+	if a.Findings[0].Exemption == "" {
+		return cannot + ", who can do it by hand."
+	}
+	return cannot + ". " + howToExempt(a.Findings[0])
+}
+
 // shownFindings is how many findings a message spells out.
 const shownFindings = 3
 
@@ -39,8 +51,11 @@ func hardDenial(a report.Assessment) *hook.Objection {
 	if worst.Exemption == "" {
 		return refusal(a, "", askTheUser)
 	}
-	return refusal(a, "", askTheUser+` The user can allow it for good by adding `+quoted(worst.Exemption)+
-		` to "guard": {"exempt": [...]} in `+configPath()+".")
+	return refusal(a, "", sentences(askTheUser, howToExempt(worst)))
+}
+
+func howToExempt(f report.Finding) string {
+	return `The user can allow it for good by adding ` + quoted(f.Exemption) + ` to "guard": {"exempt": [...]} in ` + configPath() + "."
 }
 
 // reasons returns the worst findings as sentences.
