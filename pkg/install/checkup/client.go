@@ -80,7 +80,8 @@ func (x *Exam) scope(c Client, project string) bool {
 			x.Fail(setup, "our part of %s is incomplete, was edited, or comes from another release", f.Path)
 		}
 		// A client whose lines get no shell code, as when it starts hooks without a shell, wants them as they are.
-		if present, _ := f.Format.Part(f.Path, texts[f.Path]); slices.ContainsFunc(hookfile.Decode(f.Part), hasShellCode) {
+		if slices.ContainsFunc(hookfile.Decode(f.Part), hasShellCode) {
+			present, _ := f.Format.Part(f.Path, texts[f.Path])
 			x.CheckLines(f.Path, hookfile.Decode(present), hookfile.ScopeOf(project), setup)
 		}
 		if inspector, ok := f.Format.(hookfile.Inspector); ok {

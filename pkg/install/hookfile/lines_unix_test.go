@@ -93,7 +93,8 @@ func TestAProtectorIsFoundByNameAndThenAtItsPlace(t *testing.T) {
 
 func TestAProtectorThatDoesNotRunStopsTheCall(t *testing.T) {
 	for name, program := range map[string]string{
-		"missing": "", "exit 1": "#!/bin/sh\nexit 1", "killed": "#!/bin/sh\nkill -KILL $$", "cut short": "\x7fELF\x02\x01\x01\x00\x00", "empty": "",
+		"missing": "", "exit 1": "#!/bin/sh\nexit 1", "killed": "#!/bin/sh\nkill -KILL $$",
+		"cut short": "\x7fELF\x02\x01\x01\x00\x00", "empty": "",
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t, Scope{})

@@ -86,6 +86,7 @@ func TestRedactInTheOldestClientRefusesWhatTheHookLeft(t *testing.T) {
 	w, _ := withASecret(t, oldestProgram)
 	w.Sh("rm ~/bin/ds-redact")
 	w.Write("~/bin/ds-redact", fmt.Sprintf(diesAsACommandHook, w.Built("ds-redact")))
+	w.Setenv("DOWNSHIFT_REDACT_ON_FAILURE=pass") // or the hook's line would stop the prompt
 	s := w.Run(w.copying(), "--permission-mode", "manual")
 	w.wantCopies(s, "")
 	world.Want(t, "the refusal", s.result(2), "cannot be restored")

@@ -67,7 +67,8 @@ func TestCodexSetupKeepsTheTrustInOthersHooks(t *testing.T) {
 
 	// The user adds a hook after ours.
 	text := w.Read("~/.codex/hooks.json")
-	at := strings.Index(text, "ds-guard")
+	at := strings.LastIndex(text, "ds-guard")
+	at += strings.Index(text[at:], `"timeout"`) // the line itself has brackets
 	at += strings.Index(text[at:], "]")
 	at += strings.Index(text[at:], "}") + 1
 	w.Write("~/.codex/hooks.json", text[:at]+","+group("true later")+text[at:])

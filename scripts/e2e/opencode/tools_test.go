@@ -201,7 +201,8 @@ func TestOpenCodeGoesOnWithoutItsBinaries(t *testing.T) {
 	w.FakeGo()
 	w.Install("~/bin", world.HookBinaries()...)
 	w.register("--with redact,stash,guard")
-	w.Sh(`cd ~/bin && rm ds-route ds-redact ds-guard ds-stash`)
+	w.Sh(`cd ~/bin && rm ds-route ds-guard ds-stash`)
+	w.Write("~/.downshift/config.json", `{"guard": {"on_failure": "pass"}}`)
 	w.Write("~/bin/ds-stash", "#!/bin/sh\necho broken; exit 2")
 	s := w.run(script{mainLane: {
 		bash("go test -v pass"), task("explore", world.Lookup), {"write", arguments{Path: "a", Content: "a"}},
