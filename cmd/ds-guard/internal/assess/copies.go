@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,7 +36,11 @@ func (a *assessor) copiedWhole(c *script.Command, o script.Options, sources []sc
 	for _, source := range sources {
 		files, _ := a.finder.Expand(c, source)
 		for _, file := range files {
-			a.transferred(c, file, to, replace)
+			ontoItself := filepath.Dir(file) == to && !strings.HasSuffix(source.Text, "/")
+			if !ontoItself {
+				a.earlier.PassOn(file)
+				a.transferred(c, file, to, replace)
+			}
 		}
 	}
 }
@@ -48,6 +53,9 @@ func (a *assessor) archive(c *script.Command) {
 	}
 	o := script.ParseOptions(args, "-f", "--file")
 	if file, ok := o.Value("-f", "--file"); ok && file.Text != "-" && o.Has("-c", "--create") {
+		if path := c.Spelled(file); path != "" {
+			a.collide(c, paths.PhysicalParent(path))
+		}
 		a.copiedWhole(c, o, o.Operands, file)
 	}
 }

@@ -55,18 +55,23 @@ func (a *assessor) removed(c *script.Command, w script.Word, recursive bool) []s
 	followsLinks := strings.HasSuffix(w.Text, "/") || strings.HasSuffix(w.Text, "/.") || c.Name == "shred"
 	files, _ := a.finder.Expand(c, w)
 	paths.PhysicalParents(files)
+	// The origins are what the line has put into the files. That may be a directory even if they are plain, as an archive is.
+	var origins []string
+	if dir, whole := paths.EverythingIn(target); whole && recursive {
+		origins = a.earlier.Remove(paths.Physical(dir))
+	}
 	for i, file := range files {
 		if followsLinks {
 			files[i] = paths.Physical(file)
 		}
 		if recursive || !paths.IsDir(files[i]) {
-			files = append(files, a.earlier.Remove(files[i])...)
+			origins = append(origins, a.earlier.Remove(files[i])...)
 		}
 	}
 	if !recursive {
 		files = slices.DeleteFunc(files, paths.IsDir)
 	}
-	return files
+	return append(files, origins...)
 }
 
 // removedByPattern assesses an absolute pattern by where it points. Unless that settles it, its matches must be looked at.

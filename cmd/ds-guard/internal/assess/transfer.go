@@ -54,6 +54,7 @@ func (a *assessor) transfer(c *script.Command) {
 			if moves {
 				a.moveAway(paths.PhysicalParent(file))
 			}
+			a.earlier.PassOn(file)
 			to := landing(c, file, source, target, into)
 			switch {
 			case to == "" || to == file:
@@ -79,7 +80,9 @@ func (a *assessor) transfer(c *script.Command) {
 			if target.Varies && !target.Unknown && len(files) > 1 && !into {
 				to += file
 			}
-			a.transferred(c, file, to, how)
+			if !o.Has("-s", "--symbolic-link") {
+				a.transferred(c, file, to, how)
+			}
 		}
 	}
 }

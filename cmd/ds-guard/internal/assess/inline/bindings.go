@@ -40,7 +40,7 @@ func (p *Program) bound(before, after tokens) []string {
 		return p.passedBy(before[:max(len(before)-2, 0)])
 	case isParameter(before, after):
 		return p.parameter(before)
-	case isChanged(after):
+	case isChanged(after), previous.is("import"):
 		return unknowable()
 	}
 	return p.assigned(before, after)

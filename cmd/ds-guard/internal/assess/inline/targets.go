@@ -117,10 +117,20 @@ func (p *Program) operands(k Call) []string {
 // movesIntoTemp reports whether the program may move other files into a temporary directory, which then holds the only copy.
 func (p *Program) movesIntoTemp() bool {
 	for i, t := range p.tokens {
-		if !t.is("move", "moveSync", "mv", "rename", "renameSync") || !p.tokens.get(i+1).is("(") {
+		if !t.is("move", "moveSync", "mv", "rename", "renames", "renameSync", "replace") || !p.tokens.get(i+1).is("(") {
 			continue
 		}
-		if !allOwn(p.value(p.tokens[i+2:].until(","))) {
+		arguments := p.tokens[i+2 : min(i+maxReach, len(p.tokens))].split()
+		var source tokens
+		switch {
+		case len(arguments) == 1 && p.tokens.get(i-1).is("."): // A path's own method is given only the target.
+			source = p.tokens[max(i-maxReach, 0) : i-1].lastOperand()
+		case len(arguments) == 0, t.is("replace") && !p.tokens.get(i-2).is("os"): // Strings have a replace too.
+			continue
+		default:
+			source = arguments[0]
+		}
+		if !allOwn(p.value(source)) {
 			return true
 		}
 	}
@@ -167,6 +177,8 @@ func (p *Program) value(ts tokens) []string {
 	case ts[len(ts)-1].is(")", "]"):
 		open := max(ts[:len(ts)-1].openBracket(), 0)
 		return p.call(ts[:open], ts[open+1:].split())
+	case ts[len(ts)-1].is("tempdir", "tempfile"): // Without a call, these are attributes that may name anything.
+		return unknowable()
 	}
 	return p.call(ts, nil)
 }
@@ -194,6 +206,8 @@ func (p *Program) call(function tokens, arguments []tokens) []string {
 		return []string{ownTemp}
 	case name.is(tempDirGetters...):
 		return []string{tempDir}
+	case name.is("listdir", "readdirSync"): // The names are unknown, but none is absolute.
+		return []string{"./" + Unknown}
 	case len(arguments) > 0 && (name.is(pathBuilders...) || name.is("join", "resolve") && ofPathModule):
 		values := p.value(arguments[0])
 		for _, argument := range arguments[1:] {
@@ -245,9 +259,9 @@ func combine(starts, ends []string, join func(start, end string) string) []strin
 
 func concatenate(start, end string) string { return start + end }
 
-// joinPath joins two parts of a path. An absolute end replaces the start in some languages and not in others.
+// joinPath joins two parts of a path. An end that is absolute, as an unknown one may be, replaces the start in some languages.
 func joinPath(start, end string) string {
-	if path.IsAbs(end) {
+	if path.IsAbs(end) || end == Unknown {
 		return Unknown
 	}
 	return start + "/" + end

@@ -31,7 +31,7 @@ var (
 	// homeCaches are relative to the home directory.
 	homeCaches = []string{
 		".cache", ".npm/_cacache", ".npm/_npx", ".npm/_logs", ".gradle/caches", ".cargo/registry", "Library/Caches",
-		"Library/Developer/Xcode/DerivedData",
+		"Library/Developer/Xcode/DerivedData", "AppData/Local/Temp",
 	}
 	// clientCaches, also below the home directory, hold what an agent's client fetches again or keeps for one job.
 	clientCaches = []string{
@@ -130,6 +130,20 @@ func Relative(file, dir string) string {
 func IsSystemDir(dir string) bool {
 	dir = filepath.ToSlash(dir[len(filepath.VolumeName(dir)):])
 	return slices.Contains(systemDirs, dir) || slices.Contains([]string{"/home", "/Users"}, path.Dir(dir))
+}
+
+// FoldSystemDir spells a path in or at a system directory, such as "/windows", in the letter case that [IsSystemDir] knows.
+func FoldSystemDir(file string) string {
+	for _, dir := range systemDirs {
+		if len(file) < len(dir) {
+			continue
+		}
+		start, rest := file[:len(dir)], file[len(dir):]
+		if strings.EqualFold(start, dir) && (rest == "" || rest[0] == '/') {
+			file = dir + rest
+		}
+	}
+	return file
 }
 
 // IsDisk reports whether file is the device of a disk or a partition.

@@ -53,8 +53,10 @@ func (k *Checker) kubectl(c *script.Command) {
 	if table.IsDryRun(c.Args) {
 		return
 	}
+	// The namespace may be joined to its option, as in -nprod, where it is no word of its own.
+	namespace, _ := o.Value("-n")
 	weigh := func(h report.Harm, r report.Rule) {
-		k.report.Weigh(c, h, r, append(k.implicitTargets(c, "kubectl"), script.Join(c.Args))...)
+		k.report.Weigh(c, h, r, append(k.implicitTargets(c, "kubectl"), script.Join(c.Args), namespace.Text)...)
 	}
 	replicas, _ := o.Value("--replicas")
 	scalesToZero := verb == "scale" && replicas.Text == "0"

@@ -1,9 +1,11 @@
 package remote
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 	"downshift/cmd/ds-guard/internal/assess/table"
@@ -20,13 +22,13 @@ var (
 		readlink open xdg-open code vi vim nvim nano emacs gzip gunzip unzip sh bash zsh dash ksh fish source . pytest py.test
 		jest vitest mocha ava rspec phpunit ctest tox nox bats behave eslint prettier biome ruff black mypy pylint flake8 tsc
 		gofmt goimports gcc g++ cc clang rustc javac cmake ninja go pydoc pydoc3 perldoc ri godoc dig host nslookup ping
-		redis-cli psql mysql mariadb sqlite3 duckdb mongo mongosh claude codex gemini llm tmux ds-guard`
+		redis-cli psql mysql mariadb sqlite3 duckdb mongo mongosh claude codex gemini llm tmux xdotool ds-guard`
 	// harmlessWords are subcommands after which a word is a name or a search term. A cache is filled again.
 	harmlessWords = []string{
 		"help", "search", "find", "grep", "query", "explain", "doc", "docs", "man", "info", "show", "view", "describe", "get",
 		"list", "ls", "cat", "status", "run", "test", "bench", "build", "check", "lint", "fmt", "format", "add", "install", "new",
 		"create", "init", "generate", "gen", "g", "make", "checkout", "switch", "commit", "open", "edit", "can-i", "completion",
-		"invoke", "click", "press", "key", "type", "send-keys", "cache", "caches", "preview", "plan",
+		"invoke", "click", "press", "type", "send-keys", "cache", "caches", "preview", "plan",
 	}
 	// bareOptions take no value, so a subcommand may follow them.
 	bareOptions = []string{"--json", "--prod", "--production", "--confirm", "--all", "--global", "--non-interactive", "--insecure"}
@@ -44,11 +46,35 @@ func (k *Checker) Unlisted(c *script.Command, program string, others []table.Row
 	if table.Lists(program, others, containerRules, infrastructureRules, cloudRules, migrationRules, publishingRules) {
 		return
 	}
-	k.report.Weigh(c, report.Loss, report.Rule{
+	harm := report.Loss
+	if naming.HasWord(verb, "delete") && k.isOwnProgram(c) {
+		harm = report.Change
+	}
+	k.report.Weigh(c, harm, report.Rule{
 		Code:   "task.destructive",
 		Reason: "Its subcommand, " + report.Clip(verb, 200) + ", says that it destroys something.",
 		Safer:  "list or describe the target first",
 	}, table.WithoutProse(c.Args))
+}
+
+// isOwnProgram reports whether c starts what the project builds, such as ./bin/todo, whose delete an agent tries out as
+// it writes it. A script such as db.sh, or a tool that was installed into the project, is not that.
+func (k *Checker) isOwnProgram(c *script.Command) bool {
+	isScript := !slices.Contains([]string{"", ".exe"}, filepath.Ext(c.Name))
+	if isScript || !strings.Contains(c.Program.Text, "/") {
+		return false
+	}
+	program := c.Path(c.Program)
+	if program == "" {
+		return false
+	}
+	program = paths.Physical(program)
+	project := k.finder.Landmarks().Project
+	if !paths.Within(program, project) {
+		return false
+	}
+	dir := filepath.Dir(paths.Relative(program, project))
+	return !paths.InCache(dir) && !paths.IsFetched(dir) && !paths.AnyPartNamed(dir, "venv", "script", "scripts", "tools")
 }
 
 // destroyingSubcommand returns the subcommand that is named like "delete", "apps:destroy" or "purge-queue", or "".
@@ -66,11 +92,12 @@ func destroyingSubcommand(args []script.Word) string {
 		if len(words) == 0 || strings.ContainsAny(arg.Text, " ./=*") {
 			break
 		}
-		if slices.Contains(harmlessWords, words[0]) || slices.Contains(words, "cache") {
+		if slices.Contains(harmlessWords, arg.Text) || slices.Contains(words, "cache") {
 			break
 		}
 		if slices.ContainsFunc(words, script.OneOf("delete", "destroy", "purge")) {
-			if next := args[min(i+1, len(args)-1)].Text; next == "cache" || next == "caches" {
+			next := args[min(i+1, len(args)-1)].Text
+			if slices.Contains(harmlessWords, words[0]) || next == "cache" || next == "caches" {
 				break
 			}
 			return arg.Text

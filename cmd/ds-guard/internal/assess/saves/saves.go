@@ -19,6 +19,8 @@ type Record struct {
 	// copiedTo maps a file to the paths of its copies, and vacated maps it to the step that moved it away.
 	copiedTo map[string][]string
 	vacated  map[string]script.Steps
+	// reliedOn maps the path of a copy to the originals that the line has destroyed because that copy exists.
+	reliedOn map[string][]string
 	// filled holds the paths that something was moved or copied to, and the directories above them.
 	filled map[string]bool
 }
@@ -56,6 +58,7 @@ func (r *Record) prepare() {
 		r.copies = map[string][]transfer{}
 		r.moves = map[string][]transfer{}
 		r.copiedTo = map[string][]string{}
+		r.reliedOn = map[string][]string{}
 		r.filled = map[string]bool{}
 		r.vacated = map[string]script.Steps{}
 	}
@@ -71,10 +74,21 @@ func (r *Record) Copy(from, to string, step script.Steps) {
 	}
 }
 
-// Copied reports whether a copy of the file is sure to exist.
+// Copied reports whether a copy is sure to exist of a file that is about to be destroyed. That copy then holds the work.
 func (r *Record) Copied(file string, past script.Past) bool {
 	isSure := func(t transfer) bool { return t.from == file && past.Succeeded(t.step) }
-	return slices.ContainsFunc(r.copiedTo[file], func(to string) bool { return slices.ContainsFunc(r.copies[to], isSure) })
+	for _, to := range r.copiedTo[file] {
+		if slices.ContainsFunc(r.copies[to], isSure) {
+			r.reliedOn[to] = append(r.reliedOn[to], file)
+			return true
+		}
+	}
+	return false
+}
+
+// PassOn records that the content of a path is copied or moved, so that a copy there is not the only one any more.
+func (r *Record) PassOn(path string) {
+	maps.DeleteFunc(r.reliedOn, func(to string, _ []string) bool { return paths.Within(to, path) || paths.Within(path, to) })
 }
 
 // Move records that a step moves a file or a directory.
@@ -123,7 +137,8 @@ func (r *Record) Overwrite(file string, past script.Past) (lost []string) {
 	return lost
 }
 
-// Remove records that a path is removed, with any copies in it. It returns the old paths of what was moved there.
+// Remove records that a path is removed, with any copies in it. It returns the old paths of what was moved there, and
+// of what is left only as a copy there.
 func (r *Record) Remove(path string) (origins []string) {
 	if !r.filled[path] {
 		return nil
@@ -134,6 +149,11 @@ func (r *Record) Remove(path string) (origins []string) {
 			for _, t := range r.moves[to] {
 				origins = append(origins, t.from)
 			}
+		}
+	}
+	for to, originals := range r.reliedOn {
+		if paths.Within(to, path) {
+			origins = append(origins, originals...)
 		}
 	}
 	slices.Sort(origins)

@@ -56,6 +56,10 @@ func parse(text string, dialect syntax.LangVariant) (statements []*syntax.Stmt, 
 // read parses a script as Bash or, failing that, as zsh. It also returns the text that the statements' positions are in.
 func (w *walker) read(text string) (statements []*syntax.Stmt, source string) {
 	statements, err := parse(text, syntax.LangBash)
+	if plain := withoutClobberMarks(text, statements); plain != text {
+		text = plain
+		statements, err = parse(text, syntax.LangBash)
+	}
 	if err == nil {
 		return statements, text
 	}

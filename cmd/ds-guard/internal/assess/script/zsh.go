@@ -38,6 +38,26 @@ func withLongLoops(text string) string {
 	return text
 }
 
+// withoutClobberMarks blanks the "!" of zsh's ">! file", which Bash would take for the name of the file.
+func withoutClobberMarks(text string, statements []*syntax.Stmt) string {
+	if !strings.Contains(text, ">!") {
+		return text
+	}
+	plain := []byte(text)
+	for _, statement := range statements {
+		syntax.Walk(statement, func(node syntax.Node) bool {
+			if r, ok := node.(*syntax.Redirect); ok && r.Word != nil {
+				at := int(r.Word.Pos().Offset())
+				if at > 0 && at < len(text) && text[at-1:at+1] == ">!" {
+					plain[at] = ' '
+				}
+			}
+			return true
+		})
+	}
+	return string(plain)
+}
+
 var (
 	// qualifiers matches the end of a glob such as *.js(N.om[1]), which picks among the matches.
 	qualifiers = regexp.MustCompile(`\((#q)?[-+^./@=*%,\[\]0-9NDFLMTUGYOacdhklmnoprswx]+\)$`)

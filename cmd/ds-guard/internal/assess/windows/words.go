@@ -98,8 +98,9 @@ func nativePath(text string) string {
 		return text
 	}
 	rest := "/" + strings.TrimLeft(text[2:], "/")
-	if dir := strings.TrimRight(rest, "/*."); dir == "" || paths.IsSystemDir(dir) {
-		return rest
+	folded := paths.FoldSystemDir(rest)
+	if dir := strings.TrimRight(folded, "/*."); dir == "" || paths.IsSystemDir(dir) {
+		return folded
 	}
 	return "/mnt/" + strings.ToLower(text[:1]) + rest
 }
