@@ -127,7 +127,8 @@ func (m *Memory) owns(path string, tracked func() (worktree.Blobs, bool)) bool {
 	}
 	var blobs worktree.Blobs
 	if tracked != nil {
-		if blobs, ok = tracked(); !ok {
+		blobs, ok = tracked()
+		if !ok {
 			return false
 		}
 	}
