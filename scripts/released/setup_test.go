@@ -65,7 +65,8 @@ func (u updated) wantClientFiles(want oldhome.Files) {
 func TestTheDoctorFindsOnlyOldScriptsAndProtectorLines(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, u updated) {
 		for _, problem := range u.problems() {
-			oldScript := isScript(problem) && strings.Contains(problem, "another release")
+			lacksMonitor := strings.Contains(problem, ".grok/hooks/downshift.json")
+			oldScript := (isScript(problem) || lacksMonitor) && strings.Contains(problem, "another release")
 			if !oldScript && !strings.Contains(problem, "by a line that lets calls run unchecked") {
 				t.Error(problem)
 			}
@@ -76,8 +77,11 @@ func TestTheDoctorFindsOnlyOldScriptsAndProtectorLines(t *testing.T) {
 // protectorCode matches a protector's line up to the end of the shell code around its command.
 var protectorCode = regexp.MustCompile(`if command -v ds-(?:guard|redact) >/dev/null; then (.*?); else .*?(?:\|\| exit 0|exit 2; \})`)
 
+// withoutNewTools takes out of ds-guard's matchers the tools that the release did not guard.
+var withoutNewTools = strings.NewReplacer("Bash|PowerShell|Edit", "Bash|Edit", "|monitor|", "|")
+
 // Codex's trust covers a hook's line, matcher, timeout and place, and that client skips a hook in which one has changed.
-// So an upgrade only puts shell code around the protectors' commands.
+// So an upgrade only puts shell code around the protectors' commands, and gives ds-guard two more tools in other clients.
 func TestAnUpgradeChangesNoHook(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, u updated) {
 		files := u.clientFiles()
@@ -88,6 +92,7 @@ func TestAnUpgradeChangesNoHook(t *testing.T) {
 		check(t, err)
 		for i, hook := range now {
 			now[i].Command = protectorCode.ReplaceAllString(hook.Command, "$1")
+			now[i].Matcher = withoutNewTools.Replace(hook.Matcher)
 		}
 		for _, hook := range then {
 			if !slices.Contains(now, hook) {
@@ -96,7 +101,7 @@ func TestAnUpgradeChangesNoHook(t *testing.T) {
 		}
 		upgraded := u.clientFiles()
 		for path, text := range files {
-			if !isScript(path) && protectorCode.ReplaceAllString(upgraded[path], "$1") != text {
+			if !isScript(path) && protectorCode.ReplaceAllString(withoutNewTools.Replace(upgraded[path]), "$1") != text {
 				t.Errorf("%s was changed to:\n%s", path, upgraded[path])
 			}
 		}
