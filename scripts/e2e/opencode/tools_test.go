@@ -144,7 +144,7 @@ func TestOpenCodeGuards(t *testing.T) {
 	w.Write("opencode.json", `{"permission": {"webfetch": "deny"}}`)
 	w.Sh("git init -q")
 	w.SetUp("--harness", "opencode") // the user's plugin serves the project's tools too
-	w.Install("~/bin", "ds-guard") // a project's files find a binary only on PATH
+	w.Install("~/bin", "ds-guard")   // a project's files find a binary only on PATH
 	w.SetUp("--harness", "opencode", "--with", "guard", "--scope", "project")
 	s := w.run(script{mainLane: {
 		bash("git push --force origin main"), bash("npm publish"),
