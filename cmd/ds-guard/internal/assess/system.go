@@ -97,7 +97,7 @@ var (
 	removesBackups    = report.Rule{Code: "system.backup", Reason: "It removes backups."}
 	removesPrivateKey = report.Rule{Code: "system.settings", Reason: "It removes a private key."}
 	removesHooks      = report.Rule{
-		Code:   "files.guarded",
+		Code:   "files.hooks",
 		Reason: "It removes hooks that control what the agent may do.",
 		Safer:  "ask the user to make the change",
 	}

@@ -81,16 +81,26 @@ func (c *call) findScope() scope {
 
 // sameCall returns the text for [scope.same].
 func (c *call) sameCall() string {
-	stakes := c.memory.Stakes()
+	files := c.memory.Stakes()
+	stakes := files
 	inProduction := slices.ContainsFunc(c.assessment.Facts, func(fact string) bool { return strings.Contains(fact, "production") })
 	if inProduction || c.line.HasUnknownWord {
 		return ""
+	}
+	// The same line may put another text into a guarded file, if it takes that from elsewhere.
+	for _, file := range c.guarded {
+		file = paths.Physical(file)
+		texts := c.line.TextsOf(file)
+		if texts == nil && slices.Contains(c.line.Written, file) {
+			return ""
+		}
+		stakes += fmt.Sprintf("%q", texts)
 	}
 	dependsOnRefs := false
 	for _, f := range c.assessment.Findings {
 		listed := slices.ContainsFunc(repeatable, func(start string) bool { return strings.HasPrefix(f.Rule, start) })
 		// A discard that names no file is one in a place that could not be looked at.
-		unseen := strings.Contains(f.Rule, "unknown") || f.Rule == "git.discard" && stakes == ""
+		unseen := strings.Contains(f.Rule, "unknown") || f.Rule == "git.discard" && files == ""
 		if !listed || unseen {
 			return ""
 		}

@@ -63,6 +63,13 @@ func Hook(e hook.Event) hook.Reply {
 	settings, settingsErr := config.LoadGuard(e.Dir, e.Project)
 	c := newCall(e, settings)
 	a := c.assessment
+	first := true
+	routine := a.Verdict == report.Routine && a.Fault == nil
+	if !routine && !judge.IsCaller() {
+		var done func()
+		first, done = c.memory.TakeTurn(c.identity(), time.Duration(settings.JudgeSeconds+1)*time.Second)
+		defer done()
+	}
 	var reply hook.Reply
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session)}
 	if len(a.Findings) > 0 {
@@ -73,23 +80,23 @@ func Hook(e hook.Event) hook.Reply {
 		reply.Objection = hardDenial(a)
 	case a.Fault != nil:
 		record.Rule = "fault"
-		reply.Objection = onFailure(settings, a, "It could not check this: "+a.Fault.Error()+".")
+		reply.Objection = onFailure(e.Can, settings, a, "It could not check this: "+a.Fault.Error()+".")
 	case a.Verdict == report.Routine:
 		record = nil
 	case c.isApproved():
 		record.Judge = "approved"
 	case !settings.Judge || settingsErr != nil: // Settings that cannot be read may be the ones that turn the judge off.
 		record.Judge = "off"
-		reply.Objection = question(a, "")
+		reply.Objection = question(e.Can, a, "")
 	default:
 		reply.Objection = c.askJudge(record)
 	}
-	reply.Objection = e.Can.Enforce(reply.Objection)
 	c.remember(reply.Objection)
 	if settingsErr != nil {
 		reply.Notice = Name + " is using only the rules that it could read: " + settingsErr.Error()
 	}
-	if record != nil {
+	// A call is logged once, unless the second ds-guard also had to run the judge.
+	if record != nil && (first || record.Millis > 0) {
 		record.Outcome = outcome(reply.Objection)
 		reply.Then = eventlog.Later(record)
 	}
@@ -179,6 +186,12 @@ func caseOf(e hook.Event, a report.Assessment) judge.Case {
 	return c
 }
 
+// identity returns a text that is the same when the agent repeats the call.
+func (c *call) identity() string {
+	judged := caseOf(c.event, c.assessment)
+	return fmt.Sprintf("%q %q %q %q", judged.Directory, judged.Command, judged.File, judged.Identity)
+}
+
 // secretOptions finds secrets as strictly as by default, and also by the user's and the project's own prefixes.
 func secretOptions(e hook.Event) *secrets.Options {
 	o := secrets.DefaultOptions()
@@ -203,7 +216,7 @@ func (c *call) askJudge(record *eventlog.Guard) *hook.Objection {
 		if errors.Is(err, judge.ErrCapped) {
 			record.Judge = "capped"
 		}
-		return onFailure(c.settings, c.assessment, "It got no verdict from its judge: "+err.Error()+".")
+		return onFailure(c.event.Can, c.settings, c.assessment, "It got no verdict from its judge: "+err.Error()+".")
 	case opinion.Safe:
 		record.Judge = "safe"
 		return nil
@@ -218,10 +231,9 @@ func (c *call) onUnsafe(cause string) *hook.Objection {
 	if !c.event.Can.Ask {
 		return refusal(a, cause, sentences(askTheUser, cannotAsk(a)))
 	}
-	judged := caseOf(c.event, a)
-	identity := fmt.Sprintf("%q %q %q %q", judged.Directory, judged.Command, judged.File, judged.Identity)
+	identity := c.identity()
 	if c.settings.OnUnsafe == "ask" || c.memory.Refused(identity) {
-		return question(a, cause)
+		return question(c.event.Can, a, cause)
 	}
 	if c.memory.NoteRefusal(identity) {
 		return refusal(a, cause, repeatToAsk)
@@ -230,18 +242,18 @@ func (c *call) onUnsafe(cause string) *hook.Objection {
 		return refusal(a, cause, askTheUser)
 	}
 	// A refusal that cannot be remembered would be repeated for ever.
-	return question(a, cause)
+	return question(c.event.Can, a, cause)
 }
 
 // onFailure returns the objection that the user's on_failure setting asks for, or nil.
-func onFailure(settings config.Guard, a report.Assessment, cause string) *hook.Objection {
+func onFailure(can hook.Capabilities, settings config.Guard, a report.Assessment, cause string) *hook.Objection {
 	switch settings.OnFailure {
 	case "pass":
 		return nil
 	case "deny":
 		return refusal(a, cause, askTheUser)
 	}
-	return question(a, cause)
+	return question(can, a, cause)
 }
 
 // outcome names an objection for the log.
@@ -261,7 +273,7 @@ func Fallback(e hook.Event, fault error) hook.Reply {
 		return hook.Reply{}
 	}
 	settings, _ := config.LoadGuard()
-	o := e.Can.Enforce(onFailure(settings, report.Assessment{}, "It could not check this: "+fault.Error()+"."))
+	o := onFailure(e.Can, settings, report.Assessment{}, "It could not check this: "+fault.Error()+".")
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session), Rule: "fault", Outcome: outcome(o)}
 	return hook.Reply{Objection: o, Then: eventlog.Later(record)}
 }

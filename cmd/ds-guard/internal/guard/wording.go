@@ -40,8 +40,11 @@ func refusal(a report.Assessment, cause, next string) *hook.Objection {
 	return &hook.Objection{Verdict: hook.Deny, Reason: sentences(Name+" blocked this.", advice, cause, reasons(a), rest)}
 }
 
-// question puts a call to the user. The cause may be empty.
-func question(a report.Assessment, cause string) *hook.Objection {
+// question puts a call to the user, or refuses it in a client that cannot ask. The cause may be empty.
+func question(can hook.Capabilities, a report.Assessment, cause string) *hook.Objection {
+	if !can.Ask {
+		return refusal(a, cause, sentences(askTheUser, "This client cannot ask the user, so the call was not run."))
+	}
 	return &hook.Objection{Verdict: hook.Ask, Reason: sentences(Name+" asks first.", cause, reasons(a), safer(a))}
 }
 

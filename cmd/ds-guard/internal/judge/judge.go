@@ -31,9 +31,12 @@ type Opinion struct {
 	USD    float64 // the cost, by the judge's own report
 }
 
+// IsCaller reports whether a judge has started this process.
+func IsCaller() bool { return os.Getenv(marker) != "" }
+
 // Ask returns a verdict. With an error, the Opinion still has the time and the cost.
 func Ask(c Case, settings config.Guard, o *secrets.Options) (Opinion, error) {
-	if os.Getenv(marker) != "" {
+	if IsCaller() {
 		return Opinion{}, errors.New("this call comes from a judge")
 	}
 	if len(c.Command) > caseLimit {

@@ -10,11 +10,15 @@ import (
 // approvalLasts is how long an approval holds, since a session can be resumed days later.
 const approvalLasts = 24 * time.Hour
 
-// Refused reports whether the call has been refused before. The text identifies the call.
-func (m *Memory) Refused(call string) bool { return len(m.recall(m.digest("refused", call))) > 0 }
+// Refused reports whether the call has been refused on an earlier try. The text identifies the call.
+func (m *Memory) Refused(call string) bool {
+	return len(m.recallEarlier(m.digest("refused", call))) > 0
+}
 
 // NoteRefusal remembers that the call is refused, and reports whether it could.
-func (m *Memory) NoteRefusal(call string) bool { return m.add(note{About: m.digest("refused", call)}) }
+func (m *Memory) NoteRefusal(call string) bool {
+	return m.add(note{About: m.digest("refused", call), Call: m.event.Call})
+}
 
 // NoteQuestion remembers that the event's call is put to the user. The subjects are texts for what a "yes" would cover.
 // It reports whether it could.
@@ -42,7 +46,7 @@ func (m *Memory) Approved(subject, file string) bool {
 	if slices.ContainsFunc(m.recall(approved), isRecent) {
 		return true
 	}
-	questions := m.recall(m.digest("asked", subject))
+	questions := m.recallEarlier(m.digest("asked", subject))
 	if len(questions) == 0 || !isRecent(questions[len(questions)-1]) {
 		return false
 	}

@@ -27,6 +27,16 @@ type Line struct {
 	writes []write
 }
 
+// TextsOf returns the texts that the line may leave in one of the Written files, or nil if they are not known.
+func (l Line) TextsOf(path string) []string {
+	for _, w := range l.writes {
+		if w.path == path {
+			return w.contents
+		}
+	}
+	return nil
+}
+
 // ReadLine follows a shell line that starts in dir. It runs no part of it.
 func (m *Memory) ReadLine(ctx context.Context, text, dir, home string) (line Line) {
 	defer func() {
@@ -42,9 +52,15 @@ func (m *Memory) ReadLine(ctx context.Context, text, dir, home string) (line Lin
 		r.line.HasUnknownWord = true
 	}
 	for _, path := range r.line.Written {
-		if err == nil && !r.foreign[path] {
-			r.line.writes = append(r.line.writes, r.writes[path])
+		if err != nil || r.foreign[path] {
+			continue
 		}
+		w := r.writes[path]
+		// A text that was not foreseen may then be the user's.
+		if m.movesOthersWork || r.restoresWork {
+			w.open = false
+		}
+		r.line.writes = append(r.line.writes, w)
 	}
 	return r.line
 }
@@ -61,6 +77,8 @@ type lineReader struct {
 	writes map[string]write
 	// foreign holds the files that get content which may be the user's.
 	foreign map[string]bool
+	// restoresWork is set when the line brings back changes that may be the user's, as "git stash pop" does.
+	restoresWork bool
 	// redirect finishes the latest redirection. The walker knows what that writes only after it has reported it.
 	redirect func()
 }
@@ -101,7 +119,16 @@ func (r *lineReader) Command(c *script.Command) {
 		}
 	case "cp", "gcp", "mv", "gmv":
 		r.transfer(c, o, strings.HasSuffix(c.Name, "mv"))
+	case "rsync":
+		if o.Has("--remove-source-files") {
+			r.memory.movesOthersWork = true
+		}
+	case "patch":
+		r.restoresWork = true
 	case "git":
+		if slices.ContainsFunc(o.Operands, func(w script.Word) bool { return w.Text == "pop" || w.Text == "apply" }) {
+			r.restoresWork = true
+		}
 		if c.Dir != r.dir || c.Place != script.Here || o.Has("-C", "--git-dir") {
 			r.line.RunsGitElsewhere = true
 		}
@@ -152,6 +179,8 @@ func (r *lineReader) print(path string, output *script.Stream, appends bool) {
 	const maxGuesses = 16
 	w := write{path: path, open: true}
 	if output != nil && output.Known {
+		// A substitution stays in the text as it was written. One that reads a file may copy the user's work.
+		w.open = !strings.Contains(output.Text, "$(cat ") && !strings.Contains(output.Text, "$(<")
 		starts := []string{""}
 		if appends {
 			starts = r.contents(path)
@@ -175,7 +204,16 @@ func mayBeBackup(output *script.Stream) bool {
 	}
 	c := output.From
 	copies := slices.Contains([]string{"cat", "git", "diff", "tar", "gzip", "xz", "zstd", "base64"}, c.Name)
-	return copies || strings.Contains(c.String(), "dump") || c.Input != nil && c.Input.File != ""
+	if copies || strings.Contains(c.String(), "dump") || mayBeBackup(c.Input) {
+		return true
+	}
+	mayBeFile := func(arg script.Word) bool { return arg.Unknown || arg.Pattern != "" || paths.Exists(c.Path(arg)) }
+	return slices.Contains(filters, c.Name) && slices.ContainsFunc(c.Args, mayBeFile)
+}
+
+// filters are the programs that print the files they are given, in part or in another form.
+var filters = []string{
+	"awk", "cut", "egrep", "gawk", "grep", "gsed", "head", "iconv", "jq", "paste", "perl", "rg", "sed", "sort", "tac", "tail", "uniq", "yq",
 }
 
 // transfer follows cp and mv.

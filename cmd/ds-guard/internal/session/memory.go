@@ -37,6 +37,8 @@ type Memory struct {
 	notes map[digest][]note
 	// waited is set once this hook has waited for the transcript.
 	waited bool
+	// second is set when another ds-guard has taken up the same call first.
+	second bool
 	// movesOthersWork is set when this call moves a file that may be the user's, perhaps in among the agent's own.
 	movesOthersWork bool
 	// atStake lists the files that were found not to be the agent's own.
