@@ -1,5 +1,8 @@
 import assert from "node:assert/strict"
 import { randomUUID } from "node:crypto"
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import { beforeEach, test } from "node:test"
 import { setImmediate } from "node:timers/promises"
 import { FakeOpenCode, prints } from "./fake-opencode.js"
@@ -143,6 +146,16 @@ for (const value of ["", "withhold", "passed", "1"]) {
     await assertWithholds(await FakeOpenCode.start(t, { redact: "exit 2" }))
   })
 }
+
+test("config.json counts in any spelling, but not by ds-guard's setting", async (t) => {
+  const state = mkdtempSync(join(tmpdir(), "state-"))
+  t.after(() => rmSync(state, { recursive: true }))
+  process.env.DOWNSHIFT_STATE_DIR = state
+  writeFileSync(join(state, "config.json"), '{"redact": {}, "guard": {"onFailure": "pass"}}')
+  await assertWithholds(await FakeOpenCode.start(t, { redact: "exit 2" }))
+  writeFileSync(join(state, "config.json"), '{"Redact": {"on_failure": "PASS"}}')
+  await assertPasses(await FakeOpenCode.start(t, { redact: "exit 2" }))
+})
 
 test("an answer is remembered, but not a failure or an answer with a fault", async (t) => {
   const openCode = await FakeOpenCode.start(t, { redact: "exit 2" })

@@ -107,6 +107,15 @@ for (const value of ["", "withhold", "passed", "1"]) {
   })
 }
 
+test("config.json counts in any spelling, but not by ds-guard's setting", async () => {
+  const claude = new FakeClaude(() => fail("ENOENT"), hiding, restoring)
+  let config = '{"redact": {}, "guard": {"onFailure": "pass"}}'
+  Object.assign(claude.$, { fs: { read: async () => config } })
+  await assertWithholds(claude)
+  config = '{"Redact": {"on_failure": "PASS"}}'
+  for (const [name, event] of TEXTS) assert.deepEqual(await claude.fire(name, event), event)
+})
+
 test("text is withheld when the setting cannot be read either", async () => {
   const claude = new FakeClaude(() => fail("ENOENT"), hiding, restoring)
   claude.$.env.get = async () => fail("cannot read")

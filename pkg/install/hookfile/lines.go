@@ -100,15 +100,28 @@ func protectorLine(first, second hookline.Command, stops bool) string {
 	}
 	// A shell takes the empty file that a failed copy leaves for a script that succeeds.
 	line += fmt.Sprintf(" && { [ -s %s ] || [ ! -x %[1]s ]; }", words(place))
-	return line + fmt.Sprintf(" || { %s; echo %s >&2; exit 2; }", passIfChosen(first.Tool()), shell.Quote(stopMessage(first.Tool())))
+	return line + fmt.Sprintf(" || { %s; %s; exit 2; }", passIfChosen(first.Tool()), tellWhy(first))
+}
+
+// tellWhy returns code that prints why a call is stopped. Claude Code, whose lines have no flags, shows stderr behind
+// the hook's whole line, and only two rows of it. So it also gets the reason as a reply, which it shows by itself.
+func tellWhy(command hookline.Command) string {
+	message := stopMessage(command.Tool())
+	code := "echo " + shell.Quote(message) + " >&2"
+	if command.Tool() != tools.Guard || len(command.Flags) > 0 {
+		return code
+	}
+	const reply = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%q}}`
+	return code + `; printf '%s\n' ` + shell.Quote(fmt.Sprintf(reply, message))
 }
 
 // passIfChosen returns code that ends the line with success if the user wants calls to pass when a protector fails.
-// It reads config.json at that moment, so a change counts at once. It ignores a key after the start of a comment.
+// It reads config.json at that moment, so a change counts at once. It drops comments and what may differ between the
+// spellings of a key, and takes a "pass" only where the tool's section is the last one opened.
 func passIfChosen(tool tools.Tool) string {
-	const inConfig = `grep -Eiqs '^([^/]|/[^/*])*"%s"[[:space:]]*:[[:space:]]*"pass"' ` +
-		`"${DOWNSHIFT_STATE_DIR:-$HOME/.downshift}/config.json" && exit 0`
-	code := fmt.Sprintf(inConfig, failureKey(tool))
+	const inConfig = `sed -E 's#(^|[^:[:alnum:]])/[/*].*#\1#' "${DOWNSHIFT_STATE_DIR:-$HOME/.downshift}/config.json" 2>/dev/null | ` +
+		`tr -d '[:space:]_-' | grep -Eio '"(guard|redact)":[{]|"onfailure":"pass"' | tr -d '\n' | grep -iq '%s":{"on' && exit 0`
+	code := fmt.Sprintf(inConfig, tool)
 	if tool == tools.Redact {
 		return `case "${DOWNSHIFT_REDACT_ON_FAILURE:-}" in *[Pp][Aa][Ss][Ss]*) exit 0;; "") ` + code + ";; esac"
 	}

@@ -124,6 +124,9 @@ func TestPassIsReadWhenTheProtectorFails(t *testing.T) {
 		{"{\"redact\": {\n\t\"onFailure\":\"Pass\" // for now\n}}", 2, 0},
 		{"{\"guard\": {\n// \"on_failure\": \"pass\"\n}}", 2, 2},
 		{`{"guard": {"on_failure": "deny"}}`, 2, 2},
+		{`{"Guard": {"exempt": ["rm tmp/*"], "onFailure": "pass"}}`, 0, 2},
+		{`{"guard": {}, "redact": {"on_failure": "pass"}}`, 2, 0},
+		{"{\"guard\":\r\n{\"On-Failure\":\r\n\"PASS\"}, \"redact\": {\"onFailure\": \"withhold\"}}", 0, 2},
 	} {
 		m.write(filepath.Join(m.home, ".downshift", "config.json"), c.config)
 		m.run("Change", c.guard)

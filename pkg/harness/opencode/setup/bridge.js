@@ -310,19 +310,20 @@ function hash(text) {
  */
 function passesOnFailure() {
   const variable = process.env.DOWNSHIFT_REDACT_ON_FAILURE
-  return variable ? variable.trim().toLowerCase() === "pass" : configSaysPass("onFailure")
+  return variable ? variable.trim().toLowerCase() === "pass" : configSaysPass("redact")
 }
 
 /**
- * Reports whether config.json sets a key to "pass", other than after the start of a comment. The binary that reads the
- * file in full has just failed.
- * @param {string} key
+ * Reports whether config.json sets a tool's on_failure to "pass", in any spelling and outside comments. The binary that
+ * reads the file in full has just failed.
+ * @param {string} tool
  * @returns {boolean}
  */
-function configSaysPass(key) {
+function configSaysPass(tool) {
   try {
     const text = readFileSync(join(process.env.DOWNSHIFT_STATE_DIR || join(homedir(), ".downshift"), "config.json"), "utf8")
-    return new RegExp(`^([^/\\n]|/[^/*])*"${key}"\\s*:\\s*"pass"`, "im").test(text)
+    const bare = text.replace(/(^|[^:a-z\d])\/[/*].*/gim, "$1").replace(/[\s_-]/g, "")
+    return new RegExp(`"${tool}":[{]((?!"(guard|redact)":[{]).)*"onfailure":"pass"`, "i").test(bare)
   } catch {
     return false
   }
@@ -740,7 +741,7 @@ class Bridge {
     const payload = { hook: "tool.execute.before", input: call, output }
     if (GUARDED.test(call.tool)) {
       const { reply, guardFailed } = await this.ask(["guard"], session, payload)
-      if (guardFailed && !configSaysPass("on_failure")) throw new Error(UNGUARDED)
+      if (guardFailed && !configSaysPass("guard")) throw new Error(UNGUARDED)
       if (reply.deny) throw new Error(reply.deny)
     }
     if (this.programs.redact && ANY_PLACEHOLDER.test(JSON.stringify(args))) await this.restore(session, payload, args)

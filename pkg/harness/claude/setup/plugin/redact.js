@@ -31,8 +31,8 @@ async function passesOnFailure($) {
 }
 
 /**
- * Reports whether config.json sets onFailure to "pass", other than after the start of a comment. ds-redact, which reads
- * the file in full, has just failed.
+ * Reports whether config.json sets redact's onFailure to "pass", in any spelling and outside comments. ds-redact, which
+ * reads the file in full, has just failed.
  * @param {Engine} $
  * @returns {Promise<boolean>}
  */
@@ -40,7 +40,9 @@ async function configSaysPass($) {
   try {
     const home = (await $.env.get("HOME")) || (await $.env.get("USERPROFILE"))
     const stateDir = (await $.env.get("DOWNSHIFT_STATE_DIR")) || `${home}/.downshift`
-    return /^([^/\n]|\/[^/*])*"onFailure"\s*:\s*"pass"/im.test(await $.fs.read(`${stateDir}/config.json`))
+    const text = await $.fs.read(`${stateDir}/config.json`)
+    const bare = text.replace(/(^|[^:a-z\d])\/[/*].*/gim, "$1").replace(/[\s_-]/g, "")
+    return /"redact":[{]((?!"guard":[{]).)*"onfailure":"pass"/i.test(bare)
   } catch {
     return false
   }
