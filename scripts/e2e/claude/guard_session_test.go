@@ -75,3 +75,15 @@ func TestGuardSessionLetsTheAgentRemoveItsOwnFiles(t *testing.T) {
 		t.Errorf("the agent read: %s\nand: %s", s.result(2), s.result(3))
 	}
 }
+
+func TestGuardSessionCountsOneTryWhenAProjectHasTheGuardToo(t *testing.T) {
+	w := installed(t, "--scope project --with guard")
+	w.Sh("ds-setup --with guard")
+	w.Write("~/.downshift/config.json", `{"guard": {"judge": ["sh", "-c", "echo call >>~/judged; sleep 0.3; echo UNSAFE"]}}`)
+	s := w.Run(Commands(Bash("git reset --hard"), Bash("git reset --hard")))
+	world.Want(t, "the first try", s.result(0), "repeat exactly the same call")
+	w.wantGuardOutcomes("denied", "asked")
+	if judged := w.Read("~/judged"); judged != "call\n" {
+		t.Errorf("the judge's calls are %q", judged)
+	}
+}
