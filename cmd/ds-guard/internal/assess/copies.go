@@ -2,10 +2,10 @@ package assess
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 	"downshift/cmd/ds-guard/internal/assess/paths"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
@@ -24,12 +24,12 @@ func (a *assessor) transferred(c *script.Command, from, to string, how writing) 
 }
 
 // copiesWhole matches the options with which rsync and tar are known to leave nothing out.
-var copiesWhole = regexp.MustCompile(`^-([acfhjpqrtvzAHJPX]|-(archive|recursive|verbose|progress|create|file|gzip))$`)
+var copiesWhole = lazy.Regexp(`^-([acfhjpqrtvzAHJPX]|-(archive|recursive|verbose|progress|create|file|gzip))$`)
 
 // copiedWhole records that rsync or tar copies the sources to the target, unless an option may leave something out.
 func (a *assessor) copiedWhole(c *script.Command, o script.Options, sources []script.Word, target script.Word) {
 	to := c.Spelled(target)
-	mayLeaveOut := slices.ContainsFunc(o.Flags, func(f script.Flag) bool { return !copiesWhole.MatchString(f.Name) })
+	mayLeaveOut := slices.ContainsFunc(o.Flags, func(f script.Flag) bool { return !copiesWhole().MatchString(f.Name) })
 	if to == "" || mayLeaveOut {
 		return
 	}

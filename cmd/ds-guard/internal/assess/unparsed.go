@@ -2,15 +2,15 @@ package assess
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
 
 // destructiveWord matches what may destroy something whatever its arguments seem to be, and what runs other code.
-var destructiveWord = regexp.MustCompile(`(?i)` + strings.Join([]string{
+var destructiveWord = lazy.Regexp(`(?i)` + strings.Join([]string{
 	`(^|[^\w.-]|\s--?)(g?rm|z?mv|unlink\w*|shred|srm|rimraf|rm(tree|sync|_rf?)|rd|del|dd|truncate|erase|eval)\b`,
 	`(^|[^\w.-]|\s--?)(drop\w*|delete\w*|destroy|purge|prune|remove|flush(all|db)|reset|restore|force)\b`,
 	`\bgit\b.*\b(clean\b|checkout\b.* (--|\.|-f))`,
@@ -22,7 +22,7 @@ var destructiveWord = regexp.MustCompile(`(?i)` + strings.Join([]string{
 // harmlessSyntaxError reports whether err is about code that cannot be parsed and that names nothing destructive.
 func (a *assessor) harmlessSyntaxError(err error) bool {
 	unparsed, ok := errors.AsType[*script.SyntaxError](err)
-	if !ok || a.report.Finish().Verdict != report.Routine || destructiveWord.MatchString(unparsed.Code) {
+	if !ok || a.report.Finish().Verdict != report.Routine || destructiveWord().MatchString(unparsed.Code) {
 		return false
 	}
 	trial := newAssessor(a.ctx, a.setting)

@@ -2,10 +2,11 @@ package script
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 var parallelValued = strings.Fields(`-a --arg-file -C --colsep -d --delimiter -E -I -j --jobs -P --max-procs -L -n --max-args
@@ -15,7 +16,7 @@ var parallelValued = strings.Fields(`-a --arg-file -C --colsep -d --delimiter -E
 	--trim --termseq --term-seq --limit --profile -J --ssh --sshdelay --id --semaphorename --rpl --filter --process-slot-var`)
 
 // replacement matches parallel's {}, {.}, {/}, {//} and {/.}, each also with the number of a list.
-var replacement = regexp.MustCompile(`\{(\d*)(\.|/|//|/\.)?\}`)
+var replacement = lazy.Regexp(`\{(\d*)(\.|/|//|/\.)?\}`)
 
 func startsList(word Word) bool { return strings.HasPrefix(word.Text, ":::") }
 
@@ -120,11 +121,11 @@ func combinations(lists [][]Word) [][]Word {
 
 // withItems returns the line of one job, which gets its items as the shell's arguments.
 func withItems(template string, job []Word) string {
-	if !replacement.MatchString(template) {
+	if !replacement().MatchString(template) {
 		return template + ` "$@"`
 	}
-	return replacement.ReplaceAllStringFunc(template, func(found string) string {
-		match := replacement.FindStringSubmatch(found)
+	return replacement().ReplaceAllStringFunc(template, func(found string) string {
+		match := replacement().FindStringSubmatch(found)
 		n, _ := strconv.Atoi(match[1])
 		item := job[min(max(n, 1), len(job))-1]
 		if item.Pattern == "" && (n > 0 || len(job) == 1) {
@@ -154,13 +155,13 @@ func partOfPath(file, part string) string {
 	return file
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\w./{}-]+$`)
+var needsNoQuotes = lazy.Regexp(`^[\w./{}-]+$`)
 
 // quotedLine returns a shell line that has the words as they are.
 func quotedLine(words []Word) string {
 	var texts []string
 	for _, word := range words {
-		if needsNoQuotes.MatchString(word.Text) {
+		if needsNoQuotes().MatchString(word.Text) {
 			texts = append(texts, word.Text)
 		} else {
 			texts = append(texts, "'"+strings.ReplaceAll(word.Text, "'", `'\''`)+"'")

@@ -2,19 +2,20 @@ package script
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 var (
 	// bareName matches a name that no $ expands, as a loop's own variable does where it is set, counted up or read.
-	bareName = regexp.MustCompile(`(?:^|[^\w${])([A-Za-z_]\w*)`)
-	anyName  = regexp.MustCompile(`\w+`)
+	bareName = lazy.Regexp(`(?:^|[^\w${])([A-Za-z_]\w*)`)
+	anyName  = lazy.Regexp(`\w+`)
 	// newEachTime matches what may expand differently each time, whatever the loop sets.
-	newEachTime = regexp.MustCompile("\\$\\{?([0-9@*]|S?RANDOM|REPLY|SECONDS|EPOCH)|%N|\\$\\(|`")
+	newEachTime = lazy.Regexp("\\$\\{?([0-9@*]|S?RANDOM|REPLY|SECONDS|EPOCH)|%N|\\$\\(|`")
 	// steadyCommands print the same throughout a quick loop.
 	steadyCommands = strings.NewReplacer("$(date", "", "`date", "", "$(pwd", "", "$(hostname", "", "$(whoami", "")
 )
@@ -24,7 +25,7 @@ func (w *walker) inLoop(loop syntax.Node, sc *scope, follow func()) {
 	outer := sc.loopNames
 	if source := w.sourceOf(loop); w.spend(4 * len(source)) {
 		sc.loopNames = slices.Clip(outer)
-		for _, match := range bareName.FindAllStringSubmatch(source, maxAlternatives) {
+		for _, match := range bareName().FindAllStringSubmatch(source, maxAlternatives) {
 			sc.loopNames = append(sc.loopNames, match[1])
 		}
 	}
@@ -38,10 +39,10 @@ func (w *walker) varies(word *syntax.Word, sc *scope) bool {
 		return false
 	}
 	source := w.sourceOf(word)
-	if !w.spend(len(source)) || newEachTime.MatchString(steadyCommands.Replace(source)) {
+	if !w.spend(len(source)) || newEachTime().MatchString(steadyCommands.Replace(source)) {
 		return true
 	}
-	return slices.ContainsFunc(anyName.FindAllStringIndex(source, maxAlternatives), func(at []int) bool {
+	return slices.ContainsFunc(anyName().FindAllStringIndex(source, maxAlternatives), func(at []int) bool {
 		expanded := strings.HasSuffix(source[:at[0]], "$") || strings.HasSuffix(source[:at[0]], "{")
 		return expanded && (sc.placeholder != "" || slices.Contains(sc.loopNames, source[at[0]:at[1]]))
 	})

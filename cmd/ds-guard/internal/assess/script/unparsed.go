@@ -1,8 +1,9 @@
 package script
 
 import (
-	"regexp"
 	"strings"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 // SyntaxError is returned for a line with shell code that is neither Bash nor zsh.
@@ -15,7 +16,7 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return "the command cannot be parsed: " + e.cause.Error() }
 
 var (
-	separators = regexp.MustCompile("[;&|(){}`\n]")
+	separators = lazy.Regexp("[;&|(){}`\n]")
 	unquoter   = strings.NewReplacer(`"`, "", `'`, "", "\\\n", "", `\`, "", ">|", " > ", ">!", " > ", ">>", " >> ", ">", " > ")
 )
 
@@ -27,7 +28,7 @@ const maxGuessedWords = 40
 func Guess(code, dir, home string, v Visitor) error {
 	w := newWalker(home, v)
 	sc := &scope{dir: dir, repeats: 1}
-	for _, piece := range separators.Split(unquoter.Replace(code), -1) {
+	for _, piece := range separators().Split(unquoter.Replace(code), -1) {
 		var words []Word
 		for text := range strings.FieldsSeq(piece) {
 			start, rest := w.tilde(strings.Replace(text, "$HOME", "~", 1), sc)

@@ -1,19 +1,20 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 // shortLoop matches the head of zsh's "for x (a b) command", which the parser does not know.
-var shortLoop = regexp.MustCompile(`\b(for|foreach)\s+(\w+)\s+\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)[\s;]*`)
+var shortLoop = lazy.Regexp(`\b(for|foreach)\s+(\w+)\s+\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)[\s;]*`)
 
 var (
-	startsWithDo = regexp.MustCompile(`^do\s`)
-	endOfForeach = regexp.MustCompile(`[;\n]\s*end\b`)
+	startsWithDo = lazy.Regexp(`^do\s`)
+	endOfForeach = lazy.Regexp(`[;\n]\s*end\b`)
 )
 
 // maxShortLoops bounds the loops that are rewritten, since each costs a parse.
@@ -22,13 +23,13 @@ const maxShortLoops = 8
 // withLongLoops rewrites zsh's short loops as "for x in a b; do command; done". It starts with the last, so that the
 // body of each can be parsed.
 func withLongLoops(text string) string {
-	for _, at := range slices.Backward(shortLoop.FindAllStringSubmatchIndex(text, maxShortLoops)) {
+	for _, at := range slices.Backward(shortLoop().FindAllStringSubmatchIndex(text, maxShortLoops)) {
 		keyword, name, values := text[at[2]:at[3]], text[at[4]:at[5]], text[at[6]:at[7]]
 		head := text[:at[0]] + "for " + name + " in " + strings.ReplaceAll(values, "\n", " ") + "; "
 		rest := text[at[1]:]
-		if startsWithDo.MatchString(rest) {
+		if startsWithDo().MatchString(rest) {
 			text = head + rest
-		} else if end := endOfForeach.FindStringIndex(rest); keyword == "foreach" && end != nil {
+		} else if end := endOfForeach().FindStringIndex(rest); keyword == "foreach" && end != nil {
 			text = head + "do " + rest[:end[0]] + "\ndone" + rest[end[1]:]
 		} else if body, _ := parse(rest, syntax.LangZsh); len(body) > 0 {
 			command := strings.TrimSuffix(rest[:min(int(body[0].End().Offset()), len(rest))], ";")
@@ -60,9 +61,9 @@ func withoutClobberMarks(text string, statements []*syntax.Stmt) string {
 
 var (
 	// qualifiers matches the end of a glob such as *.js(N.om[1]), which picks among the matches.
-	qualifiers = regexp.MustCompile(`\((#q)?[-+^./@=*%,\[\]0-9NDFLMTUGYOacdhklmnoprswx]+\)$`)
+	qualifiers = lazy.Regexp(`\((#q)?[-+^./@=*%,\[\]0-9NDFLMTUGYOacdhklmnoprswx]+\)$`)
 	// group matches alternatives such as (a|b), a range such as <1-9>, and qualifiers that change the names.
-	group = regexp.MustCompile(`\(.*\)|<\d*-\d*>`)
+	group = lazy.Regexp(`\(.*\)|<\d*-\d*>`)
 )
 
 // zshGlob returns the words for an unquoted word that has zsh's qualifiers or groups. They name at least what zsh would
@@ -78,7 +79,7 @@ func (w *walker) zshGlob(word *syntax.Word, sc *scope) ([]Word, bool) {
 			text = n.Value
 		case *syntax.ExtGlob:
 			// Bash's parser takes the *(.) of zsh for an extended glob.
-			if source := w.sourceOf(n); n.Op == syntax.GlobZeroOrMore && qualifiers.MatchString(source) {
+			if source := w.sourceOf(n); n.Op == syntax.GlobZeroOrMore && qualifiers().MatchString(source) {
 				text = source
 			}
 		}
@@ -86,13 +87,13 @@ func (w *walker) zshGlob(word *syntax.Word, sc *scope) ([]Word, bool) {
 			continue
 		}
 		if i == len(parts)-1 {
-			picked = qualifiers.FindString(text)
+			picked = qualifiers().FindString(text)
 			text = strings.TrimSuffix(text, picked)
 		}
 		if strings.Contains(text, "(:") {
 			return []Word{unknown(w.sourceOf(word), nil)}, true
 		}
-		parts[i] = &syntax.Lit{Value: group.ReplaceAllString(text, "?*")}
+		parts[i] = &syntax.Lit{Value: group().ReplaceAllString(text, "?*")}
 		changed = true
 	}
 	if !changed {

@@ -2,9 +2,10 @@ package windows
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 // A cmdReader turns a line of cmd into Bash as it reads it.
@@ -26,11 +27,11 @@ func fromCmd(text string) (string, bool) {
 }
 
 var (
-	cmdOperator    = regexp.MustCompile(`^(?:&&|\|\||[&|\n])`)
-	cmdRedirection = regexp.MustCompile(`^\d?(>>?|<)(&\d)?`)
+	cmdOperator    = lazy.Regexp(`^(?:&&|\|\||[&|\n])`)
+	cmdRedirection = lazy.Regexp(`^\d?(>>?|<)(&\d)?`)
 	// cmdVariable matches %NAME%, !NAME!, a variable of a for loop, and one that the calling shell left unexpanded.
-	cmdVariable = regexp.MustCompile(`^(?:%(\w\w+)%|%(\w)%|!(\w+)!|\$\{?(\w+)\}?|%%?(?:~[a-z]*)?(\w))`)
-	cmdSwitches = regexp.MustCompile(`(?i)^(/+-?[a-z](:[-a-z]*)?)+$`)
+	cmdVariable = lazy.Regexp(`^(?:%(\w\w+)%|%(\w)%|!(\w+)!|\$\{?(\w+)\}?|%%?(?:~[a-z]*)?(\w))`)
+	cmdSwitches = lazy.Regexp(`(?i)^(/+-?[a-z](:[-a-z]*)?)+$`)
 )
 
 // commands reads up to the end of the text, of the brackets that it is in, or of the line.
@@ -45,7 +46,7 @@ func (r *cmdReader) commands(inBrackets, oneLine bool) string {
 	for {
 		b.WriteString(cmp.Or(r.command(inBrackets), ":"))
 		r.blanks()
-		op := cmdOperator.FindString(r.rest)
+		op := cmdOperator().FindString(r.rest)
 		if op == "" || op == "\n" && oneLine {
 			return b.String()
 		}
@@ -143,10 +144,10 @@ func (r *cmdReader) words(inBrackets bool) (words []word, redirections string) {
 	var b strings.Builder
 	for {
 		r.blanks()
-		if r.rest == "" || cmdOperator.MatchString(r.rest) || inBrackets && r.rest[0] == ')' {
+		if r.rest == "" || cmdOperator().MatchString(r.rest) || inBrackets && r.rest[0] == ')' {
 			return words, b.String()
 		}
-		match := cmdRedirection.FindStringSubmatch(r.rest)
+		match := cmdRedirection().FindStringSubmatch(r.rest)
 		if match == nil {
 			// The commands that remove files also take a comma for a space.
 			r.commaSeparates = len(words) > 0 && slices.Contains([]string{"del", "erase", "rd", "rmdir"}, strings.ToLower(words[0].text()))
@@ -172,7 +173,7 @@ func (r *cmdReader) word(inBrackets bool) (w word) {
 		if !inQuotes && (ends || r.commaSeparates && r.skip(",")) {
 			break
 		}
-		switch match := cmdVariable.FindStringSubmatch(r.rest); {
+		switch match := cmdVariable().FindStringSubmatch(r.rest); {
 		case match != nil:
 			r.take(len(match[0]))
 			w = w.add(environment(strings.Join(match[1:], "")))
@@ -194,7 +195,7 @@ func cmdArguments(args []word) (switches string, paths []string) {
 		if len(arg) == 0 {
 			continue
 		}
-		if len(arg) != 1 || !cmdSwitches.MatchString(arg.text()) {
+		if len(arg) != 1 || !cmdSwitches().MatchString(arg.text()) {
 			paths = append(paths, arg.path())
 			continue
 		}
@@ -270,7 +271,7 @@ func del(paths []string, recursive bool) string {
 	return removal(false, targets...)
 }
 
-var foundFile = regexp.MustCompile(`(?i)@(file|path|relpath)`)
+var foundFile = lazy.Regexp(`(?i)@(file|path|relpath)`)
 
 // forFiles follows the command of forfiles for a file that is not known.
 func forFiles(args []word) string {
@@ -278,7 +279,7 @@ func forFiles(args []word) string {
 	if at < 0 || at+1 == len(args) {
 		return ""
 	}
-	return CmdLine(foundFile.ReplaceAllString(args[at+1].text(), "%file%"))
+	return CmdLine(foundFile().ReplaceAllString(args[at+1].text(), "%file%"))
 }
 
 func set(args []word) string {

@@ -1,9 +1,10 @@
 package windows
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 // aliases gives the cmdlet for each of PowerShell's short names that matters here.
@@ -51,11 +52,11 @@ type arguments struct {
 }
 
 var (
-	parameterName = regexp.MustCompile(`^--?([A-Za-z]+)(:?)`)
+	parameterName = lazy.Regexp(`^--?([A-Za-z]+)(:?)`)
 	// posixFlags are those of rm -rf, which is the system's own rm where PowerShell runs outside Windows.
-	posixFlags = regexp.MustCompile(`^(?:[fv]*r[fv]*|recursive)$`)
+	posixFlags = lazy.Regexp(`^(?:[fv]*r[fv]*|recursive)$`)
 	// notAFile matches the drives that hold a session's own variables and functions.
-	notAFile = regexp.MustCompile(`(?i)^(env|variable|function|alias):`)
+	notAFile = lazy.Regexp(`(?i)^(env|variable|function|alias):`)
 )
 
 // bind sorts the arguments of a cmdlet.
@@ -66,7 +67,7 @@ func (t *translator) bind(tokens []token) arguments {
 		if tok.kind == operator || tok.keyword() == "--" {
 			continue
 		}
-		if match := parameterName.FindStringSubmatch(tok.first().text); match != nil && tok.first().kind == bare {
+		if match := parameterName().FindStringSubmatch(tok.first().text); match != nil && tok.first().kind == bare {
 			waiting = a.parameter(strings.ToLower(match[1]))
 			if match[2] == "" {
 				if slices.Contains(switches, waiting) {
@@ -103,7 +104,7 @@ func (t *translator) bind(tokens []token) arguments {
 
 // parameter records that a parameter is given, and returns its full name, or "".
 func (a *arguments) parameter(given string) string {
-	if posixFlags.MatchString(given) {
+	if posixFlags().MatchString(given) {
 		given = "recurse"
 	}
 	name := fullName(given, parameters)
@@ -277,14 +278,14 @@ func (t *translator) namesIn(condition []token) (names []string) {
 }
 
 // plainAlternatives matches a regular expression that only lists texts, such as ^(bin|obj)$ or \.(log|tmp)$.
-var plainAlternatives = regexp.MustCompile(`^(\^?)(\\\.)?(?:\(([\w|-]+)\)|([\w-]+))(\$?)$`)
+var plainAlternatives = lazy.Regexp(`^(\^?)(\\\.)?(?:\(([\w|-]+)\)|([\w-]+))(\$?)$`)
 
 // wildcardsFor returns the wildcard patterns that match what a regular expression does, or nil if it is not that simple.
 func wildcardsFor(expression []word) (patterns []word) {
 	if len(expression) != 1 || len(expression[0]) != 1 {
 		return nil
 	}
-	match := plainAlternatives.FindStringSubmatch(expression[0].text())
+	match := plainAlternatives().FindStringSubmatch(expression[0].text())
 	if match == nil {
 		return nil
 	}
@@ -346,7 +347,7 @@ func removeItem(_ *translator, a *arguments, in flow) flow {
 	if len(targets) == 0 {
 		targets = in.items()
 	}
-	targets = slices.DeleteFunc(targets, func(w word) bool { return notAFile.MatchString(w.text()) })
+	targets = slices.DeleteFunc(targets, func(w word) bool { return notAFile().MatchString(w.text()) })
 	for i, target := range targets {
 		// A key of the registry is no file that could be looked at.
 		if text := strings.ToUpper(target.text()); strings.HasPrefix(text, "HK") && strings.Contains(text, ":") {

@@ -1,9 +1,10 @@
 package windows
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 )
 
 // kind says what a token of PowerShell is.
@@ -53,11 +54,11 @@ var keywords = []string{
 }
 
 var (
-	operatorAhead = regexp.MustCompile(`^(?:[1-6*]?>>?(?:&[12])?|&&|\|\||[;|&,\n])`)
-	variableAhead = regexp.MustCompile(`^[$@](?:\{([^}]*)\}|((?:[A-Za-z]+:)?[\pL\d_]+|\?))`)
-	memberAhead   = regexp.MustCompile(`^\.[A-Za-z]+`)
-	assignAhead   = regexp.MustCompile(`^[ \t]*(\+?=)`)
-	hereAhead     = regexp.MustCompile(`^@['"][ \t]*\n`)
+	operatorAhead = lazy.Regexp(`^(?:[1-6*]?>>?(?:&[12])?|&&|\|\||[;|&,\n])`)
+	variableAhead = lazy.Regexp(`^[$@](?:\{([^}]*)\}|((?:[A-Za-z]+:)?[\pL\d_]+|\?))`)
+	memberAhead   = lazy.Regexp(`^\.[A-Za-z]+`)
+	assignAhead   = lazy.Regexp(`^[ \t]*(\+?=)`)
+	hereAhead     = lazy.Regexp(`^@['"][ \t]*\n`)
 	// PowerShell takes typographic quotes and dashes for the plain ones.
 	plainText = strings.NewReplacer("\r\n", "\n", "‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-")
 )
@@ -100,7 +101,7 @@ func (l *lexer) tokens(closing string) (out []token) {
 		if l.skip(" ") || l.skip("\t") || l.skip("`\n") {
 			continue
 		}
-		op := operatorAhead.FindString(l.rest)
+		op := operatorAhead().FindString(l.rest)
 		switch {
 		case closing != "" && l.skip(closing):
 			return out
@@ -151,13 +152,13 @@ func (l *lexer) word() []token {
 		if l.rest[0] == '(' && slices.Contains(keywords, w.keyword()) || l.rest[0] == '>' && len(w.inner) > 0 {
 			break
 		}
-		if name := memberAhead.FindString(l.rest); afterValue && name != "" {
+		if name := memberAhead().FindString(l.rest); afterValue && name != "" {
 			w.inner = append(w.inner, token{kind: member, text: strings.ToLower(l.take(len(name))[1:])})
 		} else {
 			w.inner = append(w.inner, l.parts(len(w.inner) == 0)...)
 		}
 		isTarget := w.inner[0].kind == named || strings.HasPrefix(w.inner[0].text, "[") && len(w.inner) > 1
-		if sign := assignAhead.FindStringSubmatch(l.rest); sign != nil && isTarget {
+		if sign := assignAhead().FindStringSubmatch(l.rest); sign != nil && isTarget {
 			l.take(len(sign[0]))
 			return []token{w, {kind: operator, text: sign[1]}}
 		}
@@ -168,7 +169,7 @@ func (l *lexer) word() []token {
 // parts reads the next part of a word. A string with variables in it has several.
 func (l *lexer) parts(startsWord bool) []token {
 	switch {
-	case hereAhead.MatchString(l.rest):
+	case hereAhead().MatchString(l.rest):
 		mark := l.rest[1:2]
 		l.until("\n")
 		l.rest = "\n" + l.rest
@@ -185,7 +186,7 @@ func (l *lexer) parts(startsWord bool) []token {
 		return []token{{kind: quoted, text: l.take(1)}}
 	case l.skip("(") || l.skip("$(") || l.skip("@("):
 		return []token{{kind: group, inner: l.tokens(")")}}
-	case (l.rest[0] == '$' || startsWord) && variableAhead.MatchString(l.rest):
+	case (l.rest[0] == '$' || startsWord) && variableAhead().MatchString(l.rest):
 		return []token{l.variable()}
 	}
 	return []token{{kind: bare, text: l.upTo(" \t\n;|&,(){}'\"`$>")}}
@@ -200,7 +201,7 @@ func (l *lexer) upTo(characters string) string {
 }
 
 func (l *lexer) variable() token {
-	match := variableAhead.FindStringSubmatch(l.rest)
+	match := variableAhead().FindStringSubmatch(l.rest)
 	l.take(len(match[0]))
 	return token{kind: named, text: strings.ToLower(match[1] + match[2])}
 }
@@ -220,7 +221,7 @@ func (l *lexer) expandable() []token {
 			out = append(out, token{kind: quoted, text: escapes.Replace(l.take(1))})
 		case l.skip("$("):
 			out = append(out, token{kind: group, inner: l.tokens(")")})
-		case l.rest[0] == '$' && variableAhead.MatchString(l.rest):
+		case l.rest[0] == '$' && variableAhead().MatchString(l.rest):
 			out = append(out, l.variable())
 		default:
 			out = append(out, token{kind: quoted, text: l.upTo("\"`$")})

@@ -5,11 +5,11 @@ package windows
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 	"downshift/cmd/ds-guard/internal/assess/report"
 	"downshift/cmd/ds-guard/internal/assess/script"
 )
@@ -20,7 +20,7 @@ var unreadable = report.Rule{
 	Safer:  "split it into simple commands",
 }
 
-var destructiveVerb = regexp.MustCompile(`(?i)\b(remove-\w+|clear-(content|item|disk)|set-content|out-file|(move|copy)-item|` +
+var destructiveVerb = lazy.Regexp(`(?i)\b(remove-\w+|clear-(content|item|disk)|set-content|out-file|(move|copy)-item|` +
 	`format-volume|rm|ri|rd|rmdir|del|erase|clc|mv|move|robocopy|delete\w*|destroy|purge|drop|truncate|` +
 	`git\b.*\b(reset|clean|checkout|restore|push|branch|stash))\b`)
 
@@ -51,7 +51,7 @@ func Follow(c *script.Command, r *report.Builder) (unseen *script.Stream) {
 	}
 	line, readable := translate(source.Text)
 	if !readable {
-		if !destructiveVerb.MatchString(source.Text) {
+		if !destructiveVerb().MatchString(source.Text) {
 			return nil
 		}
 		r.Review(unreadable)

@@ -1,10 +1,10 @@
 package windows
 
 import (
-	"regexp"
 	"runtime"
 	"strings"
 
+	"downshift/cmd/ds-guard/internal/assess/lazy"
 	"downshift/cmd/ds-guard/internal/assess/paths"
 )
 
@@ -53,7 +53,7 @@ func (w word) text() string {
 // argument returns the word for a program that may take it for a path or for code. Code has spaces, and keeps its backslashes.
 func (w word) argument() string {
 	text := w.text()
-	if strings.ContainsAny(text, " \n") && !hasDrive.MatchString(text) && !strings.HasPrefix(text, `.\`) {
+	if strings.ContainsAny(text, " \n") && !hasDrive().MatchString(text) && !strings.HasPrefix(text, `.\`) {
 		return w.join(quote)
 	}
 	return w.path()
@@ -61,15 +61,15 @@ func (w word) argument() string {
 
 // path returns the word as a path. Its wildcards match even in quotes, as they do on Windows.
 func (w word) path() string {
-	return w.asPath().join(func(text string) string { return notPatternSyntax.ReplaceAllStringFunc(text, quote) })
+	return w.asPath().join(func(text string) string { return notPatternSyntax().ReplaceAllStringFunc(text, quote) })
 }
 
 // literalPath returns the word as a path without wildcards.
 func (w word) literalPath() string { return w.asPath().join(quote) }
 
 var (
-	notPatternSyntax = regexp.MustCompile(`[^*?/]+`)
-	hasDrive         = regexp.MustCompile(`^[A-Za-z]:([\\/]|$)`)
+	notPatternSyntax = lazy.Regexp(`[^*?/]+`)
+	hasDrive         = lazy.Regexp(`^[A-Za-z]:([\\/]|$)`)
 )
 
 // asPath returns the word with forward slashes, and with its drive or its ~ resolved.
@@ -94,7 +94,7 @@ func (w word) asPath() word {
 // the system's main directories keep the names that the rules know them by.
 func nativePath(text string) string {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, `\\?\`), `\`, "/")
-	if runtime.GOOS == "windows" || !hasDrive.MatchString(text) {
+	if runtime.GOOS == "windows" || !hasDrive().MatchString(text) {
 		return text
 	}
 	rest := "/" + strings.TrimLeft(text[2:], "/")
@@ -105,10 +105,10 @@ func nativePath(text string) string {
 	return "/mnt/" + strings.ToLower(text[:1]) + rest
 }
 
-var notInName = regexp.MustCompile(`^[0-9]|^$|[^A-Za-z0-9_]`)
+var notInName = lazy.Regexp(`^[0-9]|^$|[^A-Za-z0-9_]`)
 
 // bashName returns a name that Bash accepts for a variable.
-func bashName(name string) string { return notInName.ReplaceAllString(name, "_") }
+func bashName(name string) string { return notInName().ReplaceAllString(name, "_") }
 
 func variable(name string) piece { return piece{bash: `"${` + bashName(name) + `}"`} }
 
@@ -173,7 +173,7 @@ func native(program word, args []word) string {
 	if len(program) != 1 || program[0].bash != "" || strings.HasPrefix(text, ".") {
 		name = program.literalPath()
 	}
-	if name == "'format'" && len(args) > 0 && hasDrive.MatchString(args[0].text()) {
+	if name == "'format'" && len(args) > 0 && hasDrive().MatchString(args[0].text()) {
 		return formatsDisk
 	}
 	return command(name, spell(args, word.argument)...)
