@@ -20,6 +20,7 @@ func sections() []section {
 		{new(Stash).settings(), nil},
 		{new(Guard).settings(), new(Guard).policySettings()},
 		{new(Cache).settings(), nil},
+		{new(Log).settings(), nil},
 		{compactSettings(new([]string)), nil},
 		{execSettings(new(bool)), execSettings(new(bool))},
 	}

@@ -85,17 +85,17 @@ func TestRouteSettings(t *testing.T) {
 		want                 routing.Settings
 		problem              string
 	}{
-		"defaults": {want: routing.Settings{Escalate: true, Enabled: true, ControlShare: 0.1}},
+		"defaults": {want: routing.Settings{Escalate: true, Notices: true, Enabled: true, ControlShare: 0.1}},
 		"file": {
 			file: `{"route": {"enabled": false, "control_share": 0, "lower_chosen": true, "upshift": "Yes"},
 				"models": {"GLM-5": {"tier": "mid"}}, "guard": 3}`,
-			want: routing.Settings{Escalate: true, LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
+			want: routing.Settings{Escalate: true, Notices: true, LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
 		},
 		"environment first": {
 			file: `{"route": {"enabled": false, "control_share": 0}}`, noRoute: "0", share: "0.5",
-			want: routing.Settings{Escalate: true, Enabled: true, ControlShare: 0.5},
+			want: routing.Settings{Escalate: true, Notices: true, Enabled: true, ControlShare: 0.5},
 		},
-		"turned off": {noRoute: "1", want: routing.Settings{Escalate: true, ControlShare: 0.1}},
+		"turned off": {noRoute: "1", want: routing.Settings{Escalate: true, Notices: true, ControlShare: 0.1}},
 		"a percentage": {
 			file:    `{"route": {"control_share": 10}}`,
 			problem: `config.json:1: "route.control_share" must be a number from 0 to 1`,

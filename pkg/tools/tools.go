@@ -1,13 +1,11 @@
 // Package tools is the one table of our hook binaries. ds-setup, ds-doctor and the rule for duplicate hooks all read
-// it, so a new tool starts as a row here.
+// it, so a new tool starts as a row here, and one in package needs.
 package tools
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"downshift/pkg/hook"
 )
 
 // Tool is a binary that hooks into a client, by its name without "ds-".
@@ -30,55 +28,19 @@ type Facts struct {
 	Default bool
 	// Protector is set for a tool that fails safe, and that a repository must not be able to silence.
 	Protector bool
-	// Works reports whether the tool can do anything in a client.
-	Works func(hook.Capabilities) bool
-	// Events are those for which the tool has a hook of its own. A tool that has none works through a mod alone.
-	Events []Event
-	// Slow is set for a tool that may wait for a model, and so needs a longer timeout.
-	Slow bool
-
 	// ChainPlace counts from 1 among the tools that change a result, and is 0 for the others. Those tools share one
 	// hook, because a client runs its hooks in parallel and keeps only the last reply.
 	ChainPlace int
-	// Results are the results that the tool needs from that hook.
-	Results Event
 }
 
-var table = []Facts{{
-	Tool:    Route,
-	Default: true,
-	Works:   func(can hook.Capabilities) bool { return can.Route },
-	Events:  []Event{BeforeSpawn, AfterSpawn, SubagentStop, SessionEnd},
-}, {
-	Tool:       Compact,
-	Default:    true,
-	Works:      func(can hook.Capabilities) bool { return can.Wrap || can.Replace },
-	Events:     []Event{BeforeCommand, SandboxedSessionEnd},
-	ChainPlace: 2,
-	Results:    CommandResults,
-}, {
-	Tool:       Redact,
-	Protector:  true,
-	Works:      func(can hook.Capabilities) bool { return can.HideResults },
-	Events:     []Event{BeforeAnyTool, Prompt, SessionStart, SessionEnd},
-	ChainPlace: 1,
-	Results:    AllResults,
-}, {
-	Tool:       Stash,
-	Works:      func(can hook.Capabilities) bool { return can.Replace },
-	Events:     []Event{FailedCommand, SessionStart, BeforeCompaction, SessionEnd},
-	ChainPlace: 3,
-	Results:    LongResults,
-}, {
-	Tool:      Guard,
-	Protector: true,
-	Works:     func(can hook.Capabilities) bool { return can.Block },
-	Events:    []Event{BeforeChange},
-	Slow:      true,
-}, {
-	Tool:  Cache,
-	Works: func(can hook.Capabilities) bool { return can.Ping },
-}}
+var table = []Facts{
+	{Tool: Route, Default: true},
+	{Tool: Compact, Default: true, ChainPlace: 2},
+	{Tool: Redact, Protector: true, ChainPlace: 1},
+	{Tool: Stash, ChainPlace: 3},
+	{Tool: Guard, Protector: true},
+	{Tool: Cache},
+}
 
 // All lists every tool.
 func All() []Tool { return where(func(Facts) bool { return true }) }

@@ -20,19 +20,10 @@ func TestRedactionComesFirstInTheChainAndStoringLast(t *testing.T) {
 	}
 }
 
-func TestEveryRowIsComplete(t *testing.T) {
+func TestEachToolHasOneRow(t *testing.T) {
 	for i, f := range table {
 		if slices.Index(All(), f.Tool) != i {
 			t.Errorf("%s has two rows", f.Tool)
-		}
-		if f.Tool.InChain() != (f.Results >= CommandResults) {
-			t.Errorf("%s needs both a ChainPlace and Results, or neither", f.Tool)
-		}
-		if hasHook := f.Tool.InChain() || len(f.Events) > 0; hasHook == (f.Tool == Cache) {
-			t.Errorf("%s must have a hook, unless it works through a mod alone", f.Tool)
-		}
-		if slices.ContainsFunc(f.Events, func(e Event) bool { return e >= CommandResults }) {
-			t.Errorf("%s has a hook of its own for results, which would race with the chain", f.Tool)
 		}
 	}
 }

@@ -30,7 +30,9 @@ type Settings struct {
 	Rules []Rule
 	// StatusLine tells the user when a subagent runs on another model than its parent.
 	StatusLine bool
-	Catalog    catalog.Catalog
+	// Notices is the setting of all tools for a line on the screen that says what they did.
+	Notices bool
+	Catalog catalog.Catalog
 }
 
 // Keys returns the top-level keys of config.json that fill r.
@@ -49,12 +51,13 @@ func (r *Settings) Keys() []configfile.Setting {
 			configfile.Value("upshift", &r.Upshift, configfile.ParseSwitch),
 		)},
 		models(&r.Catalog),
+		configfile.Value("notices", &r.Notices, configfile.ParseSwitch),
 	}
 }
 
 // Decode returns ds-route's settings: the environment over the file over the defaults.
 func Decode(c configfile.File) (Settings, error) {
-	r := Settings{Enabled: true, Escalate: true, ControlShare: 0.10}
+	r := Settings{Enabled: true, Escalate: true, Notices: true, ControlShare: 0.10}
 	err := c.Decode(r.Keys()...)
 	off := !r.Enabled
 	err = cmp.Or(err,
@@ -81,7 +84,7 @@ func parseTier(text string) (catalog.Tier, error) {
 func Ignored(dir string) (texts []string) {
 	var unknown []configfile.Unknown
 	c, _ := configfile.Load()
-	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache"), &unknown)
+	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache", "log"), &unknown)
 	p, _ := configfile.FindPolicy(dir)
 	_ = p.Walk(withOthers(new(Floors).Keys(), "exec", "redact", "guard", "version"), &unknown)
 	for _, key := range unknown {

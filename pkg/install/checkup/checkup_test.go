@@ -11,6 +11,7 @@ import (
 
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // newExam returns an exam with a throwaway project, and an empty folder that is all of PATH.
@@ -135,7 +136,7 @@ func (acme) Files(project string, programs tools.Programs) ([]hookfile.File, err
 	if project == "" {
 		project = os.Getenv("HOME")
 	}
-	entries := hookfile.Triggers{tools.BeforeChange: {{Event: "Before"}}}.Entries(programs, hookfile.LineFor("acme"))
+	entries := hookfile.Triggers{needs.BeforeChange: {{Event: "Before"}}}.Entries(programs, hookfile.LineFor("acme"))
 	return []hookfile.File{{Path: filepath.Join(project, "acme.json"), Format: acmeFormat{}, Part: hookfile.Encode(entries)}}, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"downshift/pkg/hookline"
 	"downshift/pkg/shell"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // ds-setup puts shell code around two kinds of hook. A project's hook succeeds where its binary is missing. The user's
@@ -52,7 +53,7 @@ func (t Triggers) Hooks(scope Scope, programs tools.Programs, line Line) []Entry
 
 // canStop reports whether a protector's failure should stop an event. A session must always be able to start and end.
 func (t Triggers) canStop(event string) bool {
-	return !slices.ContainsFunc(slices.Concat(t[tools.SessionStart], t[tools.SessionEnd]), func(trigger Trigger) bool {
+	return !slices.ContainsFunc(slices.Concat(t[needs.SessionStart], t[needs.SessionEnd]), func(trigger Trigger) bool {
 		return trigger.Event == event
 	})
 }

@@ -11,15 +11,16 @@ import (
 	"testing"
 
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 var lineTriggers = Triggers{
-	tools.BeforeChange:   {{Event: "Change"}},
-	tools.Prompt:         {{Event: "Prompt"}},
-	tools.SessionStart:   {{Event: "Start"}},
-	tools.AllResults:     {{Event: "After"}},
-	tools.CommandResults: {{Event: "After"}},
-	tools.BeforeCommand:  {{Event: "Command"}},
+	needs.BeforeChange:   {{Event: "Change"}},
+	needs.Prompt:         {{Event: "Prompt"}},
+	needs.SessionStart:   {{Event: "Start"}},
+	needs.AllResults:     {{Event: "After"}},
+	needs.CommandResults: {{Event: "After"}},
+	needs.BeforeCommand:  {{Event: "Command"}},
 }
 
 // A machine has a home, and our programs in a folder with an awkward name. They print how they were started.

@@ -7,6 +7,7 @@ import (
 	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // Trigger is one of a client's events, with the matcher and the timeout that a hook of ours has there. The timeout is in
@@ -17,7 +18,7 @@ type Trigger struct {
 }
 
 // Triggers says which of a client's events stand for each moment that a tool can ask for.
-type Triggers map[tools.Event][]Trigger
+type Triggers map[needs.Event][]Trigger
 
 // slowFactor lengthens the timeout of a tool that may wait for a model.
 const slowFactor = 3
@@ -39,18 +40,18 @@ func (t Triggers) Entries(programs tools.Programs, line Line) (entries []Entry) 
 			continue
 		}
 		factor := 1
-		if tool.Facts().Slow {
+		if needs.Of(tool).Slow {
 			factor = slowFactor
 		}
-		for _, event := range tool.Facts().Events {
+		for _, event := range needs.Of(tool).Events {
 			entries = append(entries, t.at(event, line(filepath.ToSlash(programs[tool])), factor)...)
 		}
 	}
 	// The shared hook gets the results that any of its tools needs, and time for each tool.
 	var chain []string
-	var results tools.Event
+	var results needs.Event
 	for _, tool := range tools.Chain() {
-		if needed := tool.Facts().Results; programs[tool] != "" && t[needed] != nil {
+		if needed := needs.Of(tool).Results; programs[tool] != "" && t[needed] != nil {
 			chain = append(chain, filepath.ToSlash(programs[tool]))
 			results = max(results, needed)
 		}
@@ -61,7 +62,7 @@ func (t Triggers) Entries(programs tools.Programs, line Line) (entries []Entry) 
 	return entries
 }
 
-func (t Triggers) at(event tools.Event, command string, timeoutFactor int) (entries []Entry) {
+func (t Triggers) at(event needs.Event, command string, timeoutFactor int) (entries []Entry) {
 	for _, trigger := range t[event] {
 		entries = append(entries, Entry{trigger.Event, trigger.Matcher, command, timeoutFactor * trigger.Timeout})
 	}
@@ -70,5 +71,5 @@ func (t Triggers) at(event tools.Event, command string, timeoutFactor int) (entr
 
 // ToolsFor lists the tools that work in a client.
 func ToolsFor(can hook.Capabilities) []tools.Tool {
-	return slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return !tool.Facts().Works(can) })
+	return slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return !needs.Of(tool).Works(can) })
 }

@@ -6,15 +6,16 @@ import (
 
 	"downshift/pkg/hook"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 func TestEntries(t *testing.T) {
 	all := Triggers{
-		tools.BeforeSpawn:    {{"Before", "Agent", 10}, {"Model", "", 0}},
-		tools.BeforeChange:   {{"Before", "Edit", 10}},
-		tools.CommandResults: {{"After", "Bash", 10}},
-		tools.LongResults:    {{"After", "Bash|Read", 10}},
-		tools.AllResults:     {{"After", "*", 10}},
+		needs.BeforeSpawn:    {{"Before", "Agent", 10}, {"Model", "", 0}},
+		needs.BeforeChange:   {{"Before", "Edit", 10}},
+		needs.CommandResults: {{"After", "Bash", 10}},
+		needs.LongResults:    {{"After", "Bash|Read", 10}},
+		needs.AllResults:     {{"After", "*", 10}},
 	}
 	const hook = " hook --harness acme"
 	for name, c := range map[string]struct {
@@ -38,7 +39,7 @@ func TestEntries(t *testing.T) {
 			[]Entry{{"After", "*", "ds-redact" + hook + " --then ds-compact --then ds-stash", 30}},
 		},
 		"a client without the results that one tool needs": {
-			Triggers{tools.AllResults: all[tools.AllResults]}, tools.Programs{tools.Compact: "ds-compact", tools.Redact: "ds-redact"},
+			Triggers{needs.AllResults: all[needs.AllResults]}, tools.Programs{tools.Compact: "ds-compact", tools.Redact: "ds-redact"},
 			[]Entry{{"After", "*", "ds-redact" + hook, 10}},
 		},
 	} {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // binDir holds this test process's own build of our binaries. Nothing writes to it while the tests run.
@@ -78,7 +79,7 @@ func Binaries() (names []string) {
 // HookBinaries returns the names of the binaries that a client runs as hooks.
 func HookBinaries() (names []string) {
 	for _, tool := range tools.All() {
-		if len(tool.Facts().Events) > 0 {
+		if len(needs.Of(tool).Events) > 0 {
 			names = append(names, tool.Binary())
 		}
 	}

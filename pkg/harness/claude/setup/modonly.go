@@ -3,10 +3,11 @@ package setup
 import (
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // ModOnly reports whether a tool has no command hook, so that its mod alone registers it.
-func ModOnly(tool tools.Tool) bool { return len(tool.Facts().Events) == 0 && !tool.InChain() }
+func ModOnly(tool tools.Tool) bool { return len(needs.Of(tool).Events) == 0 && !tool.InChain() }
 
 // ScriptProgram returns the program that the script of a tool's mod starts. For a script that is damaged, or that names
 // some other program, it returns the name of the tool's binary.

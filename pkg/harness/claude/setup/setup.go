@@ -10,6 +10,7 @@ import (
 	"downshift/pkg/hookline"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // Plugin is the id of our marketplace plugin.
@@ -18,20 +19,20 @@ const Plugin = "downshift@downshift"
 const timeout = 10 // seconds
 
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:      {{Event: "PreToolUse", Matcher: "Agent|Task", Timeout: timeout}},
-	tools.AfterSpawn:       {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
-	tools.SubagentStop:     {{Event: "SubagentStop", Timeout: timeout}},
-	tools.BeforeCommand:    {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
-	tools.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|Write", Timeout: timeout}},
-	tools.BeforeAnyTool:    {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
-	tools.FailedCommand:    {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
-	tools.Prompt:           {{Event: "UserPromptSubmit", Timeout: timeout}},
-	tools.SessionStart:     {{Event: "SessionStart", Timeout: timeout}},
-	tools.BeforeCompaction: {{Event: "PreCompact", Timeout: timeout}},
-	tools.SessionEnd:       {{Event: "SessionEnd", Timeout: 3}}, // the user waits for this one at exit
-	tools.CommandResults:   {{Event: "PostToolUse", Matcher: "Bash", Timeout: timeout}},
-	tools.LongResults:      {{Event: "PostToolUse", Matcher: "Bash|Read|Grep|WebFetch|mcp__.*", Timeout: timeout}},
-	tools.AllResults:       {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
+	needs.BeforeSpawn:      {{Event: "PreToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	needs.AfterSpawn:       {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	needs.SubagentStop:     {{Event: "SubagentStop", Timeout: timeout}},
+	needs.BeforeCommand:    {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
+	needs.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|Write", Timeout: timeout}},
+	needs.BeforeAnyTool:    {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
+	needs.FailedCommand:    {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
+	needs.Prompt:           {{Event: "UserPromptSubmit", Timeout: timeout}},
+	needs.SessionStart:     {{Event: "SessionStart", Timeout: timeout}},
+	needs.BeforeCompaction: {{Event: "PreCompact", Timeout: timeout}},
+	needs.SessionEnd:       {{Event: "SessionEnd", Timeout: 3}}, // the user waits for this one at exit
+	needs.CommandResults:   {{Event: "PostToolUse", Matcher: "Bash", Timeout: timeout}},
+	needs.LongResults:      {{Event: "PostToolUse", Matcher: "Bash|Read|Grep|WebFetch|mcp__.*", Timeout: timeout}},
+	needs.AllResults:       {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
 }
 
 // Client implements install.Harness.

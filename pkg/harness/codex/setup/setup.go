@@ -9,6 +9,7 @@ import (
 	"downshift/pkg/harness/codex"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 const timeout = 10 // seconds
@@ -19,17 +20,17 @@ const spawnTools = "spawn_agent$"
 // The user's trust in a hook covers its matcher, line and timeout, so after a change to a row everyone must trust that
 // hook again.
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:         {{Event: "PreToolUse", Matcher: spawnTools, Timeout: timeout}},
-	tools.AfterSpawn:          {{Event: "PostToolUse", Matcher: spawnTools, Timeout: timeout}},
-	tools.SubagentStop:        {{Event: "SubagentStop", Timeout: timeout}},
-	tools.BeforeCommand:       {{Event: "PreToolUse", Matcher: "^Bash$", Timeout: timeout}},
-	tools.BeforeChange:        {{Event: "PreToolUse", Matcher: "^(Bash|apply_patch)$", Timeout: timeout}},
-	tools.BeforeAnyTool:       {{Event: "PreToolUse", Matcher: "^(Bash|apply_patch|mcp__.*)$", Timeout: timeout}},
-	tools.Prompt:              {{Event: "UserPromptSubmit", Timeout: timeout}},
-	tools.SessionStart:        {{Event: "SessionStart", Timeout: timeout}},
-	tools.SessionEnd:          {{Event: "SessionEnd", Timeout: 3}}, // the client allows no more at exit
-	tools.SandboxedSessionEnd: {{Event: "SessionEnd", Timeout: 3}},
-	tools.AllResults:          {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
+	needs.BeforeSpawn:         {{Event: "PreToolUse", Matcher: spawnTools, Timeout: timeout}},
+	needs.AfterSpawn:          {{Event: "PostToolUse", Matcher: spawnTools, Timeout: timeout}},
+	needs.SubagentStop:        {{Event: "SubagentStop", Timeout: timeout}},
+	needs.BeforeCommand:       {{Event: "PreToolUse", Matcher: "^Bash$", Timeout: timeout}},
+	needs.BeforeChange:        {{Event: "PreToolUse", Matcher: "^(Bash|apply_patch)$", Timeout: timeout}},
+	needs.BeforeAnyTool:       {{Event: "PreToolUse", Matcher: "^(Bash|apply_patch|mcp__.*)$", Timeout: timeout}},
+	needs.Prompt:              {{Event: "UserPromptSubmit", Timeout: timeout}},
+	needs.SessionStart:        {{Event: "SessionStart", Timeout: timeout}},
+	needs.SessionEnd:          {{Event: "SessionEnd", Timeout: 3}}, // the client allows no more at exit
+	needs.SandboxedSessionEnd: {{Event: "SessionEnd", Timeout: 3}},
+	needs.AllResults:          {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
 }
 
 // Client implements install.Harness.

@@ -9,13 +9,14 @@ import (
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 const timeout = 10 // seconds
 
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:  {{Event: hookfile.FlatEvent, Matcher: "Task", Timeout: timeout}},
-	tools.BeforeChange: {{Event: hookfile.FlatEvent, Matcher: "Shell|Write|Delete", Timeout: timeout}},
+	needs.BeforeSpawn:  {{Event: hookfile.FlatEvent, Matcher: "Task", Timeout: timeout}},
+	needs.BeforeChange: {{Event: hookfile.FlatEvent, Matcher: "Shell|Write|Delete", Timeout: timeout}},
 }
 
 // Client implements install.Harness.

@@ -11,6 +11,7 @@ import (
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 const timeout = 10_000 // milliseconds
@@ -23,16 +24,16 @@ const (
 )
 
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:    {{Event: "BeforeTool", Matcher: agentTool, Timeout: timeout}, {Event: "BeforeModel", Timeout: timeout}},
-	tools.AfterSpawn:     {{Event: "AfterTool", Matcher: agentTool, Timeout: timeout}},
-	tools.BeforeChange:   {{Event: "BeforeTool", Matcher: "^(run_shell_command|write_file|replace)$", Timeout: timeout}},
-	tools.BeforeAnyTool:  {{Event: "BeforeTool", Matcher: "*", Timeout: timeout}},
-	tools.Prompt:         {{Event: "BeforeAgent", Timeout: timeout}},
-	tools.SessionStart:   {{Event: "SessionStart", Timeout: timeout}},
-	tools.SessionEnd:     {{Event: "SessionEnd", Timeout: 3000}}, // the user waits for this one at exit
-	tools.CommandResults: {{Event: "AfterTool", Matcher: commandResults, Timeout: timeout}},
-	tools.LongResults:    {{Event: "AfterTool", Matcher: commandResults, Timeout: timeout}},
-	tools.AllResults:     {{Event: "AfterTool", Matcher: "*", Timeout: timeout}},
+	needs.BeforeSpawn:    {{Event: "BeforeTool", Matcher: agentTool, Timeout: timeout}, {Event: "BeforeModel", Timeout: timeout}},
+	needs.AfterSpawn:     {{Event: "AfterTool", Matcher: agentTool, Timeout: timeout}},
+	needs.BeforeChange:   {{Event: "BeforeTool", Matcher: "^(run_shell_command|write_file|replace)$", Timeout: timeout}},
+	needs.BeforeAnyTool:  {{Event: "BeforeTool", Matcher: "*", Timeout: timeout}},
+	needs.Prompt:         {{Event: "BeforeAgent", Timeout: timeout}},
+	needs.SessionStart:   {{Event: "SessionStart", Timeout: timeout}},
+	needs.SessionEnd:     {{Event: "SessionEnd", Timeout: 3000}}, // the user waits for this one at exit
+	needs.CommandResults: {{Event: "AfterTool", Matcher: commandResults, Timeout: timeout}},
+	needs.LongResults:    {{Event: "AfterTool", Matcher: commandResults, Timeout: timeout}},
+	needs.AllResults:     {{Event: "AfterTool", Matcher: "*", Timeout: timeout}},
 }
 
 // Client implements install.Harness.

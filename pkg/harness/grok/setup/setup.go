@@ -9,13 +9,14 @@ import (
 	"downshift/pkg/harness/grok"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 const timeout = 10 // seconds
 
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn: {{Event: "PreToolUse", Matcher: "spawn_subagent", Timeout: timeout}},
-	tools.BeforeChange: {
+	needs.BeforeSpawn: {{Event: "PreToolUse", Matcher: "spawn_subagent", Timeout: timeout}},
+	needs.BeforeChange: {
 		{Event: "PreToolUse", Matcher: "run_terminal_command|run_terminal_cmd|monitor|search_replace|write", Timeout: timeout},
 	},
 }

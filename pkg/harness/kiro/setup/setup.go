@@ -15,12 +15,13 @@ import (
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
+	"downshift/pkg/tools/needs"
 )
 
 // Each name of a tool has a hook of its own, because a matcher is a glob and can list no alternatives.
 var triggers = hookfile.Triggers{
-	tools.BeforeSpawn:  {{Event: hookfile.FlatEvent, Matcher: kiro.SpawnTool}},
-	tools.BeforeChange: {{Event: hookfile.FlatEvent, Matcher: "execute_bash"}, {Event: hookfile.FlatEvent, Matcher: "fs_write"}},
+	needs.BeforeSpawn:  {{Event: hookfile.FlatEvent, Matcher: kiro.SpawnTool}},
+	needs.BeforeChange: {{Event: hookfile.FlatEvent, Matcher: "execute_bash"}, {Event: hookfile.FlatEvent, Matcher: "fs_write"}},
 }
 
 // Client implements install.Harness.

@@ -1,4 +1,4 @@
-package tools
+package needs
 
 // Event is a moment at which a tool wants its hook to run, in terms that name no client. Each client's setup package
 // says which of its own events stand for it, and leaves out those that it lacks.
