@@ -27,9 +27,10 @@ import (
 
 func main() {
 	os.Exit(console.Run(&cli.App{
-		Name:      "ds-stats",
-		Usage:     "report where the money goes, and what was saved",
-		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]\nds-stats bill [DIR]",
+		Name:  "ds-stats",
+		Usage: "report where the money goes, and what was saved",
+		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]\nds-stats bill [DIR]\n" +
+			"ds-stats session ID\nds-stats statusline",
 		Description: "Without a command it reads the event log. It uses no network and writes no file. Savings are net,\n" +
 			"may be negative, and say whether they are estimated or measured.",
 		HideHelpCommand: true,
@@ -40,7 +41,7 @@ func main() {
 			&cli.BoolFlag{Name: "json", Usage: "print the export and the figures derived from it", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "merge", Usage: "add up the exports in each FILE (- is stdin), and read no log", DisableDefaultText: true},
 		},
-		Commands: []*cli.Command{billCommand()},
+		Commands: []*cli.Command{billCommand(), sessionCommand(), statusLineCommand()},
 		Action:   run,
 	}, os.Args, console.Choices{Flag: "format", Values: render.Names()}, console.Choices{Flag: "by", Values: bill.Groupings()}))
 }
@@ -123,11 +124,19 @@ func readLog(c *cli.Context) (*export.Export, error) {
 
 // prices does not fail: a user whose settings are broken needs the report, which counts the faults that they caused.
 func prices() catalog.Catalog {
+	overrides, err := loadPrices()
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "ds-stats: using the built-in prices: %s\n", console.Plain(err.Error()))
+	}
+	return overrides
+}
+
+// loadPrices returns the user's own prices, and none with an error.
+func loadPrices() (catalog.Catalog, error) {
 	settings, loadErr := config.Load()
 	overrides, err := settings.Catalog()
 	if err = errors.Join(loadErr, err); err != nil {
-		fmt.Fprintf(os.Stderr, "ds-stats: using the built-in prices: %s\n", console.Plain(err.Error()))
-		return nil
+		return nil, err
 	}
-	return overrides
+	return overrides, nil
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"downshift/pkg/eventlog"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -33,10 +35,11 @@ func TestScripts(t *testing.T) {
 	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"log": writeLog}})
 }
 
-// writeLog makes a file the event log, with the present time for NOW.
+// writeLog makes a file the event log, with the present time for NOW, and the hash of "my-session" for MINE.
 func writeLog(ts *testscript.TestScript, _ bool, args []string) {
 	now, dir := time.Now().UTC(), ts.MkAbs(".downshift")
 	text := strings.ReplaceAll(ts.ReadFile(args[0]), "NOW", now.Format(time.RFC3339))
+	text = strings.ReplaceAll(text, "MINE", eventlog.Hash("my-session"))
 	ts.Check(os.MkdirAll(dir, 0o700))
 	ts.Check(os.WriteFile(filepath.Join(dir, "events-"+now.Format("2006-01")+".jsonl"), []byte(text), 0o600))
 }

@@ -197,11 +197,12 @@ func textWorth(e report.TextEstimate, sessions export.TextSaving) []string {
 	return []string{worth, when(leftOut != "", "leaves out "+leftOut)}
 }
 
+func runs(r export.Runs) string {
+	return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+words.Counted(r.Runs-r.Unmeasured, "run")),
+		when(r.Unmeasured > 0, words.Counted(r.Unmeasured, "run")+" unmeasured"))
+}
+
 func compaction(r *report.Report) []string {
-	runs := func(r export.Runs) string {
-		return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+words.Counted(r.Runs-r.Unmeasured, "run")),
-			when(r.Unmeasured > 0, words.Counted(r.Unmeasured, "run")+" unmeasured"))
-	}
 	people := export.Total(r.Compaction.People)
 	return slices.Concat(
 		[]string{runs(export.Total(r.Compaction.Agents))},

@@ -24,7 +24,7 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 	blocks := []string{style.Bold(paint(s.Verdict.Answer)) + strings.TrimPrefix(headline, s.Verdict.Answer)}
 
 	var facts []string
-	labelled := func(label string, lines []string) {
+	addFact := func(label string, lines []string) {
 		for _, line := range lines {
 			facts = append(facts, style.Bold(label)+strings.Repeat(" ", max(1, labelWidth-len(label)))+line)
 			label = ""
@@ -35,10 +35,10 @@ func text(w io.Writer, r *report.Report, style console.Style) error {
 		for _, line := range f.Lines {
 			lines = append(lines, words.Wrap(line, screenWidth-labelWidth, ", ", "; ", ": ")...)
 		}
-		labelled(f.Label, lines)
+		addFact(f.Label, lines)
 	}
 	if len(s.Charts) > 0 {
-		labelled(s.Charts[0].Per(), sparklines(s.Charts))
+		addFact(s.Charts[0].Per(), sparklines(s.Charts))
 	}
 	if len(s.Families.Rows) == 0 {
 		s.Families = s.People
