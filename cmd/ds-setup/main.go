@@ -16,14 +16,16 @@ func main() {
 	app := &cli.App{
 		Name:  "ds-setup",
 		Usage: "register the Downshift hooks with your agent clients",
-		UsageText: "ds-setup [--dry-run] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES] [--scope user|project]\n" +
+		UsageText: "ds-setup [--dry-run [--full]] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES]" +
+			" [--scope user|project]\n" +
 			"ds-setup [--dry-run] --cache-ttl 1h|5m [--scope user|project]",
 		Description: "It looks for the ds binaries beside itself and on PATH, and sets up ds-route and ds-compact.\n" +
 			"The others need --with. Later runs remember --with and --without. Every run saves a backup.\n" +
 			"ds-cache is for Claude Code only, and causes model requests.",
 		HideHelpCommand: true,
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "dry-run", Usage: "print the diff and change nothing"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "print a summary and the diff, and change nothing"},
+			&cli.BoolFlag{Name: "full", Usage: "with --dry-run, also show the text of our own new files"},
 			&cli.BoolFlag{Name: "undo", Usage: "reverse the last run"},
 			&cli.BoolFlag{Name: "uninstall", Usage: "remove everything that ds-setup registered"},
 			&cli.StringSliceFlag{Name: "with", Usage: "also set up these `TOOLS`: redact, stash, guard, cache"},
@@ -60,6 +62,9 @@ func run(c *cli.Context) error {
 			return console.Usage(c, "--%s cannot be combined with --%s", clash[0], clash[1])
 		}
 	}
+	if c.Bool("full") && !c.Bool("dry-run") {
+		return console.Usage(c, "--full goes only with --dry-run")
+	}
 	request, err := setup.NewRequest(c.StringSlice("with"), c.StringSlice("without"), c.StringSlice("harness"), c.String("scope"))
 	if err != nil {
 		return err
@@ -80,8 +85,9 @@ func run(c *cli.Context) error {
 	if err != nil {
 		return setup.NothingWritten(err)
 	}
+	plan.SkipReadOnly()
 	if c.Bool("dry-run") {
-		plan.PrintDiff(os.Stdout, os.Stderr)
+		plan.PrintDiff(os.Stdout, os.Stderr, c.Bool("full"))
 		return nil
 	}
 	backup, err := plan.Apply()
@@ -89,5 +95,5 @@ func run(c *cli.Context) error {
 		return err
 	}
 	plan.PrintSummary(os.Stdout, os.Stderr, backup)
-	return nil
+	return plan.Unfinished()
 }

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,15 +24,6 @@ func readFile(path string) ([]byte, error) {
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
-}
-
-// checkWritable refuses a read-only file, which a rename would replace all the same.
-func checkWritable(path string) error {
-	target := atomicfile.Resolve(path)
-	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o222 == 0 {
-		return fmt.Errorf("%s is read-only; make it writable, or make the changes that --dry-run shows by hand", target)
-	}
-	return nil
 }
 
 // missingDirs lists the directories that writing path would create.

@@ -28,7 +28,7 @@ func Install(r Request) (*Plan, error) {
 	}
 	said := r.remember(chosen)
 
-	p := &Plan{action: actionInstall, stateDir: r.stateDir}
+	p := &Plan{action: actionInstall, stateDir: r.stateDir, programs: map[string]tools.Programs{}}
 	for _, h := range harnesses {
 		if files, err := h.Files(r.project, nil); err == nil && files == nil && r.project != "" {
 			p.warn(fmt.Sprintf("%s has no settings for one project, so it is not set up; for that run: ds-setup --harness %[1]s", h.Name()))
@@ -53,6 +53,7 @@ func Install(r Request) (*Plan, error) {
 				return nil, err
 			}
 		}
+		p.programs[h.Name()] = programs
 		p.results = append(p.results, fmt.Sprintf("%s: %s", h.Name(), describe(programs)))
 		if len(p.changes) > earlier {
 			p.advise(h, programs)
@@ -155,14 +156,18 @@ func (p *Plan) choosePrograms(r Request, said map[tools.Tool]bool, registered to
 }
 
 func describe(programs tools.Programs) string {
+	if len(programs) == 0 {
+		return "no tool is set up"
+	}
+	return "set up " + binaries(programs)
+}
+
+func binaries(programs tools.Programs) string {
 	var names []string
 	for _, tool := range tools.All() {
 		if programs[tool] != "" {
 			names = append(names, tool.Binary())
 		}
 	}
-	if names == nil {
-		return "no tool is set up"
-	}
-	return "set up " + strings.Join(names, ", ")
+	return strings.Join(names, ", ")
 }

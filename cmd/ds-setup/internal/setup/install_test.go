@@ -41,7 +41,7 @@ func TestADryRunShowsTheChangeAndWritesNothing(t *testing.T) {
 	h.write(h.settings, "{\n  \"model\": \"opus\"\n}\n")
 	before := h.files()
 	var diff, messages strings.Builder
-	h.plan(Install, flags{with: "guard"}).PrintDiff(&diff, &messages)
+	h.plan(Install, flags{with: "guard"}).PrintDiff(&diff, &messages, true)
 	checkContains(t, diff.String(), "--- "+h.settings, "--- /dev/null", "\n-  \"model\": \"opus\"\n", "ds-guard hook")
 	checkContains(t, messages.String(), "Dry run: nothing was written.")
 	if _, err := os.Stat(h.state); err == nil || !maps.Equal(h.files(), before) {
@@ -59,10 +59,10 @@ func TestADryRunShowsNoSecret(t *testing.T) {
 		h := newHome(t)
 		h.write(h.settings, "{"+gap+strings.Join(members, ","+gap)+gap+"}")
 		var install, undo strings.Builder
-		h.plan(Install, flags{}).PrintDiff(&install, io.Discard)
+		h.plan(Install, flags{}).PrintDiff(&install, io.Discard, true)
 		h.run(Install, flags{})
 		checkContains(t, h.read(h.settings), token, password)
-		h.plan(Uninstall, flags{}).PrintDiff(&undo, io.Discard)
+		h.plan(Uninstall, flags{}).PrintDiff(&undo, io.Discard, true)
 		for _, diff := range []string{install.String(), undo.String()} {
 			checkContains(t, diff, `"DEBUG": "1", "LOGIN": "[hidden]"`, "usage --token [hidden]", "ds-route hook")
 			if strings.Contains(diff, token) || strings.Contains(diff, password) {

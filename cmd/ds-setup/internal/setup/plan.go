@@ -11,6 +11,7 @@ import (
 
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/install/hookfile"
+	"downshift/pkg/tools"
 )
 
 const (
@@ -28,6 +29,11 @@ type Plan struct {
 	// removeDirs are directories that earlier runs created. They go if they are left empty.
 	removeDirs []string
 	undoes     *run
+	// programs are the tools that each client has after the run, by the client's name.
+	programs map[string]tools.Programs
+	// skipped are the changes that are not made, because each of the skippedClients has a read-only file.
+	skipped        []change
+	skippedClients []string
 
 	results, warnings []string
 }
@@ -40,6 +46,11 @@ type change struct {
 	before, after []byte
 	mode          fs.FileMode       // for a file that is brought back; 0 otherwise
 	setting       *hookfile.Setting // a setting of the user's that the change writes
+}
+
+// isOwnFile reports whether all of a client's file is ours, as a mod is.
+func (c change) isOwnFile() bool {
+	return c.harness != "" && c.format.Name() == (hookfile.Whole{}).Name()
 }
 
 func sameText(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
@@ -97,8 +108,9 @@ func (p *Plan) Apply() (backup string, err error) {
 		defer unlock()
 	}
 	for _, c := range p.changes {
-		if err := checkWritable(c.path); err != nil {
-			return "", NothingWritten(err)
+		if isReadOnly(c.path) {
+			const format = "%s is read-only; make it writable, or make the changes that --dry-run --full shows by hand"
+			return "", NothingWritten(fmt.Errorf(format, withTarget(c.path)))
 		}
 	}
 	if len(p.changes) > 0 {
@@ -154,7 +166,7 @@ func (p *Plan) replace(c change, from, to []byte) error {
 	if err := atomicfile.Write(c.path, to, c.mode); err != nil {
 		return err
 	}
-	if to == nil && c.harness != "" && c.format.Name() == (hookfile.Whole{}).Name() {
+	if to == nil && c.isOwnFile() {
 		p.removeDirs = append(p.removeDirs, ownDirs(c.path)...)
 	}
 	return nil

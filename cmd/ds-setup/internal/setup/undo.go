@@ -12,6 +12,8 @@ import (
 	"downshift/pkg/install/hookfile"
 )
 
+const removedAll = "Removed our hooks and plugins. ds-setup deletes no binary."
+
 // Undo plans the reversal of the latest run that has not been reversed.
 func Undo(r Request) (*Plan, error) {
 	runs, err := readJournal(r.stateDir)
@@ -108,7 +110,7 @@ func Uninstall(r Request) (*Plan, error) {
 	}
 	p.results = []string{"Nothing of ours is registered."}
 	if len(p.changes) > 0 {
-		p.results = []string{"Removed our hooks and plugins. The binaries stay where they are."}
+		p.results = []string{removedAll}
 	}
 	if kept := keptData(r); kept != nil {
 		p.results = append(p.results, fmt.Sprintf("Kept in %s: %s.", r.stateDir, strings.Join(kept, ", ")))
