@@ -88,9 +88,9 @@ $(CLIENTS)/installed: scripts/e2e/package.json
 eval: build
 	@sh scripts/eval.sh '$(CORPUS)'
 
-bench: build $(CCUSAGE)/installed
+bench: build $(CCUSAGE)/installed $(CLIENTS)/installed
 	@CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o .cache/empty ./scripts/bench/empty
-	@go run ./scripts/bench -bin bin -empty .cache/empty -hooks '$(HOOKS)' -corpus '$(CORPUS)' -ccusage $(CCUSAGE) -only '$(RUN)'
+	@go run ./scripts/bench -bin bin -empty .cache/empty -hooks '$(HOOKS)' -corpus '$(CORPUS)' -ccusage $(CCUSAGE) -clients $(CLIENTS) -only '$(RUN)'
 
 $(CCUSAGE)/installed:
 	mkdir -p $(CCUSAGE)

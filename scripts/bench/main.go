@@ -16,6 +16,7 @@ import (
 type bench struct {
 	bin, empty, home string
 	corpus, ccusage  string
+	clients          string
 	missed           bool
 }
 
@@ -33,6 +34,7 @@ var suites = []suite{
 	{"stash", (*bench).stash},
 	{"stats", (*bench).stats},
 	{"bill", (*bench).bill},
+	{"call", (*bench).call},
 }
 
 // suitesWith returns the suites, and for each hook binary that has none, one that times its start-up.
@@ -61,13 +63,14 @@ func main() {
 	hooks := flag.String("hooks", "", "the names of the hook binaries, with spaces between them")
 	corpus := flag.String("corpus", "", "the folder that has sessions/sample.tar.xz")
 	ccusage := flag.String("ccusage", "", "the folder in which npm has installed ccusage")
+	clients := flag.String("clients", "", "the folder in which npm has installed the agent clients")
 	only := flag.String("only", "", "run only the suites whose name has this text")
 	flag.Parse()
 	if *bin == "" {
 		log.Fatal("run make bench, which builds the binaries first")
 	}
 
-	b := &bench{corpus: *corpus, ccusage: *ccusage}
+	b := &bench{corpus: *corpus, ccusage: *ccusage, clients: *clients}
 	for _, suite := range suitesWith(strings.Fields(*hooks)) {
 		if strings.Contains(suite.name, *only) {
 			b.home = must(os.MkdirTemp("", "bench"))
