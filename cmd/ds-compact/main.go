@@ -2,6 +2,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -11,21 +12,29 @@ import (
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/cmd/ds-compact/internal/report"
 	"downshift/cmd/ds-compact/internal/wrapper"
+	"downshift/pkg/chain"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/hook"
-	"downshift/pkg/program"
 )
 
 func main() {
-	h := cmdline.Hook{Name: line.Wrapper, Limits: hook.ResultLimits(), Decide: compact.Hook, Link: program.Link}
+	var links chain.Chain
+	h := cmdline.Hook{Name: line.Wrapper, Limits: hook.ResultLimits(), Decide: links.Watch(compact.Hook), Link: links.Link}
 	// A wrapped command never meets the flag parser, which would take some of its words for its own.
 	if n := line.PrefixLength(append([]string{line.Wrapper}, os.Args[1:]...)); n > 0 {
 		os.Exit(wrapper.Run(os.Args[n:]))
 	}
 	if len(os.Args) == 2 && os.Args[1] == wrapper.RelayFlag {
 		wrapper.Relay()
+		return
+	}
+	if len(os.Args) == 2 && os.Args[1] == compact.ProgramsFlag {
+		if err := compact.PrintPrograms(os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, line.Wrapper+":", err)
+			os.Exit(1)
+		}
 		return
 	}
 	os.Exit(console.Run(&cli.App{

@@ -13,12 +13,12 @@ import (
 	"downshift/cmd/ds-redact/internal/redact"
 	"downshift/cmd/ds-redact/internal/report"
 	"downshift/cmd/ds-redact/internal/vault"
+	"downshift/pkg/chain"
 	"downshift/pkg/cmdline"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/cmdline/replaycmd"
 	"downshift/pkg/config"
 	"downshift/pkg/history/replay"
-	"downshift/pkg/program"
 )
 
 func main() {
@@ -26,8 +26,10 @@ func main() {
 		vault.Watch(os.Args[2])
 		return
 	}
+	var links chain.Chain
 	h := cmdline.Hook{
-		Name: redact.Name, Limits: failsafe.Limits(), Run: failsafe.Run, Decide: redact.Hook, Fallback: redact.Fallback, Link: program.Link,
+		Name: redact.Name, Limits: failsafe.Limits(), Run: failsafe.Run,
+		Decide: links.Watch(redact.Hook), Fallback: redact.Fallback, Link: links.Link,
 	}
 	app := &cli.App{
 		Name:        h.Name,

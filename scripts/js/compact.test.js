@@ -1,7 +1,7 @@
 import assert from "node:assert/strict"
 import { test } from "node:test"
 import { register } from "../../pkg/harness/claude/setup/plugin/compact.js"
-import { FAILURES, FakeClaude, fail, reply } from "./fake-claude.js"
+import { FAILURES, FakeClaude, fail, printed, reply } from "./fake-claude.js"
 
 /** @typedef {import("./fake-claude.js").Fields} Fields */
 
@@ -142,4 +142,44 @@ test("a prefix that the agent typed only ever makes a verdict stricter", async (
       assert.equal(await checkTypedPrefix(claude, outer), innerWins ? inner : outer)
     }
   }
+})
+
+/**
+ * @param {string[]} names
+ * @param {number} size That of the settings file.
+ * @returns {import("./fake-claude.js").Binary}
+ */
+function listing(names, size) {
+  return () => printed(JSON.stringify({ names, config: "/config.json", mtimeMs: 0, size }))
+}
+
+test("ds-compact hears only of the lines that name one of its programs", async () => {
+  for (const [command, events] of /** @type {const} */ ([
+    ["echo good cargo", 0], ["./checkXsh", 0], ["go test", 2], ["cd a&&/usr/bin/go test", 2], ["'g'o test", 2],
+    ["C:\\bin\\go.exe test", 2],
+    ["./check.sh", 2], ["t++ all", 2],
+  ])) {
+    const claude = new FakeClaude(compact, register)
+    claude.programs = listing(["go", "check.sh", "t++"], 0)
+    await claude.fire("tool.call", { tool: "Bash", tool_use_id: "call", command })
+    await failedResult(claude)
+    assert.equal(claude.sent.length, events, command)
+  }
+})
+
+test("the programs are asked for again only when the settings change", async () => {
+  const claude = new FakeClaude(compact, register)
+  claude.programs = listing(["make"], 0)
+  assert.equal(await runBash(claude), undefined)
+  claude.programs = listing(["make", "go"], 20)
+  assert.equal(await runBash(claude), undefined)
+  claude.stat = { mtimeMs: 0.5, size: 20 }
+  assert.equal(await runBash(claude), "/script")
+})
+
+test("a failure is shortened when a user's hook has made a test of another command", async () => {
+  const claude = new FakeClaude(compact, register)
+  claude.programs = listing(["make"], 0)
+  await runBash(claude, "call", () => claude.fire("tool.check", { tool: "Bash", tool_use_id: "call", input: { command: "make" } }))
+  assert.equal(await failedResult(claude), "short")
 })

@@ -60,6 +60,10 @@ export class FakeClaude {
   check = () => ({ decision: "allow" })
   /** @type {Binary} */
   version = () => printed("1.0")
+  /** @type {Binary} The answer of ds-compact to --programs. */
+  programs = () => ({ exitCode: 2, stdout: "", stderr: "unknown flag" })
+  /** @type {Fields | undefined} What $.fs.stat says of any file. */
+  stat = undefined
   /** @type {(call: Fields) => Fields} The outcome of a tool that a mod calls. */
   tool = () => ({ result: "ran" })
   /** @type {Fields[]} The events that the binary was sent. */
@@ -101,6 +105,7 @@ export class FakeClaude {
         return this.completion(signal)
       },
     },
+    fs: { stat: async () => this.stat ?? fail("ENOENT") },
     settings: { read: async () => this.settings },
     state: { get: async () => ({ value: this.mode }) },
     ui: { log: (/** @type {string} */ line) => void this.shown.push(line) },
@@ -124,6 +129,7 @@ export class FakeClaude {
       run: async (/** @type {string[]} */ argv, /** @type {{stdin: string, timeoutMs?: number}} */ { stdin, timeoutMs }) => {
         if (!timeoutMs) fail("a binary that hangs would hold up the client")
         if (argv[1] === "--version") return this.version({})
+        if (argv[1] === "--programs") return this.programs({})
         this.sent.push(JSON.parse(stdin))
         return this.binary(JSON.parse(stdin))
       },

@@ -59,10 +59,19 @@ func TestRecognise(t *testing.T) {
 			if f, reason := Command(argv); f == nil || f.Name != name || reason != "" {
 				t.Errorf("%s: got %v, %q; want %s", command, f, reason, name)
 			}
+			wantNamed(t, argv)
 			if !slices.Equal(argv, strings.Fields(command)) {
 				t.Errorf("%s: the words were changed to %q", command, argv)
 			}
 		}
+	}
+}
+
+// wantNamed checks the promise on which Claude Code's mod leaves a line alone.
+func wantNamed(t *testing.T, argv []string) {
+	t.Helper()
+	if !slices.ContainsFunc(argv, func(word string) bool { return slices.Contains(Custom(nil).Names(), programName(word)) }) {
+		t.Errorf("%q has a family, but no word that Names lists", argv)
 	}
 }
 
@@ -131,6 +140,8 @@ func FuzzRecognise(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		if family, reason := Command(strings.Split(command, " ")); (family == nil) == (reason == "") {
 			t.Errorf("got %v and the reason %q", family, reason)
+		} else if family != nil {
+			wantNamed(t, strings.Split(command, " "))
 		}
 	})
 }

@@ -42,6 +42,45 @@ async function ask($, fields, facts) {
 }
 
 /**
+ * @typedef {object} Programs What ds-compact has said about the programs whose output it may shorten.
+ * @property {RegExp} pattern It matches their names.
+ * @property {string} config The user's settings file, which may name more of them.
+ * @property {string} stamp The state of that file and the directory for which the answer holds.
+ */
+
+/**
+ * Returns ds-compact's programs, which are the last ones unless the settings or the directory have changed. It returns
+ * nothing if ds-compact is missing, or too old to list them.
+ * @param {Engine} $
+ * @param {Programs | undefined} last
+ * @returns {Promise<Programs | undefined>}
+ */
+async function currentPrograms($, last) {
+  try {
+    const [cwd, file] = await Promise.all([$.session.cwd(), last && $.fs.stat(last.config).catch(() => undefined)])
+    if (last?.stamp === `${Math.floor(file?.mtimeMs ?? 0)} ${file?.size ?? 0} ${cwd}`) return last
+    const run = await $.process.run([PROGRAM, "--programs"], { cwd, timeoutMs: TIMEOUT_MS })
+    /** @type {{names: string[], config: string, mtimeMs: number, size: number}} */
+    const { names, config, mtimeMs, size } = JSON.parse(run.stdout)
+    const choices = names.map((name) => name.replace(/\W/g, "\\$&")).join("|")
+    return { pattern: new RegExp(`(?<!\\w)(${choices})(?!\\w)`), config, stamp: `${mtimeMs} ${size} ${cwd}` }
+  } catch {
+    return undefined
+  }
+}
+
+/**
+ * Reports whether a line may run one of the programs. Quotes and backslashes may stand inside a name, so the line is
+ * also searched without them. With no list, any line may.
+ * @param {Programs | undefined} programs
+ * @param {string} line
+ * @returns {boolean}
+ */
+function mayRun(programs, line) {
+  return !programs || programs.pattern.test(line) || programs.pattern.test(line.replace(/["'\\]/g, ""))
+}
+
+/**
  * Reports whether a verdict comes from a rule that says no, and not merely from the lack of one that says yes.
  * @param {import("claude-code").ToolCheckResult} verdict
  * @returns {boolean}
@@ -101,18 +140,23 @@ export const register = (on) => {
   const prefix = { orders: new Map() }
   /** @type {Map<string | undefined, {call: Call, substituted: boolean}>} This mod's calls, until their results arrive. */
   const running = new Map()
+  /** @type {Programs | undefined} Most lines run none of these, and ds-compact is not started for them. */
+  let programs
 
   // This event spans the hooks, the permission and the run. Every version of the client has it, and managed settings
   // leave it to a user's mods.
   on("tool.call", { tool: "Bash" }, async ($, e, next) => {
     const { tool, tool_use_id: id, agentId, ...call } = e
-    if (!(await claims.binaryStarts(() => $.process.run([PROGRAM, "--version"], { timeoutMs: TIMEOUT_MS })))) return next(e)
+    programs = await currentPrograms($, programs)
+    const starts = programs || (await claims.binaryStarts(() => $.process.run([PROGRAM, "--version"], { timeoutMs: TIMEOUT_MS })))
+    if (!starts) return next(e)
     const { result } = await claims.during(
       { get: () => $.env.get("DOWNSHIFT_CLAIMED_COMPACT"), set: (ids) => $.env.set("DOWNSHIFT_CLAIMED_COMPACT", ids) },
       id,
       async (handler) => {
         if (handler === "another copy") return next(e)
-        const failed = handler === "this mod" && (await wrap($, prefix, id, call).then(() => false, () => true))
+        const mayWrap = handler === "this mod" && mayRun(programs, call.command)
+        const failed = mayWrap && (await wrap($, prefix, id, call).then(() => false, () => true))
         running.set(id, { call, substituted: prefix.orders.has(id) && !failed })
         try {
           return await next(e)
@@ -150,6 +194,7 @@ export const register = (on) => {
       const known = running.get(id)
       running.delete(id)
       if (!known || !block.is_error || typeof block.content !== "string") return block
+      if (!mayRun(programs, known.call.command)) return block
       const failure = { hook_event_name: "PostToolUseFailure", tool_use_id: id, tool_input: known.call, error: block.content }
       const reply = await ask($, failure, { substituted: known.substituted })
       return { ...block, content: reply.updatedToolOutput ?? block.content }
