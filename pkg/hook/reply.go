@@ -12,6 +12,8 @@ type Reply struct {
 	Watch *Watch
 	// Unmoved tells that plugin on which model the spawn would run without ds-route. Its own subagents go by that one.
 	Unmoved string
+	// Why, with a Move, has that plugin show it to the user. It is the task's class, "rule", or the cause of an escalation.
+	Why string
 	// Redo, with a Move at a ChildStep, drops the response unexecuted and repeats its request.
 	Redo bool
 	// Defer asks the plugin to bring the spawn again, once the harness has chosen its model.

@@ -67,7 +67,8 @@ func TestTheDoctorFindsOnlyOldScriptsAndProtectorLines(t *testing.T) {
 		for _, problem := range u.problems() {
 			lacksMonitor := strings.Contains(problem, ".grok/hooks/downshift.json")
 			oldScript := (isScript(problem) || lacksMonitor) && strings.Contains(problem, "another release")
-			if !oldScript && !strings.Contains(problem, "by a line that lets calls run unchecked") {
+			lacksNewMod := strings.Contains(problem, "the mod ds-session is missing")
+			if !oldScript && !lacksNewMod && !strings.Contains(problem, "by a line that lets calls run unchecked") {
 				t.Error(problem)
 			}
 		}
@@ -80,8 +81,12 @@ var protectorCode = regexp.MustCompile(`if command -v ds-(?:guard|redact) >/dev/
 // withoutNewTools takes out of ds-guard's matchers the tools that the release did not guard.
 var withoutNewTools = strings.NewReplacer("Bash|PowerShell|Edit", "Bash|Edit", "|monitor|", "|")
 
+// preCompact matches ds-stash's hook before a compaction in Claude Code, which that client announces on the screen.
+var preCompact = regexp.MustCompile(`(?s),"PreCompact":\[.*?\n {8}\]`)
+
 // Codex's trust covers a hook's line, matcher, timeout and place, and that client skips a hook in which one has changed.
 // So an upgrade only puts shell code around the protectors' commands, and gives ds-guard two more tools in other clients.
+// It removes one hook, in Claude Code: see preCompact.
 func TestAnUpgradeChangesNoHook(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, u updated) {
 		files := u.clientFiles()
@@ -95,11 +100,13 @@ func TestAnUpgradeChangesNoHook(t *testing.T) {
 			now[i].Matcher = withoutNewTools.Replace(hook.Matcher)
 		}
 		for _, hook := range then {
-			if !slices.Contains(now, hook) {
-				t.Errorf("this hook was changed or removed: %+v", hook)
+			wantKept := hook.Client != "claude-code" || hook.Event != "PreCompact"
+			if kept := slices.Contains(now, hook); kept != wantKept {
+				t.Errorf("kept is %v, want %v, for the hook %+v", kept, wantKept, hook)
 			}
 		}
 		upgraded := u.clientFiles()
+		files[".claude/settings.json"] = preCompact.ReplaceAllString(files[".claude/settings.json"], "")
 		for path, text := range files {
 			if !isScript(path) && protectorCode.ReplaceAllString(withoutNewTools.Replace(upgraded[path]), "$1") != text {
 				t.Errorf("%s was changed to:\n%s", path, upgraded[path])

@@ -12,7 +12,7 @@ import (
 // Encode implements [hook.Wire]. It never answers "allow", which would pass a call that the user's rules or auto
 // mode's review would have stopped.
 func (Client) Encode(e hook.Event, r hook.Reply) []byte {
-	o := orders{Unmoved: r.Unmoved, Redo: r.Redo, Defer: r.Defer, Watch: r.Watch}
+	o := orders{Unmoved: r.Unmoved, Redo: r.Redo, Defer: r.Defer, Watch: r.Watch, Why: r.Why}
 	var change rawjson.Object
 	if r.Move != nil && e.Kind == hook.ChildStep {
 		o.Model = r.Move.Model

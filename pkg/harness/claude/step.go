@@ -40,6 +40,7 @@ type orders struct {
 	// Model is for the rest of a subagent's requests.
 	Model   string      `json:"model,omitempty"`
 	Unmoved string      `json:"unmoved,omitempty"`
+	Why     string      `json:"why,omitempty"`
 	Redo    bool        `json:"redo,omitempty"`
 	Defer   bool        `json:"defer,omitempty"`
 	Watch   *hook.Watch `json:"watch,omitempty"`

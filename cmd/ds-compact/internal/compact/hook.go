@@ -7,6 +7,7 @@ import (
 	"downshift/cmd/ds-compact/internal/sieve"
 	"downshift/cmd/ds-compact/internal/wrapper"
 	"downshift/pkg/config"
+	"downshift/pkg/config/once"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
@@ -33,6 +34,14 @@ func Hook(e hook.Event) hook.Reply {
 	return hook.Reply{}
 }
 
+// turnedOff is the reply when the settings turn compaction off. If that is because of a mistake in them, the user is told.
+func turnedOff(e hook.Event, mistake error) hook.Reply {
+	if mistake == nil {
+		return hook.Reply{}
+	}
+	return hook.Reply{Fault: mistake, Notice: once.InSession(e, "ds-compact shortens nothing until this is mended: "+mistake.Error())}
+}
+
 func wrap(shell *hook.Shell) (Wrapping, error) {
 	return Wrap(shell.Command, config.CompactCommands(), func() Prefix {
 		path, name := program.Self(line.Wrapper)
@@ -54,7 +63,7 @@ func before(e hook.Event) hook.Reply {
 		return hook.Reply{} // These errors are no faults, only reasons for "explain" to show.
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
-		return hook.Reply{Fault: err}
+		return turnedOff(e, err)
 	}
 	if e.Shell.Substitute == nil {
 		return hook.Reply{Command: w.Line}
@@ -90,7 +99,7 @@ func after(e hook.Event) hook.Reply {
 		return hook.Reply{}
 	}
 	if offBy, err := config.Compaction(e.Dir); offBy != "" {
-		return hook.Reply{Fault: err}
+		return turnedOff(e, err)
 	}
 	r := e.Result()
 	if r == nil {

@@ -20,6 +20,7 @@ import (
 	"downshift/cmd/ds-guard/internal/judge"
 	"downshift/cmd/ds-guard/internal/session"
 	"downshift/pkg/config"
+	"downshift/pkg/config/once"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 	"downshift/pkg/secrets"
@@ -93,7 +94,7 @@ func Hook(e hook.Event) hook.Reply {
 	}
 	c.remember(reply.Objection)
 	if settingsErr != nil {
-		reply.Notice = Name + " is using only the rules that it could read: " + settingsErr.Error()
+		reply.Notice = once.InSession(e, Name+" is using only the rules that it could read: "+settingsErr.Error())
 	}
 	// A call is logged once, unless the second ds-guard also had to run the judge.
 	if record != nil && (first || record.Millis > 0) {

@@ -112,6 +112,9 @@ func answerStep(e hook.Event, settings routing.Settings) hook.Reply {
 		record.Carried = step.Usage.CacheRead + step.Usage.CacheWrite5m + step.Usage.CacheWrite1h
 	}
 	reply := hook.Reply{Move: &hook.Move{Model: up.Model}, Redo: up.Redo, Then: logfile.RouteKinds.Later(record)}
+	if settings.Notices {
+		reply.Why = up.Cause
+	}
 	if tier := settings.Catalog.Tier(up.Model); tier < settings.Catalog.Tier(step.Watch.Parent) { // a floor may yet send it higher
 		reply.Watch = &hook.Watch{Spawn: step.Watch.Spawn, Model: up.Model, Tier: tier, Parent: step.Watch.Parent, Targets: step.Watch.Targets}
 	}

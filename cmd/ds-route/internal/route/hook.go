@@ -54,6 +54,13 @@ func answerSpawn(e hook.Event, settings routing.Settings) hook.Reply {
 	if e.Spawn.Watchable {
 		reply.Watch = WatchOf(in, d, logged.Spawn)
 		reply.Unmoved = in.Placement.Model
+		saidAtLaunch := settings.StatusLine && !in.Placement.Started
+		if d.Move != nil && settings.Notices && !saidAtLaunch {
+			reply.Why = logged.Class
+			if d.Demanded {
+				reply.Why = "rule"
+			}
+		}
 	}
 	return reply
 }

@@ -15,6 +15,7 @@ import (
 	"downshift/cmd/ds-stash/internal/store"
 	"downshift/cmd/ds-stash/internal/summary"
 	"downshift/pkg/config"
+	"downshift/pkg/config/once"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/hook"
 	"downshift/pkg/program"
@@ -45,7 +46,7 @@ func Hook(e hook.Event) hook.Reply {
 	}
 	settings, err := config.LoadStash()
 	if err != nil {
-		return hook.Reply{Fault: err}
+		return hook.Reply{Fault: err, Notice: once.InSession(e, name+" stores nothing until this is mended: "+err.Error())}
 	}
 	if !settings.Enabled && e.Kind != hook.SessionEnd { // what was stored earlier must still expire
 		return hook.Reply{}

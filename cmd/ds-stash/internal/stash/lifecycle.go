@@ -48,6 +48,7 @@ func sessionStart(e hook.Event, _ config.Stash) hook.Reply {
 	var entries []store.Entry
 	if e.Cause == hook.Compacted && store.Exists() {
 		_ = withStore(func(_ context.Context, s *store.Store) (err error) {
+			_ = s.Checkpoint(e.Session) // Claude Code runs no hook of ours before a compaction.
 			entries, err = s.Checkpointed(e.Session)
 			return err
 		})

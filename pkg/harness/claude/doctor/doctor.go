@@ -75,6 +75,7 @@ func (Client) Check(x *checkup.Exam) {
 	c.samples()
 	c.cache()
 	c.mods()
+	c.sessionMod()
 	c.otherRewriters()
 	c.overrides()
 }

@@ -51,14 +51,19 @@ func namedMod(name, binary, program string) []ModFile {
 	script = bytes.Replace(script,
 		append([]byte(programLine), rawjson.String(binary)...),
 		append([]byte(programLine), rawjson.String(program)...), 1)
+	description := fmt.Sprintf("Passes events to %s. Written by ds-setup; remove it with ds-setup --without %s.",
+		binary, strings.TrimPrefix(binary, "ds-"))
+	if name == SessionMod {
+		description = "Serves /downshift. Written by ds-setup; remove it with ds-setup --uninstall."
+	}
 	manifest := fmt.Appendf(nil, `{
   "name": %q,
   "version": "1.0.0",
-  "description": "Passes events to %s. Written by ds-setup; remove it with ds-setup --without %s.",
+  "description": %q,
   "author": { "name": "Downshift" },
   "license": "Apache-2.0"
 }
-`, name, binary, strings.TrimPrefix(binary, "ds-"))
+`, name, description)
 	return []ModFile{
 		{filepath.Join("hooks", "register.js"), script},
 		{filepath.Join("hooks", "hooks.json"), []byte(`{ "modules": ["./register.js"] }` + "\n")},

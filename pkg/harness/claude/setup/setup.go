@@ -18,21 +18,21 @@ const Plugin = "downshift@downshift"
 
 const timeout = 10 // seconds
 
+// triggers has no PreCompact, because the client announces every hook of that event on the screen, even a silent one.
 var triggers = hookfile.Triggers{
-	needs.BeforeSpawn:      {{Event: "PreToolUse", Matcher: "Agent|Task", Timeout: timeout}},
-	needs.AfterSpawn:       {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
-	needs.SubagentStop:     {{Event: "SubagentStop", Timeout: timeout}},
-	needs.BeforeCommand:    {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
-	needs.BeforeChange:     {{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|Write", Timeout: timeout}},
-	needs.BeforeAnyTool:    {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
-	needs.FailedCommand:    {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
-	needs.Prompt:           {{Event: "UserPromptSubmit", Timeout: timeout}},
-	needs.SessionStart:     {{Event: "SessionStart", Timeout: timeout}},
-	needs.BeforeCompaction: {{Event: "PreCompact", Timeout: timeout}},
-	needs.SessionEnd:       {{Event: "SessionEnd", Timeout: 3}}, // the user waits for this one at exit
-	needs.CommandResults:   {{Event: "PostToolUse", Matcher: "Bash", Timeout: timeout}},
-	needs.LongResults:      {{Event: "PostToolUse", Matcher: "Bash|Read|Grep|WebFetch|mcp__.*", Timeout: timeout}},
-	needs.AllResults:       {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
+	needs.BeforeSpawn:    {{Event: "PreToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	needs.AfterSpawn:     {{Event: "PostToolUse", Matcher: "Agent|Task", Timeout: timeout}},
+	needs.SubagentStop:   {{Event: "SubagentStop", Timeout: timeout}},
+	needs.BeforeCommand:  {{Event: "PreToolUse", Matcher: "Bash", Timeout: timeout}},
+	needs.BeforeChange:   {{Event: "PreToolUse", Matcher: "Bash|PowerShell|Edit|Write", Timeout: timeout}},
+	needs.BeforeAnyTool:  {{Event: "PreToolUse", Matcher: "*", Timeout: timeout}},
+	needs.FailedCommand:  {{Event: "PostToolUseFailure", Matcher: "Bash", Timeout: timeout}},
+	needs.Prompt:         {{Event: "UserPromptSubmit", Timeout: timeout}},
+	needs.SessionStart:   {{Event: "SessionStart", Timeout: timeout}},
+	needs.SessionEnd:     {{Event: "SessionEnd", Timeout: 3}}, // the user waits for this one at exit
+	needs.CommandResults: {{Event: "PostToolUse", Matcher: "Bash", Timeout: timeout}},
+	needs.LongResults:    {{Event: "PostToolUse", Matcher: "Bash|Read|Grep|WebFetch|mcp__.*", Timeout: timeout}},
+	needs.AllResults:     {{Event: "PostToolUse", Matcher: "*", Timeout: timeout}},
 }
 
 // Client implements install.Harness.
@@ -78,6 +78,7 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 		files = append(files, ModFiles(dir, tool, programs[tool])...)
 	}
 	files = append(files, RestoreModFiles(dir, programs[tools.Redact])...)
+	files = append(files, SessionModFiles(dir, statsProgram(programs))...)
 	for i, f := range files {
 		if filepath.Ext(f.Path) == ".js" && f.Part != nil {
 			files[i].Part = forScope(f.Part, project != "")
@@ -96,7 +97,7 @@ func plainLine(chain ...string) string { return hookline.Command{Chain: chain}.S
 // none. With no program they have no part. The client loads a plugin from a folder under skills/ with no entry in its
 // settings.
 func ModFiles(dir string, tool tools.Tool, program string) []hookfile.File {
-	files := modFiles(dir, tool.Binary(), tool, program)
+	files := modFiles(dir, tool.Binary(), tool.Binary(), program)
 	if files != nil && ModOnly(tool) {
 		files[0].Format = registeringScript{tool: tool}
 	}
@@ -105,11 +106,11 @@ func ModFiles(dir string, tool tools.Tool, program string) []hookfile.File {
 
 // RestoreModFiles is [ModFiles] for [RestoreMod].
 func RestoreModFiles(dir, program string) []hookfile.File {
-	return modFiles(dir, RestoreMod, tools.Redact, program)
+	return modFiles(dir, RestoreMod, tools.Redact.Binary(), program)
 }
 
-func modFiles(dir, name string, tool tools.Tool, program string) (files []hookfile.File) {
-	for _, f := range namedMod(name, tool.Binary(), program) {
+func modFiles(dir, name, binary, program string) (files []hookfile.File) {
+	for _, f := range namedMod(name, binary, program) {
 		file := hookfile.File{Path: filepath.Join(dir, "skills", name, f.Path), Format: hookfile.Whole{}}
 		if program != "" {
 			file.Part = f.Text

@@ -33,8 +33,9 @@ async function ask($, fields, facts) {
     const mod = { ...facts, settings: { sandbox, permissions } }
     const event = { ...fields, session_id: session, cwd, tool_name: "Bash", downshift_mod: mod }
     const run = await $.process.run([PROGRAM, "hook"], { stdin: JSON.stringify(event), timeoutMs: TIMEOUT_MS })
-    /** @type {{hookSpecificOutput?: Reply}} */
+    /** @type {{hookSpecificOutput?: Reply, systemMessage?: string}} */
     const reply = JSON.parse(run.stdout)
+    if (reply.systemMessage) $.ui.log(reply.systemMessage)
     return reply.hookSpecificOutput ?? {}
   } catch {
     return {}

@@ -12,18 +12,38 @@ const SIGN_OF_LIFE_MS = 1000
 const MODELS = ["haiku", "sonnet", "opus"]
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"]
 
+/** @type {Record<string, string>} The user's words for each reason that ds-route gives for a move or an escalation. */
+const REASONS = {
+  TRIVIAL: "a trivial task",
+  SIMPLE: "a simple task",
+  MEDIUM: "a task of medium size",
+  COMPLEX: "a complex task",
+  rule: "a rule or a floor in the settings asks for it",
+  api: "the request failed",
+  floor: "it was about to change a file that has a higher floor",
+  path: "it was about to change a risky file",
+  command: "it was about to run a destructive command",
+  edit: "the lookup was about to change a file",
+  failures: "several calls in a row failed",
+  length: "it ran far longer than such tasks do",
+}
+
+/** @type {Set<string>} What ds-route has complained of in this session. */
+const complaints = new Set()
+
 /** @typedef {import("claude-code").EngineInterface} Engine */
 /** @typedef {import("claude-code").AgentSpawnInput} Spawn */
 /** @typedef {import("claude-code").TurnStepInput} Step */
 /** @typedef {"low" | "medium" | "high" | "xhigh" | "max"} Effort */
 /** @typedef {{effort?: Effort, isolation?: string}} Call The fields of an Agent call that agent.spawn does not repeat. */
-/** @typedef {{model: string, original?: string}} Watch It has more, which only ds-route reads. */
-/** @typedef {{model?: string, unmoved?: string, redo?: boolean, defer?: boolean, watch?: Watch}} Orders */
-/** @typedef {Orders & {move?: {model: string, effort?: Effort}}} Reply */
+/** @typedef {{model: string, original?: string, lookup?: boolean}} Watch It has more, which only ds-route reads. */
+/** @typedef {{model?: string, unmoved?: string, redo?: boolean, defer?: boolean, watch?: Watch, why?: string}} Orders */
+/** @typedef {Orders & {move?: {model: string, effort?: Effort}, notice?: string}} Reply */
 
 /**
  * @typedef {object} Child A subagent whose requests this mod changes or watches.
  * @property {string} cwd
+ * @property {string} task Its description, by which the user knows it.
  * @property {string} [model] It is set on each request, after an escalation or a move that came too late for agent.spawn.
  * @property {string} [unmoved] The model that it would have had, if the client gave it another because of ds-route.
  * @property {Effort} [effort]
@@ -52,9 +72,37 @@ async function ask($, event) {
   const options = { stdin: JSON.stringify({ session_id: session, ...event }), env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS }
   const run = await $.process.run([PROGRAM, "hook"], options)
   if (run.exitCode !== 0) throw new Error(run.stderr)
-  /** @type {{hookSpecificOutput?: {updatedInput?: Reply["move"]}, downshift_mod?: Orders}} */
+  // A setting that cannot be read is reported at every spawn.
+  const complaint = run.stderr.trim().replace(/^ds-route: /, "")
+  if (complaint && !complaints.has(complaint)) {
+    complaints.add(complaint)
+    $.ui.log(complaint)
+  }
+  /** @type {{hookSpecificOutput?: {updatedInput?: Reply["move"]}, downshift_mod?: Orders, systemMessage?: string}} */
   const reply = JSON.parse(run.stdout)
-  return { ...reply.downshift_mod, move: reply.hookSpecificOutput?.updatedInput }
+  return { ...reply.downshift_mod, move: reply.hookSpecificOutput?.updatedInput, notice: reply.systemMessage }
+}
+
+/**
+ * @param {string | undefined} model
+ * @returns {string | undefined}
+ */
+function shortName(model) {
+  return MODELS.find((family) => model?.includes(family)) ?? model
+}
+
+/**
+ * Returns the line that tells the user of a change of model.
+ * @param {string} task
+ * @param {string | undefined} from
+ * @param {string} to
+ * @param {string} reason
+ * @returns {string}
+ */
+function changeLine(task, from, to, reason) {
+  // The model wrote the description, so it gets one short line and no control characters.
+  const name = task.replace(/[\p{C}\s]+/gu, " ").trim().slice(0, 60)
+  return `${shortName(to)} instead of ${shortName(from)}: ${reason}${name && ` (${name})`}`
 }
 
 /**
@@ -126,8 +174,10 @@ async function route($, session, e, call, start) {
   // The child's first request is about to be made, and waits for this promise.
   const resolvedModel = started.model === e.parentModel ? judged.parentModel : started.model
   const final = first.defer ? askAboutSpawn($, session, judged, call, resolvedModel) : Promise.resolve(first)
+  const task = e.description ?? ""
   session.children.set(started.agentId, final.then(({ move, watch, unmoved }) => ({
     cwd,
+    task,
     model: first.move ? undefined : (move?.model ?? (parent?.unmoved && unmoved)),
     unmoved: move || parent?.unmoved ? unmoved : undefined,
     effort: move?.effort,
@@ -136,9 +186,16 @@ async function route($, session, e, call, start) {
     failedCalls: 0,
     cached: 0,
   })))
+  const { move, why, watch, unmoved } = await final
+  const runsOn = first.move ? started.model : move?.model // The client may have passed over the model that it was given.
+  if (why && runsOn && shortName(runsOn) !== shortName(unmoved)) {
+    const isLookup = watch?.lookup && why !== "rule"
+    $.ui.log(changeLine(task, unmoved, runsOn, isLookup ? "a lookup" : (REASONS[why] ?? why)))
+  }
   if (e.workflow) { // No command hook hears of its start.
     const launch = { hook_event_name: "PostToolUse", tool_name: "Agent", tool_use_id: idOf(e), model: e.parentModel, downshift_mod: {} }
-    await ask($, { ...launch, tool_response: { agentId: started.agentId, resolvedModel: started.model } }).catch(() => {})
+    const reply = await ask($, { ...launch, tool_response: { agentId: started.agentId, resolvedModel: started.model } }).catch(() => {})
+    if (reply?.notice) $.ui.log(reply.notice.replace(/^ds-route: /, ""))
   }
   return started
 }
@@ -188,6 +245,7 @@ async function report($, session, child, e, response) {
   // If ds-route fails, nobody checks what the cheaper model does, so the child goes back to the one that it would have had.
   const orders = reply.model || reply.watch ? reply : { model: watch?.original, redo: true }
   if (!orders.model) return false
+  if (reply.why) $.ui.log(`escalated to ${changeLine(child.task, watch?.model, orders.model, REASONS[reply.why] ?? reply.why)}`)
   child.model = orders.model
   child.watch = orders.watch
   return orders.redo === true
@@ -303,6 +361,7 @@ export const register = (on) => {
   // After /clear another session begins.
   on("session.end", ($, e, next) => {
     session.failures = []
+    complaints.clear()
     return next(e)
   })
 }
