@@ -35,7 +35,7 @@ CLIENTS := .cache/clients
 CCUSAGE_VERSION := 20.0.24
 CCUSAGE         := .cache/ccusage-$(CCUSAGE_VERSION)
 
-.PHONY: build generate demo test test-arm64 lint e2e eval bench fuzz install dist notices clean
+.PHONY: build generate demo test test-arm64 lint e2e eval bench fuzz install uninstall dist notices clean
 
 build:
 	@$(call build_each,$(ALL),../../bin)
@@ -116,6 +116,12 @@ install:
 	for tool in $(SELECTED); do "$$prefix/bin/$$tool" completion --into "$$prefix/share" || true; done; \
 	echo "Installed $(SELECTED) in $$prefix/bin"; \
 	case ":$$PATH:" in *":$$prefix/bin:"*) ;; *) echo "$$prefix/bin is not on your PATH; add it." ;; esac
+
+uninstall: export DS_PREFIX = $(PREFIX)
+uninstall:
+	$(if $(filter-out $(SELECTED),$(ALL)),$(error uninstall takes no TOOLS; for one tool run ds-setup --without NAME and delete its binary))
+	$(if $(strip $(PREFIX)),,$(error PREFIX is empty; name a directory, or leave it out for ~/.local))
+	@sh scripts/uninstall.sh "$$DS_PREFIX" $(ALL)
 
 dist:
 	$(CHECK_TOOLS)
