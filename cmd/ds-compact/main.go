@@ -21,7 +21,7 @@ import (
 
 func main() {
 	var links chain.Chain
-	h := cmdline.Hook{Name: line.Wrapper, Limits: hook.ResultLimits(), Decide: links.Watch(compact.Hook), Link: links.Link}
+	h := cmdline.Hook{Name: line.Wrapper, Limits: hook.ResultLimits(), Decide: links.Watch(answerAndTidy), Link: links.Link}
 	// A wrapped command never meets the flag parser, which would take some of its words for its own.
 	if n := line.PrefixLength(append([]string{line.Wrapper}, os.Args[1:]...)); n > 0 {
 		os.Exit(wrapper.Run(os.Args[n:]))

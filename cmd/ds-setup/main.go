@@ -9,6 +9,7 @@ import (
 	"downshift/cmd/ds-setup/internal/setup"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
+	"downshift/pkg/tidy"
 	"downshift/pkg/tools"
 )
 
@@ -93,6 +94,9 @@ func run(c *cli.Context) error {
 	backup, err := plan.Apply()
 	if err != nil {
 		return err
+	}
+	if !c.Bool("undo") && !c.Bool("uninstall") {
+		tidy.Now() // For a user without ds-compact, nothing else does this.
 	}
 	plan.PrintSummary(os.Stdout, os.Stderr, backup)
 	return plan.Unfinished()

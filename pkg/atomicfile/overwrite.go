@@ -27,7 +27,7 @@ func overwrite(path string, text []byte) error {
 	}
 	stage, remove, err := makeStage(filepath.Dir(path))
 	if err != nil { // a file is often mounted into a folder that is read-only
-		tidyFolder(os.TempDir())
+		TidyFolder(os.TempDir())
 		stage, remove, err = makeStage(os.TempDir())
 	}
 	if err != nil {

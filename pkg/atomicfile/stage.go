@@ -52,9 +52,10 @@ func makeStage(dir string) (stage string, remove func(), err error) {
 }
 
 // Tidy removes what writers that were killed have left in the folder of a file.
-func Tidy(path string) { tidyFolder(filepath.Dir(Resolve(path))) }
+func Tidy(path string) { TidyFolder(filepath.Dir(Resolve(path))) }
 
-func tidyFolder(dir string) {
+// TidyFolder removes what writers that were killed have left in a folder.
+func TidyFolder(dir string) {
 	unlock, noWriters := claimFolder(dir)
 	defer unlock()
 	entries, _ := os.ReadDir(dir)

@@ -8,11 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"downshift/pkg/eventlog"
 )
 
 const million = 1_000_000
 
 func (b *bench) stats() {
+	b.statusLine()
 	tenth := b.report30Days(million/10, (*history).mixed)
 	whole := b.report30Days(million, (*history).mixed)
 	times := b.medians(3, tenth, whole)
@@ -24,6 +27,33 @@ func (b *bench) stats() {
 	b.reportCost("ds-stats, a million decisions", decisions, b.medians(3, decisions)[0])
 	usages := b.report30Days(million, func(h *history) { h.usage(h.random.Uint64(), h.random.Uint64(), "claude-haiku-5-5") })
 	b.reportCost("ds-stats, a million usage records", usages, b.medians(3, usages)[0])
+}
+
+// statusLine times the line with a year of log. Each month is full, and the session has 500 records in the last one.
+func (b *bench) statusLine() {
+	const months, eventsPerMonth, session = 12, 365_000 / 12, "the-session"
+	dir := must(os.MkdirTemp(b.home, "state"))
+	now := time.Now().UTC()
+	random := rand.New(rand.NewPCG(1, 2))
+	for ago := range months {
+		month := now.AddDate(0, -ago, 1-now.Day())
+		f := must(os.Create(filepath.Join(dir, month.Format("events-2006-01.jsonl"))))
+		h := &history{out: bufio.NewWriter(f), random: random}
+		for h.events < eventsPerMonth {
+			id := fmt.Sprint(ago, "-", h.events/50)
+			if ago == 0 && h.events >= eventsPerMonth-500 {
+				id = session
+			}
+			h.header = fmt.Sprintf(`"time":%q,"harness":"claude-code","session":%q`, month.Format(time.RFC3339), eventlog.Hash(id))
+			h.mixed()
+		}
+		check(h.out.Flush())
+		check(f.Close())
+	}
+	input := filepath.Join(dir, "input.json")
+	check(os.WriteFile(input, fmt.Appendf(nil, `{"session_id":%q}`, session), 0o600))
+	j := job{argv: b.tool("ds-stats", "statusline"), stdin: input, env: []string{"DOWNSHIFT_STATE_DIR=" + dir}, want: " moved, est. "}
+	b.atMost("ds-stats statusline, a year of log", ms(b.medians(51, j)[0]), 20, "ms", "")
 }
 
 func (b *bench) reportCost(name string, j job, took time.Duration) {
