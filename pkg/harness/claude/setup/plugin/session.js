@@ -17,6 +17,9 @@ const COMPACT_FOOTER = /^\[ds-compact: (\d+) routine lines? omitted.*$/gm
 /** The client puts a line number in front of what Read returns. */
 const STASH_HEADER = /^[\s\d]*\[ds-stash\] Stored whole as (ds_\w+)/
 
+/** The plugin joins this mod with others, and the client refuses a module that has two hooks without a matcher for one event. */
+const ANY = /./
+
 /** @typedef {import("claude-code").EngineInterface} Engine */
 
 /**
@@ -149,7 +152,7 @@ export const register = (on) => {
   /** @type {State} */
   const state = { serves: false, shortened: 0, stashed: 0, pauseEnded: false }
 
-  on("session.start", async ($, e, next) => {
+  on("session.start", { cwd: ANY }, async ($, e, next) => {
     const description = "Show what Downshift did in this session, or turn its tools off or on"
     const registered = $.command.register({ name: "downshift", description, argumentHint: "[off|on] [tool]", immediate: true })
     state.serves = await registered.then(() => true, () => false)
@@ -176,7 +179,7 @@ export const register = (on) => {
   })
 
   // After /clear or /resume the process goes on with another session. A return to this one must not revive its pause.
-  on("session.end", async ($, e, next) => {
+  on("session.end", { reason: ANY }, async ($, e, next) => {
     if (state.serves && (await $.env.get("DOWNSHIFT_OFF"))?.startsWith(`${e.sessionId}:`)) {
       await $.env.set("DOWNSHIFT_OFF", undefined)
       state.pauseEnded = true
