@@ -81,3 +81,15 @@ func TestACommandThatIsListedDuringASessionIsWrapped(t *testing.T) {
 		t.Errorf("the run was not wrapped: %s", got)
 	}
 }
+
+func TestTheOldestClientSkipsTheModsProcessToo(t *testing.T) {
+	w := New(t)
+	w.program = oldestProgram
+	w.countStarts()
+	if got := w.startsOf(Bash("echo hello")); len(got) != 2 {
+		t.Errorf("an echo started %q, want only the two command hooks", got)
+	}
+	if got := w.startsOf(Bash("git status")); len(got) != 3 {
+		t.Errorf("git started %q, want the mod's process too", got)
+	}
+}

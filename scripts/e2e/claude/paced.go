@@ -12,7 +12,8 @@ func ServePaced(call Block, pace func(lastResult string) (again bool)) (env []st
 		if results := r.results(); len(results) > 0 {
 			last = results[len(results)-1].Content.text()
 		}
-		if r.playAgain = pace(last); !r.playAgain {
+		r.playAgain = pace(last)
+		if !r.playAgain {
 			return []Block{{Type: "text", Text: "done"}}
 		}
 		return []Block{call}
