@@ -12,6 +12,7 @@ import (
 func TestStatsStatusLineIsOnTheScreen(t *testing.T) {
 	t.Parallel()
 	w := New(t)
+	w.Install("~/bin", "ds-stats")
 	w.Write("~/.claude/settings.json", `{"statusLine": {"type": "command", "command": "ds-stats statusline"}}`)
 	w.SetUp()
 	term := w.startInTerminal(newAPI(Spawns(AgentCall{Prompt: world.Lookup})))
