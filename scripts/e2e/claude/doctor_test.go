@@ -166,6 +166,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"a read-only state":     {run("chmod 500 ~/.downshift"), "failure is read-only"},
 		"an open state":         {run("chmod 755 ~/.downshift"), "warning open to other users"},
 		"a file for a state":    {run("rm -r ~/.downshift; touch ~/.downshift"), "failure cannot be used as a directory"},
+		"a dangling config":     {run("ln -s gone ~/.downshift/config.json"), "failure is a link to gone"},
 		"a broken config":       {file(config, "{\n\"exec\": true,\noops\n}"), "failure config.json:3"},
 		"a bad value":           {file(policy, "{\n\"min_tier\": \"big\"\n}"), "failure policy.json:2"},
 		"a huge policy":         {file(policy, strings.Repeat(" ", 1<<20)), "failure larger than the limit"},

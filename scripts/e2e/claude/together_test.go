@@ -47,14 +47,24 @@ func TestAllToolsTogether(t *testing.T) {
 		for run := range togetherRuns {
 			t.Run(fmt.Sprint(run), func(t *testing.T) {
 				t.Parallel()
-				runTogether(t, mode, unaided)
+				runTogether(t, guarded(t, "", "redact,stash,guard"), mode, unaided)
 			})
 		}
 	})
 }
 
-func runTogether(t *testing.T, mode []string, unaided Session) {
-	w := guarded(t, "", "redact,stash,guard")
+func TestAllToolsTogetherUnderAnOrganisation(t *testing.T) {
+	inManualAndAuto(t, func(t *testing.T, mode []string) {
+		plain := redacting(t, "")
+		turns, _ := plain.noisyWork()
+		w := guarded(t, "", "redact,stash,guard")
+		w.WriteEtc(managedSettings, `{"cleanupPeriodDays": 20}`)
+		runTogether(t, w, mode, plain.Run(Script{mainLane: turns}, mode...))
+		world.Want(t, "ds-doctor", w.Output("", "ds-doctor"), "cannot hide a secret in CLAUDE.md", "the mod ds-route loaded")
+	})
+}
+
+func runTogether(t *testing.T, w *World, mode []string, unaided Session) {
 	turns, values := w.noisyWork()
 	s := w.Run(Script{
 		mainLane:     append(turns, search, calls(Bash("rm -rf notes")), calls(AgentCall{Prompt: world.Lookup}.block())),

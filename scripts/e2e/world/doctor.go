@@ -56,7 +56,7 @@ var remedies = []Remedy{
 	{`^Lower .* or (\S+)$`, func(w *World, m []string) { w.Setenv(m[1] + "=0.1") }},
 	{`^Set (\S+) to a directory`, func(w *World, m []string) { w.Setenv(m[1] + "=" + w.Path("~/state")) }},
 	{`^Change (".*") to (".*") in (.*)$`, func(w *World, m []string) { w.Replace(m[3], m[1], m[2]) }},
-	{`^Add (".*") to "(.*)" in (.*)$`, func(w *World, m []string) { w.Replace(m[3], m[2]+`": [`, m[2]+`": [`+m[1]+",") }},
+	{`^Add (".*"|\{.*\}) to "(.*)" in (.*)$`, func(w *World, m []string) { w.Replace(m[3], m[2]+`": [`, m[2]+`": [`+m[1]+",") }},
 	{`^Replace or delete (.*)$`, func(_ *World, m []string) { _ = os.RemoveAll(m[1]) }},
 	{`^Remove the comments .* from (.*)$`, func(w *World, m []string) { w.dropLines(m[1], "//") }},
 	{`^Remove (?:the \w+ hook )?(".*") from (.*)$`, func(w *World, m []string) { w.dropLines(m[2], m[1]) }},

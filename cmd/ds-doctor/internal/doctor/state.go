@@ -80,7 +80,9 @@ func (x exam) settings() {
 	if !x.settingsFile(p.Path, unknown, cmp.Or(policyErr, err)) || !readable {
 		return
 	}
-	if c.Path == "" && p.Path == "" {
+	if link, target := danglingConfig(); link != "" {
+		x.Fail("Replace or delete "+link, "%s is a link to %s, which is gone, so none of your settings apply", link, target)
+	} else if c.Path == "" && p.Path == "" {
 		x.Pass("no config.json and no policy: the defaults apply")
 	}
 
@@ -108,6 +110,17 @@ func (x exam) settings() {
 	default:
 		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
 	}
+}
+
+// danglingConfig returns config.json and its target if it is a link that leads nowhere. The tools take that for no file.
+func danglingConfig() (link, target string) {
+	dir, _ := configfile.StateDir() // a missing home is reported with the state
+	link = filepath.Join(dir, "config.json")
+	target, err := os.Readlink(link)
+	if _, statErr := os.Stat(link); err != nil || !smallfile.Missing(statErr) {
+		return "", ""
+	}
+	return link, target
 }
 
 func (x exam) settingsFile(path string, unknown []config.UnknownKey, err error) (readable bool) {

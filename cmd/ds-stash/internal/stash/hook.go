@@ -34,6 +34,9 @@ func Hook(e hook.Event) hook.Reply {
 	var handle func(hook.Event, config.Stash) hook.Reply
 	switch e.Kind {
 	case hook.AfterTool:
+		if !e.Can.Replace {
+			return hook.Reply{}
+		}
 		handle = afterTool
 	case hook.SessionStart:
 		handle = sessionStart

@@ -5,6 +5,7 @@ package doctor
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,9 @@ import (
 
 // oldestWithMods is the first version of Claude Code, by its documentation, that loads mods.
 var oldestWithMods = [3]int{2, 1, 287}
+
+// oldestWithReplacing is the first version, by its changelog, in which a hook can replace a tool's result.
+var oldestWithReplacing = [3]int{2, 1, 121}
 
 // oldestWithToolRun is the first version that has the tool.run event, without which it refuses [setup.RestoreMod].
 var oldestWithToolRun = [3]int{2, 1, 326}
@@ -52,6 +56,12 @@ type checker struct {
 	cacheScope modScope
 	// workingMods are the tools whose mods were found to work.
 	workingMods []tools.Tool
+	// ownMods are those of the working mods that ds-setup wrote.
+	ownMods []ownMod
+	// lockedDown is set when a setting keeps our hooks or mods from running.
+	lockedDown bool
+	// lacksMods is set for a client that is older than oldestWithMods.
+	lacksMods bool
 	// lacksToolRun is set for a client that loads mods, but is older than oldestWithToolRun.
 	lacksToolRun bool
 }
@@ -78,6 +88,7 @@ func (Client) Check(x *checkup.Exam) {
 	c.sessionMod()
 	c.otherRewriters()
 	c.overrides()
+	c.proofs()
 }
 
 func (c *checker) readLayers() {
@@ -146,11 +157,29 @@ func (c *checker) version() {
 	if _, scanErr := fmt.Sscanf(out, "%d.%d.%d", &v[0], &v[1], &v[2]); scanErr != nil {
 		c.Warn("", "the client does not give its version (%v)", errors.Join(err, scanErr))
 	} else if slices.Compare(v[:], oldestWithMods[:]) < 0 {
-		c.Fail("Run: claude update", "version %s is too old: mods need %s", dotted(v), dotted(oldestWithMods))
+		c.lacksMods = true
+		c.Fail("Run: claude update", "version %s is too old: mods need %s%s", dotted(v), dotted(oldestWithMods), c.oldClientLosses(v))
 	} else {
 		c.Pass("version %s", dotted(v))
 		c.lacksToolRun = slices.Compare(v[:], oldestWithToolRun[:]) < 0
 	}
+}
+
+// oldClientLosses says, in a sentence for each tool that is set up, what a client without mods cannot do.
+func (c *checker) oldClientLosses(version [3]int) (text string) {
+	losses := maps.Clone(modLosses)
+	losses[tools.Route] = "no subagent that inherits its model is moved, because the client does not name that model"
+	if slices.Compare(version[:], oldestWithReplacing[:]) < 0 {
+		losses[tools.Compact] = "only a command that your allow rules let it wrap is shortened"
+		losses[tools.Redact] = "no result or attached file is redacted"
+		losses[tools.Stash] = "no result is stored"
+	}
+	for _, tool := range tools.All() {
+		if c.programs[tool] != "" && losses[tool] != "" {
+			text += fmt.Sprintf(". %s: %s", tool.Binary(), losses[tool])
+		}
+	}
+	return text
 }
 
 func dotted(v [3]int) string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }

@@ -23,6 +23,7 @@ func newChecker(t *testing.T, layers ...layer) *checker {
 	bin := t.TempDir()
 	t.Setenv("PATH", bin)
 	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
+	t.Setenv("DOWNSHIFT_STATE_DIR", t.TempDir())
 	for _, v := range variables {
 		t.Setenv(v.name, "")
 	}

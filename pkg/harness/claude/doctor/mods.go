@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/harness/claude/setup"
@@ -58,16 +57,7 @@ func (c *checker) mods() {
 	}
 	if slices.Contains(c.workingMods, tools.Redact) {
 		c.restoreMod()
-		c.managedAttachments()
-	}
-}
-
-// managedAttachments warns that, with any managed settings, the client takes attached context past a user's mods.
-func (c *checker) managedAttachments() {
-	i := slices.IndexFunc(c.layers, func(l layer) bool { return strings.HasPrefix(l.path, claude.ManagedDir()) })
-	if i >= 0 {
-		c.Warn("Keep secrets out of CLAUDE.md and of the files that you attach with @",
-			"because of %s, the client lets no mod of yours see attached context, so ds-redact cannot hide a secret in it", c.layers[i].path)
+		c.restrictedContext()
 	}
 }
 
@@ -171,6 +161,8 @@ func (c *checker) modFiles(name string, tool tools.Tool, filesOf func(dir, progr
 		} else {
 			c.Pass("%s is in place", name)
 		}
+		folder := filepath.Base(filepath.Dir(filepath.Dir(files[0].Path)))
+		c.ownMods = append(c.ownMods, ownMod{folder: folder, tool: tool, script: files[0].Path})
 		return true, true
 	}
 	return false, false

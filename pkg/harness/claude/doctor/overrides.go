@@ -44,11 +44,7 @@ func notAShare(value string) bool {
 
 // overrides finds the settings that silently defeat us.
 func (c *checker) overrides() {
-	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
-		if on, path := c.setting(key); on.True() {
-			c.Fail(checkup.RemoveKey(key, path), "%s sets %s, so our hooks do not run", path, key)
-		}
-	}
+	c.lockDowns()
 	for _, v := range variables {
 		value, path := c.setting("env", v.name)
 		text, fix, where := strings.Trim(string(value), `"`), checkup.RemoveKey(v.name, path), "in "+path
@@ -96,7 +92,7 @@ func (c *checker) availableModels() {
 	listed := c.texts(func(l layer) rawjson.Value { return l.settings.Get("availableModels") })
 	for _, family := range cheaperFamilies {
 		if !slices.ContainsFunc(listed, func(model string) bool { return catalog.Family(model) == family }) {
-			c.Fail(`Add "`+family+`" to "availableModels" in `+path,
+			c.Fail(byAdministrator(`Add "`+family+`" to "availableModels" in `+path, path),
 				"availableModels leaves out %s, so the tasks that suit it are not moved", family)
 		}
 	}
@@ -108,7 +104,7 @@ func (c *checker) deniedModels() {
 		for value := range l.settings.Get("deniedModels").Elements() {
 			model := value.Text()
 			if family := catalog.Family(model); slices.Contains(cheaperFamilies, family) {
-				c.Fail(fmt.Sprintf(`Remove %q from "deniedModels" in %s`, model, l.path),
+				c.Fail(byAdministrator(fmt.Sprintf(`Remove %q from "deniedModels" in %s`, model, l.path), l.path),
 					"deniedModels has %s, so the tasks that suit %s are not moved", model, family)
 			}
 		}

@@ -50,6 +50,9 @@ func (c *checker) trialOf(event string, tool tools.Tool) checkup.Trial {
 	const format = `{"hook_event_name":%q,"session_id":"ds-doctor","tool_use_id":"sample","cwd":%s,"permission_mode":"default",` +
 		`"model":"claude-opus-5-6","effort":{"level":"medium"},%s}`
 	fields, want := sampleOf(event, tool)
+	if tool == tools.Route && c.policyLimitsModels() {
+		want = "" // managed settings hold in the scratch home too, so the sample may rightly stay where it is
+	}
 	return checkup.Trial{Events: []string{fmt.Sprintf(format, event, rawjson.String(c.Scratch), fields)}, Want: want}
 }
 

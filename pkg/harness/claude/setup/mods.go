@@ -46,7 +46,7 @@ func namedMod(name, binary, program string) []ModFile {
 	}
 	script = importLine.ReplaceAllFunc(script, func(line []byte) []byte {
 		shared, _ := scripts.ReadFile("plugin/" + string(importLine.FindSubmatch(line)[1]))
-		return bytes.TrimSpace(shared)
+		return bytes.TrimSpace(importLine.ReplaceAll(shared, nil)) // the mod itself must import what shared code needs
 	})
 	script = bytes.Replace(script,
 		append([]byte(programLine), rawjson.String(binary)...),

@@ -3,6 +3,7 @@
 package toolcall
 
 import (
+	"os"
 	"strings"
 
 	"downshift/pkg/harness/claude"
@@ -23,6 +24,9 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	if p.Get(wire.ModKey).Object().Get("cannot_restore").True() {
 		e.Can.Restore = false
 	}
+	if e.Kind == hook.AfterTool && ignoresReplacement(e) {
+		e.Can.Replace, e.Can.HideResults = false, false
+	}
 	switch e.Tool.Name {
 	case "Bash":
 		e.Shell = readShell(&f, e)
@@ -36,6 +40,15 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e.FailureSize = func() int { return len(p.Get("error").Text()) }
 	e.CanRun = func(command string) bool { return canRun(e, command) }
 	return e, f.Err
+}
+
+// ignoresReplacement reports whether a result comes from a client that is too old to let a hook replace it. Such a client
+// does not give its version. It is known by lacking all that later ones send: AI_AGENT, which has the version, and two
+// fields. The fields count too because a repository can set variables, and must not turn redaction off.
+func ignoresReplacement(e hook.Event) bool {
+	startedByClient := os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "" && !e.Bridged
+	hasLaterField := e.Payload.Get("duration_ms") != nil || e.Payload.Get("prompt_id") != nil
+	return startedByClient && !hasLaterField && os.Getenv("AI_AGENT") == ""
 }
 
 func toolOf(name string) hook.Tool {

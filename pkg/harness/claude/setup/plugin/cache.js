@@ -1,6 +1,8 @@
 // This mod tells ds-cache of each main request, waits as long as it says, and has the client ping when it says so.
 // The client sends the ping with its own credentials. If ds-cache gives no answer, there is no ping.
 
+import { leaveProof } from "./proof.js"
+
 const PROGRAM = "ds-cache"
 const TIMEOUT_MS = 3000
 /** The client gives its mods 1.5 s at the end of a session. */
@@ -113,6 +115,7 @@ function changed($, watch) {
  * @returns {void}
  */
 export const register = (on) => {
+  leaveProof(on)
   /** @type {Watch} */
   const watch = { queue: Promise.resolve(), upsets: 0, inRequest: false }
 

@@ -4,6 +4,7 @@
 // A command hook can only rewrite the call, which the client then judges anew. It also cannot replace a failure's text.
 
 import { Claims } from "./claims.js"
+import { leaveProof } from "./proof.js"
 
 const PROGRAM = "ds-compact"
 const TIMEOUT_MS = 5000
@@ -136,6 +137,7 @@ async function publish($, { script, orders }) {
  * @returns {void}
  */
 export const register = (on) => {
+  leaveProof(on)
   const claims = new Claims()
   /** @type {Prefix} */
   const prefix = { orders: new Map() }

@@ -7,6 +7,7 @@
 
 import { Claims } from "./claims.js"
 import { patch } from "./patch.js"
+import { leaveProof } from "./proof.js"
 import { ask, hasPlaceholder, REFUSED } from "./redact-shared.js"
 
 /** @typedef {import("claude-code").EngineInterface} Engine */
@@ -73,6 +74,7 @@ function fileToolResult(call, before) {
  * @returns {void}
  */
 export const register = (on) => {
+  leaveProof(on)
   const claims = new Claims()
   /** @type {Map<string | undefined, Call>} The edits as the model wrote them, while their substitutes are being checked. */
   const originalEdits = new Map()

@@ -26,12 +26,13 @@ const PLACEHOLDER = /\[REDACTED-|REDACTED.{0,60}(SECRET|EMAIL|IP).{0,60}[0-9a-f]
  * Runs ds-redact from the first place that has it. It returns nothing if none has, and throws if ds-redact hangs.
  * @param {import("claude-code").EngineInterface} $
  * @param {import("claude-code").ProcessRunInit} init
+ * @param {"hook" | "filter"} [command]
  * @returns {Promise<import("claude-code").ProcessRunResult | undefined>}
  */
-async function runRedact($, init) {
+export async function runRedact($, init, command = "hook") {
   for (const program of [PROGRAM, FALLBACK].filter(Boolean)) {
     try {
-      return await $.process.run([program, "hook"], init)
+      return await $.process.run([program, command], init)
     } catch (error) {
       if (!/ENOENT|not found/i.test(String(error))) throw error
     }

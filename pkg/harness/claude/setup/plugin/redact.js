@@ -3,6 +3,8 @@
 //
 // A command hook cannot change a prompt, attached context or a failed result. Restoring is in a mod of its own.
 
+import { leaveProof } from "./proof.js"
+import { instructionsWarning, withoutSecretFiles } from "./redact-context.js"
 import { ask, hasPlaceholder, REFUSED } from "./redact-shared.js"
 
 // ds-redact's own notice starts with these words too.
@@ -12,6 +14,7 @@ const NOT_SENT =
   "Nothing was sent, because ds-redact could not check it for secrets. Run ds-doctor in another terminal to see why. " +
   "If ds-redact is missing, install it again, or run ds-setup --without redact. " +
   "To work without redaction, start Claude Code with DOWNSHIFT_REDACT_ON_FAILURE=pass in its environment."
+const HOW_TO_GO_ON = "Take it out and start a new session, or send your prompt again to go on with it."
 
 // A prompt from anywhere else, such as a background task's report, has nobody who could send it again.
 const USER_ORIGINS = ["composer", "bridge", "sdk", "unclassified"]
@@ -150,16 +153,26 @@ function withContent(e, blocks) {
  * @returns {void}
  */
 export const register = (on) => {
+  const proof = { session: "", restricted: true }
+  leaveProof(on, proof)
   /** @type {Set<string | undefined>} The agents that have answered at least once. */
   const answeredAgents = new Set()
   /** @type {Map<unknown, string>} The command lines of Bash calls, by id, until their results arrive. */
   const commands = new Map()
+  let instructionsChecked = false
 
   // This keeps a typed secret out of the client's history file. The prompt then passes session.append like all text.
   on("prompt.submit", async ($, e, next) => {
     const redacted = await redactTyped($, e.text, { quiet: Boolean(e.command) })
     if (!redacted) return USER_ORIGINS.includes(e.origin.kind) ? { drop: NOT_SENT } : next({ ...e, text: WITHHELD })
-    const prompt = { ...e, text: redacted.text }
+    if (proof.restricted && !instructionsChecked && !e.command) {
+      instructionsChecked = true
+      const warning = await instructionsWarning($).catch(() => "")
+      // Only a person at the terminal can choose to go on, so a script's prompt is not held.
+      if (warning && e.origin.kind === "composer") return { drop: `Nothing was sent. ${warning} ${HOW_TO_GO_ON}` }
+      if (warning) $.ui.log(warning)
+    }
+    const prompt = { ...e, text: proof.restricted ? await withoutSecretFiles($, redacted.text) : redacted.text }
     return next(redacted.note ? { ...prompt, context: [...(e.context ?? []), redacted.note] } : prompt)
   }).catch(($, e, next) => (next.called ? next(e) : { drop: NOT_SENT }))
 

@@ -5,6 +5,7 @@
 // cannot see rules and settings from the command line, by which the client may refuse the rewritten call.
 
 import { Claims } from "./claims.js"
+import { leaveProof } from "./proof.js"
 
 const PROGRAM = "ds-route"
 const TIMEOUT_MS = 5000
@@ -279,6 +280,7 @@ async function* hold(stream) {
  * @returns {void}
  */
 export const register = (on) => {
+  leaveProof(on)
   const claims = new Claims()
   /** @type {Map<string, Call>} The claimed calls that have not spawned yet. */
   const waitingCalls = new Map()

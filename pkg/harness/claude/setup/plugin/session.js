@@ -2,6 +2,7 @@
 // with whichever tools are set up. All that it says goes through $.ui.log, which no request carries.
 
 import { parseJSONC } from "./jsonc.js"
+import { leaveProof } from "./proof.js"
 
 const PROGRAM = "ds-stats"
 const TIMEOUT_MS = 10000
@@ -149,6 +150,7 @@ function noteResult(state, tool, text) {
  * @returns {void}
  */
 export const register = (on) => {
+  leaveProof(on)
   /** @type {State} */
   const state = { serves: false, shortened: 0, stashed: 0, pauseEnded: false }
 
