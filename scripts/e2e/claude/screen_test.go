@@ -61,6 +61,7 @@ func (w *World) visibleWork() Script {
 }
 
 func TestScreenShowsWhatTheToolsDid(t *testing.T) {
+	t.Parallel()
 	for _, setting := range []string{"pinned", "oldest", "managed"} {
 		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
@@ -127,6 +128,7 @@ func TestScreenSaysAMoveOnceWithTheStatusLine(t *testing.T) {
 }
 
 func TestScreenHasOneCommandHoweverWeAreSetUp(t *testing.T) {
+	t.Parallel()
 	for name, setUp := range map[string]func(t *testing.T) *World{
 		"plugin": withPlugin,
 		"plugin and both scopes": func(t *testing.T) *World {
@@ -245,6 +247,7 @@ func TestScreenLetsOnlyTheUserPause(t *testing.T) {
 }
 
 func TestScreenSaysABadSettingOnce(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		file, text, place string
 		tools             int
