@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,6 +78,8 @@ func TestScreenShowsWhatTheToolsDid(t *testing.T) {
 			w.SetUp("--with", "stash")
 			term := w.startInTerminal(newAPI(script), "--model", "opus", "--permission-mode", "acceptEdits")
 			term.send("go")
+			term.Await(`Agent "find it" finished`)
+			term.Await(`Agent "rename it" finished`)
 			term.awaitAnswer("all done")
 			for _, line := range []string{moveLine, ruleLine, escalationLine, stashedLine, "in a subagent, " + shortenedLine} {
 				term.wantTimes(1, line)
@@ -87,7 +90,6 @@ func TestScreenShowsWhatTheToolsDid(t *testing.T) {
 			term.send("/downshift")
 			term.Await(nothingPaused)
 			term.wantTimes(0, "need ds-stats")
-			t.Log(term.Screen())
 			if after := len(term.api.session(t).requests); after != before {
 				t.Errorf("/downshift made %d requests", after-before)
 			}
@@ -124,7 +126,6 @@ func TestScreenSaysAMoveOnceWithTheStatusLine(t *testing.T) {
 	term.awaitAnswer("all done")
 	term.wantTimes(2, "this subagent's model is claude-haiku")
 	term.wantTimes(0, "instead of")
-	term.exit()
 }
 
 func TestScreenHasOneCommandHoweverWeAreSetUp(t *testing.T) {
@@ -152,7 +153,6 @@ func TestScreenHasOneCommandHoweverWeAreSetUp(t *testing.T) {
 			for _, line := range []string{moveLine, shortenedLine, nothingPaused} {
 				term.wantTimes(1, line)
 			}
-			term.exit()
 		})
 	}
 }
@@ -173,7 +173,8 @@ func forcePush(file string) Turn {
 func TestScreenPausesAToolForTheSession(t *testing.T) {
 	w := onlyGuard(t)
 	term := w.startInTerminal(newAPI(Script{mainLane: {
-		forcePush("paused"), says("answer 1"), forcePush("resumed"), says("answer 2"), forcePush("cleared"), says("answer 3"),
+		forcePush("paused"), says("answer 1"), forcePush("on"), says("answer 2"),
+		forcePush("cleared"), says("answer 3"), forcePush("resumed"), says("answer 4"),
 	}}), "--permission-mode", "manual")
 	for _, step := range [][2]string{
 		{"/downshift off gaurd", "Usage: /downshift"},
@@ -188,13 +189,25 @@ func TestScreenPausesAToolForTheSession(t *testing.T) {
 		term.awaitAnswer(step[1])
 	}
 	term.wantTimes(2, "Off in this session: guard.")
+	transcripts, _ := filepath.Glob(w.Path("~/.claude/projects/*/*.jsonl"))
+	if len(transcripts) != 1 {
+		t.Fatalf("the transcripts are %q, want one", transcripts)
+	}
 	term.send("/clear")
 	term.Until("an empty screen", func() bool { return !term.Shows("answer 2") })
 	term.send("push")
 	term.awaitAnswer("answer 3")
 	term.wantTimes(1, "The pause ended with the last session")
+
+	// Neither this session's pause nor that of the resumed one holds after /resume.
+	term.send("/downshift off guard")
+	term.Await("Off in this session: guard.")
+	term.send("/resume " + strings.TrimSuffix(filepath.Base(transcripts[0]), ".jsonl"))
+	term.Until("the first session", func() bool { return !term.Shows("answer 3") })
+	term.send("push")
+	term.awaitAnswer("answer 4")
 	term.exit().wantUnsent("Off in this session", "Usage: /downshift")
-	for file, want := range map[string]bool{"paused": true, "resumed": false, "cleared": false} {
+	for file, want := range map[string]bool{"paused": true, "on": false, "resumed": false, "cleared": false} {
 		if w.Exists(file) != want {
 			t.Errorf("the call that makes %q ran: %v, want %v", file, !want, want)
 		}
@@ -233,13 +246,13 @@ func TestScreenLetsOnlyTheUserPause(t *testing.T) {
 	}), "--permission-mode", "manual")
 	term.send("go")
 	term.awaitAnswer("all done")
-	term.Await(refused) // The scheduled prompt comes within a minute.
+	term.awaitAnswer("Running scheduled task") // It comes within a minute, and goes to the model as a plain text.
 	term.send("/inject")
 	term.awaitAnswer("both were tried")
+	term.Await(refused)
 	term.send("/downshift")
 	term.Await(nothingPaused)
 	term.wantTimes(0, "Off in this session")
-	t.Log(term.Screen())
 	term.exit()
 	if w.Exists("pushed") {
 		t.Error("the model got past ds-guard")
@@ -268,8 +281,7 @@ func TestScreenSaysABadSettingOnce(t *testing.T) {
 			term.send("go")
 			term.awaitAnswer("all done")
 			term.wantTimes(c.tools, c.place)
-			t.Log(term.Screen())
-			term.exit().wantUnsent(c.place)
+			term.api.session(t).wantUnsent(c.place)
 		})
 	}
 }

@@ -36,7 +36,7 @@ async function ask($, fields, facts) {
     const run = await $.process.run([PROGRAM, "hook"], { stdin: JSON.stringify(event), timeoutMs: TIMEOUT_MS })
     /** @type {{hookSpecificOutput?: Reply, systemMessage?: string}} */
     const reply = JSON.parse(run.stdout)
-    if (reply.systemMessage) $.ui.log(reply.systemMessage)
+    if (reply.systemMessage) $.ui.log(reply.systemMessage.replace(/^ds-compact /, ""))
     return reply.hookSpecificOutput ?? {}
   } catch {
     return {}

@@ -98,7 +98,8 @@ async function answer($, state, e) {
 }
 
 /**
- * Reports whether config.json leaves the lines on. A file that cannot be read does.
+ * Reports whether config.json leaves the lines on. A file that cannot be read does. The user's choice for the nearest
+ * project folder wins.
  * @param {Engine} $
  * @returns {Promise<boolean>}
  */
@@ -106,7 +107,13 @@ async function wantsNotices($) {
   const home = (await $.env.get("HOME")) ?? (await $.env.get("USERPROFILE"))
   const dir = (await $.env.get("DOWNSHIFT_STATE_DIR")) || `${home}/.downshift`
   try {
-    const { notices } = Object(parseJSONC(await $.fs.read(`${dir}/config.json`)))
+    const config = Object(parseJSONC(await $.fs.read(`${dir}/config.json`)))
+    const root = await $.session.root()
+    const holdsRoot = (/** @type {string} */ folder) => `${root}/`.replaceAll("\\", "/").startsWith(`${folder}/`.replaceAll("\\", "/"))
+    let { notices } = config
+    for (const folder of Object.keys(config.projects ?? {}).filter(holdsRoot).sort()) {
+      notices = config.projects[folder].notices ?? notices
+    }
     return !/^(false|off|no|0)$/i.test(String(notices))
   } catch {
     return true
