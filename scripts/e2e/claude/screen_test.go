@@ -309,3 +309,45 @@ func TestScreenHasNoEchoOfAnEmptyReply(t *testing.T) {
 	term.exit().wantUnsent(`Instructions:\n{}`, "hook success: {}")
 	wantNoEcho()
 }
+
+func TestScreenPausesThePings(t *testing.T) {
+	t.Parallel()
+	w := newCacheWorld(t)
+	w.SetUp("--with", "cache", "--without", "route,compact")
+	s := w.startCacheSession()
+	s.ask()
+	s.send("/downshift off cache") // A ping is already planned.
+	s.Await("Off in this session: cache.")
+	s.pause("a pause with ds-cache off", coffee, 0)
+	s.send("/downshift on")
+	s.Await(nothingPaused)
+	s.ask()
+	s.pause("a pause with ds-cache on again", coffee, 1)
+	s.exit()
+}
+
+func TestScreensModIsKeptByDsSetup(t *testing.T) {
+	const mod = "~/.claude/skills/ds-session"
+	t.Parallel()
+	w := New(t)
+	w.Install("~/bin", "ds-stash", "ds-doctor")
+	w.SetUp("--with", "stash", "--without", "route,compact")
+	for _, step := range []struct{ damage, finding string }{
+		{"rm -r " + mod, "the mod ds-session is missing"},
+		{"echo '// mine' >> " + mod + "/hooks/register.js", "was edited"},
+	} {
+		w.Sh(step.damage)
+		world.Want(t, "ds-doctor", world.JSON(w.Problems()), step.finding)
+		w.SetUp()
+		world.Want(t, "ds-doctor after ds-setup", world.JSON(w.Problems()), "!ds-session")
+	}
+	for _, step := range []struct {
+		flag    string
+		present bool
+	}{{"--uninstall", false}, {"--undo", true}} {
+		w.SetUp(step.flag)
+		if w.Exists(mod) != step.present {
+			t.Errorf("after %s the mod is there: %v, want %v", step.flag, !step.present, step.present)
+		}
+	}
+}
