@@ -75,8 +75,9 @@ func TestGeminiRulesDecideAsBefore(t *testing.T) {
 	}
 }
 
-func TestGeminiMissingBinariesBlockNothing(t *testing.T) {
+func TestGeminiMissingBinariesBlockNothingIfProtectorsMayPass(t *testing.T) {
 	w := newWorld(t, "")
+	w.Write("~/.downshift/config.json", `{"guard": {"on_failure": "pass"}, "redact": {"onFailure": "pass"}}`)
 	w.Write("notes.txt", "hello\n")
 	w.register("--with redact,stash,guard")
 	w.Sh(`rm "$HOME"/bin/ds-*`)

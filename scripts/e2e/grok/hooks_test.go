@@ -23,7 +23,7 @@ func TestGrokInputThatWasCut(t *testing.T) {
 			guarded := binary == "ds-guard" && (tool == "run_terminal_command" || tool == "search_replace")
 			right := got == "{}\n"
 			if guarded {
-				right = strings.HasPrefix(got, `{"decision":"deny","reason":"ds-guard asks first. It could not check`)
+				right = strings.HasPrefix(got, `{"decision":"deny","reason":"ds-guard blocked this.`) && strings.Contains(got, "It could not check")
 			}
 			if !right {
 				t.Errorf("%s, given %s: %s", binary, tool, got)

@@ -35,7 +35,8 @@ const shownFindings = 3
 func refusal(a report.Assessment, cause, next string) *hook.Objection {
 	advice, rest := safer(a), next
 	if advice == "" {
-		advice, rest = next, ""
+		first, later, _ := strings.Cut(next, ". ")
+		advice, rest = strings.TrimSuffix(first, ".")+".", later
 	}
 	return &hook.Objection{Verdict: hook.Deny, Reason: sentences(Name+" blocked this.", advice, cause, reasons(a), rest)}
 }
