@@ -87,7 +87,7 @@ func replayCommand() *cli.Command {
 		Description: "It reads the transcripts under DIR, by default the client's own, and writes nothing.",
 		Flags:       append(replay.Flags(), &cli.BoolFlag{Name: "list", Usage: "show each task with its verdict", DisableDefaultText: true}),
 		Action: func(c *cli.Context) error {
-			settings, err := route.Settings()
+			settings, err := route.Settings("")
 			if err != nil {
 				return err
 			}

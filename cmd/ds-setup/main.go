@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"downshift/cmd/ds-setup/internal/settings"
 	"downshift/cmd/ds-setup/internal/setup"
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/install"
@@ -19,11 +20,13 @@ func main() {
 		Usage: "register the Downshift hooks with your agent clients",
 		UsageText: "ds-setup [--dry-run [--full]] [--undo | --uninstall] [--with TOOLS] [--without TOOLS] [--harness NAMES]" +
 			" [--scope user|project]\n" +
-			"ds-setup [--dry-run] --cache-ttl 1h|5m [--scope user|project]",
+			"ds-setup [--dry-run] --cache-ttl 1h|5m [--scope user|project]\n" +
+			"ds-setup config list|get|set|unset [--project] [KEY] [VALUE]",
 		Description: "It looks for the ds binaries beside itself and on PATH, and sets up ds-route and ds-compact.\n" +
 			"The others need --with. Later runs remember --with and --without. Every run saves a backup.\n" +
 			"ds-cache is for Claude Code only, and causes model requests.",
 		HideHelpCommand: true,
+		Commands:        []*cli.Command{settings.Command()},
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "print a summary and the diff, and change nothing"},
 			&cli.BoolFlag{Name: "full", Usage: "with --dry-run, also show the text of our own new files"},

@@ -19,9 +19,13 @@ type Cache struct {
 	DailyCapUSD float64
 }
 
+func defaultCache() Cache {
+	return Cache{Enabled: true, MaxPings5m: 4, MaxPings1h: 2, MinTokens: leastCacheTokens, DailyCapUSD: 5}
+}
+
 func (c *Cache) settings() []configfile.Setting {
 	return []configfile.Setting{{Key: "cache", Take: configfile.Object(
-		configfile.Value("enabled", &c.Enabled, configfile.ParseSwitch),
+		enabled(&c.Enabled),
 		configfile.Value("max_pings_5m", &c.MaxPings5m, between(0, 24)),
 		configfile.Value("max_pings_1h", &c.MaxPings1h, between(0, 24)),
 		configfile.Value("min_tokens", &c.MinTokens, between(leastCacheTokens, 10_000_000)),
@@ -31,14 +35,14 @@ func (c *Cache) settings() []configfile.Setting {
 
 // Cache returns ds-cache's settings. With an error, those that could not be read have their defaults.
 func (c Config) Cache() (Cache, error) {
-	s := Cache{Enabled: true, MaxPings5m: 4, MaxPings1h: 2, MinTokens: leastCacheTokens, DailyCapUSD: 5}
+	s := defaultCache()
 	err := c.Decode(s.settings()...)
 	return s, err
 }
 
-// LoadCache reads config.json and returns [Config.Cache].
+// LoadCache reads config.json and returns [Config.Cache] for the current directory.
 func LoadCache() (Cache, error) {
-	c, loadErr := Load()
+	c, loadErr := Session{Root: "."}.Load()
 	s, err := c.Cache()
 	return s, cmp.Or(loadErr, err)
 }

@@ -15,15 +15,22 @@ type section struct{ inConfig, inPolicy []configfile.Setting }
 // sections has a row for each tool. A tool's settings are in a file of their own, with the function that loads them.
 func sections() []section {
 	return []section{
-		{new(routing.Settings).Keys(), new(routing.Floors).Keys()},
-		{new(Redact).settings(), new(Redact).policySettings()},
-		{new(Stash).settings(), nil},
-		{new(Guard).settings(), new(Guard).policySettings()},
-		{new(Cache).settings(), nil},
+		{new(routing.Defaults()).Keys(), new(routing.Floors).Keys()},
+		{compactSettings(new(true), new([]string)), execSettings(new(bool))},
+		{new(defaultRedact()).settings(), new(Redact).policySettings()},
+		{new(defaultStash()).settings(), nil},
+		{new(defaultGuard()).settings(), new(Guard).policySettings()},
+		{new(defaultCache()).settings(), nil},
 		{new(Log).settings(), nil},
-		{compactSettings(new([]string)), nil},
-		{execSettings(new(bool)), execSettings(new(bool))},
 	}
+}
+
+// Settings returns the top-level keys of every tool in config.json. They fill new variables, which hold the defaults.
+func Settings() (known []configfile.Setting) {
+	for _, s := range sections() {
+		known = append(known, s.inConfig...)
+	}
+	return known
 }
 
 // UnknownKey is a key that no tool of this release reads.
@@ -39,13 +46,13 @@ func check(f configfile.File, known []configfile.Setting) (keys []UnknownKey, er
 	var unknown []configfile.Unknown
 	err = f.Walk(known, &unknown)
 	for _, u := range unknown {
-		keys = append(keys, UnknownKey{Where: u.Where, Key: u.Key, Like: nearest(u.Key, u.Known)})
+		keys = append(keys, UnknownKey{Where: u.Where, Key: u.Key, Like: Nearest(u.Key, u.Known)})
 	}
 	return keys, err
 }
 
-// nearest returns the known key that differs from key by a slip of the hand, or "".
-func nearest(key string, known []configfile.Setting) (like string) {
+// Nearest returns the known key that differs from key by a slip of the hand, or "".
+func Nearest(key string, known []configfile.Setting) (like string) {
 	best := min(3, (len(key)+1)/2) // a slip changes at most two letters, and less than half of the key
 	typed := configfile.FoldKey(key[:min(len(key), 64)])
 	for _, s := range known {
@@ -59,11 +66,7 @@ func nearest(key string, known []configfile.Setting) (like string) {
 // Check decodes every tool's settings. It returns each key that no tool of this release knows, and
 // the first value that cannot be read.
 func (c Config) Check() (unknown []UnknownKey, err error) {
-	var known []configfile.Setting
-	for _, s := range sections() {
-		known = append(known, s.inConfig...)
-	}
-	return check(c.File, known)
+	return check(c.File, append(Settings(), configfile.Setting{Key: "projects", Take: projects}))
 }
 
 // Check decodes all that a policy can set. Its results are those of [Config.Check].

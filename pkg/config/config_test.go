@@ -89,7 +89,10 @@ func TestRouteSettings(t *testing.T) {
 		"file": {
 			file: `{"route": {"enabled": false, "control_share": 0, "lower_chosen": true, "upshift": "Yes"},
 				"models": {"GLM-5": {"tier": "mid"}}, "guard": 3}`,
-			want: routing.Settings{Escalate: true, Notices: true, LowerChosen: true, Upshift: true, Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}}},
+			want: routing.Settings{
+				Escalate: true, Notices: true, LowerChosen: true, Upshift: true,
+				Catalog: catalog.Catalog{"glm-5": {Tier: catalog.Mid}},
+			},
 		},
 		"environment first": {
 			file: `{"route": {"enabled": false, "control_share": 0}}`, noRoute: "0", share: "0.5",

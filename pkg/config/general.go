@@ -26,7 +26,7 @@ func LoadLog() (Log, error) {
 
 // Notices reports whether the user wants a line on the screen for what a tool did. ds-route has it in its own settings.
 func Notices() bool {
-	c, _ := Load()
+	c, _ := Session{Root: "."}.Load()
 	route, _ := c.Route()
 	return route.Notices
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/tools"
 )
 
 // GuardRule is a rule that a user or a project adds to ds-guard.
@@ -19,7 +20,8 @@ type GuardRule struct {
 
 // Guard is the user's settings for ds-guard, with the rules that the project's policy adds.
 type Guard struct {
-	Rules []GuardRule
+	Enabled bool
+	Rules   []GuardRule
 	// Exempt has patterns for commands that are routine. They match argument by argument, more narrowly than a rule.
 	Exempt []string
 	// OnFailure is "ask", "pass" or "deny".
@@ -46,11 +48,12 @@ func (g *Guard) settings() []configfile.Setting {
 		return nil
 	}
 	return []configfile.Setting{{Key: "guard", Take: configfile.Object(
+		enabled(&g.Enabled),
 		configfile.Setting{Key: "rules", Take: g.rules},
 		configfile.Setting{Key: "exempt", Take: patterns(&g.Exempt)},
 		configfile.Value("on_failure", &g.OnFailure, oneOf("ask", "pass", "deny")),
 		configfile.Value("on_unsafe", &g.OnUnsafe, oneOf("deny", "ask")),
-		configfile.Setting{Key: "judge", Take: judge},
+		configfile.Setting{Key: "judge", Take: judge, Into: &g.Judge},
 		configfile.Value("judge_model", &g.JudgeModel, anyText),
 		configfile.Value("judge_seconds", &g.JudgeSeconds, between(1, 25)),
 		configfile.Value("daily_cap", &g.DailyCap, between(0, 100_000)),
@@ -83,10 +86,19 @@ func (g *Guard) rules(n configfile.Node) error {
 	return nil
 }
 
-// LoadGuard returns ds-guard's settings for calls made in the directories. With an error, the settings that could
+func defaultGuard() Guard {
+	return Guard{Enabled: true, OnFailure: "ask", OnUnsafe: "deny", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
+}
+
+// LoadGuard returns [Session.Guard] for a session that started in the last of the directories.
+func LoadGuard(dirs ...string) (Guard, error) { return startedIn(dirs).Guard(dirs...) }
+
+// Guard returns ds-guard's settings for calls made in the directories. With an error, the settings that could
 // not be read have their defaults.
-func LoadGuard(dirs ...string) (Guard, error) {
-	g := Guard{OnFailure: "ask", OnUnsafe: "deny", Judge: true, JudgeModel: "haiku", JudgeSeconds: 10, DailyCap: 100}
-	c, err := Load()
-	return g, cmp.Or(err, c.Decode(g.settings()...), configfile.DecodePolicies(dirs, g.policySettings))
+func (s Session) Guard(dirs ...string) (Guard, error) {
+	g := defaultGuard()
+	c, err := s.Load()
+	err = cmp.Or(err, c.Decode(g.settings()...), configfile.DecodePolicies(dirs, g.policySettings))
+	g.Enabled = s.protects(tools.Guard, g.Enabled, dirs)
+	return g, err
 }

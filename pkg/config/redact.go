@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/tools"
 )
 
 // RedactKeySize is the size of redact.key in the state directory.
@@ -12,6 +13,9 @@ const RedactKeySize = 32
 
 // Redact is the user's settings for ds-redact, with what the project's policy adds.
 type Redact struct {
+	// Enabled is off when nothing more is to be hidden. Placeholders that a session has are still restored or refused.
+	Enabled bool
+
 	Secrets, Emails, IPs, PrivateIPs bool
 	MinEntropy, ContextMinEntropy    float64
 	MinLength                        int
@@ -42,6 +46,7 @@ func (r *Redact) settings() []configfile.Setting {
 		return cmp.Or(emails.Take(n), ips.Take(n))
 	}
 	return []configfile.Setting{{Key: "redact", Take: configfile.Object(
+		enabled(&r.Enabled),
 		configfile.Value("secrets", &r.Secrets, configfile.ParseSwitch),
 		configfile.Setting{Key: "pii", Take: pii}, emails, ips,
 		configfile.Value("redactPrivateIps", &r.PrivateIPs, configfile.ParseSwitch),
@@ -66,14 +71,21 @@ func (r *Redact) policySettings() []configfile.Setting {
 	)}}
 }
 
-// LoadRedact returns ds-redact's settings for calls made in the directories. With an error they are still fit for use:
-// they are the defaults, what could be read, and all that a broken file seems to tighten.
-func LoadRedact(dirs ...string) (Redact, error) {
-	r := Redact{
-		Secrets: true, Emails: true, IPs: true, MinEntropy: 3.6, ContextMinEntropy: 3.0, MinLength: 24,
+func defaultRedact() Redact {
+	return Redact{
+		Enabled: true, Secrets: true, Emails: true, IPs: true, MinEntropy: 3.6, ContextMinEntropy: 3.0, MinLength: 24,
 		Restore: true, Notify: true, OnFailure: "withhold",
 	}
-	c, err := Load()
+}
+
+// LoadRedact returns [Session.Redact] for a session that started in the last of the directories.
+func LoadRedact(dirs ...string) (Redact, error) { return startedIn(dirs).Redact(dirs...) }
+
+// Redact returns ds-redact's settings for calls made in the directories. With an error they are still fit for use:
+// they are the defaults, what could be read, and all that a broken file seems to tighten.
+func (s Session) Redact(dirs ...string) (Redact, error) {
+	r := defaultRedact()
+	c, err := s.Load()
 	err = cmp.Or(err, c.Decode(r.settings()...))
 	if err != nil {
 		r.tightenFrom(c.File)
@@ -81,6 +93,7 @@ func LoadRedact(dirs ...string) (Redact, error) {
 	for _, dir := range slices.Compact(dirs) {
 		err = cmp.Or(err, r.addPolicy(dir))
 	}
+	r.Enabled = s.protects(tools.Redact, r.Enabled, dirs)
 	envErr := configfile.FromEnv("DOWNSHIFT_REDACT_ON_FAILURE", &r.OnFailure, oneOf("withhold", "pass"))
 	return r, cmp.Or(err, envErr)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/tools"
 )
 
 // Stash is the user's settings for ds-stash.
@@ -19,16 +20,23 @@ type Stash struct {
 
 func (s *Stash) settings() []configfile.Setting {
 	return []configfile.Setting{{Key: "stash", Take: configfile.Object(
-		configfile.Value("enabled", &s.Enabled, configfile.ParseSwitch),
+		enabled(&s.Enabled),
 		configfile.Value("threshold", &s.Threshold, between(5000, 64<<20)),
 		configfile.Value("keep_days", &s.KeepDays, between(1, 3650)),
 		configfile.Value("max_mb", &s.MaxMB, between(1, 1<<20)),
 	)}}
 }
 
-// LoadStash returns ds-stash's settings. With an error, those that could not be read have their defaults.
-func LoadStash() (Stash, error) {
-	s := Stash{Enabled: true, Threshold: 12 << 10, KeepDays: 7, MaxMB: 512}
-	c, err := Load()
-	return s, cmp.Or(err, c.Decode(s.settings()...))
+func defaultStash() Stash { return Stash{Enabled: true, Threshold: 12 << 10, KeepDays: 7, MaxMB: 512} }
+
+// LoadStash returns [Session.Stash] for the current directory.
+func LoadStash() (Stash, error) { return Session{Root: "."}.Stash() }
+
+// Stash returns ds-stash's settings. With an error, those that could not be read have their defaults.
+func (s Session) Stash() (Stash, error) {
+	stash := defaultStash()
+	c, err := s.Load()
+	err = cmp.Or(err, c.Decode(stash.settings()...))
+	stash.Enabled = stash.Enabled && !s.Paused(tools.Stash)
+	return stash, err
 }

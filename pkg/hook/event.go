@@ -53,7 +53,7 @@ const (
 // An Event is safe to use as a Wire decodes it: every function in it can be called, and none changes anything. The
 // fields Spawn, Shell, Change, Patch, Step and Spending are nil where they do not apply. Which fields are set depends on Kind:
 //
-//	every kind                 Harness, Can, Bridged, Claimed, Session, Agent, Owner, Dir, Project, Model, Effort
+//	every kind                 Harness, Can, Bridged, Claimed, Session, Agent, Owner, Dir, Root, Project, Model, Effort
 //	BeforeTool                 Tool, Call, Texts, Attended, Final, Reviewed, and one of Spawn, Shell, Change and Patch
 //	ToolCalled, ToolRuns       Tool, Call, Texts, and Shell or Change
 //	AfterTool                  as BeforeTool, and Result, FailureSize, CanRun and Spawn.Started
@@ -98,6 +98,8 @@ type Event struct {
 	Opening bool
 	// Dir is the directory in which the call runs.
 	Dir string
+	// Root is the directory in which the session started, or "" if the client does not say.
+	Root string
 	// Project is the directory whose policy governs the call: Dir, or the project's root if the agent has left it.
 	Project string
 

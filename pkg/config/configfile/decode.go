@@ -17,6 +17,8 @@ import (
 type Setting struct {
 	Key  string
 	Take func(Node) error
+	// Into points at the variable that Take fills, if that is a single value.
+	Into any
 }
 
 // A Node is a value in a file, with the dotted name by which messages call it.
@@ -117,7 +119,7 @@ func Scalar[T any](into *T, parse func(string) (T, error)) func(Node) error {
 
 // Value is the setting for a key with a scalar value.
 func Value[T any](key string, into *T, parse func(string) (T, error)) Setting {
-	return Setting{key, Scalar(into, parse)}
+	return Setting{key, Scalar(into, parse), into}
 }
 
 // FromEnv takes a variable's value unless it is unset or empty.

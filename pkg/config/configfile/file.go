@@ -97,10 +97,15 @@ func read(path string) (File, error) {
 	if smallfile.Missing(err) {
 		return File{}, nil
 	}
-	f := File{Path: path, text: toUTF8(text)}
 	if err != nil {
-		return f, err
+		return File{Path: path, text: toUTF8(text)}, err
 	}
+	return Parse(path, text)
+}
+
+// Parse reads the text of a settings file. It may change the text.
+func Parse(path string, text []byte) (File, error) {
+	f := File{Path: path, text: toUTF8(text)}
 	syntax.LowerLiterals(f.text)
 	root, err := syntax.ParseObject(path, f.text)
 	if err == nil {

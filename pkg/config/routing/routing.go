@@ -55,9 +55,14 @@ func (r *Settings) Keys() []configfile.Setting {
 	}
 }
 
+// Defaults returns the settings of a user who has chosen nothing.
+func Defaults() Settings {
+	return Settings{Enabled: true, Escalate: true, Notices: true, ControlShare: 0.10}
+}
+
 // Decode returns ds-route's settings: the environment over the file over the defaults.
 func Decode(c configfile.File) (Settings, error) {
-	r := Settings{Enabled: true, Escalate: true, Notices: true, ControlShare: 0.10}
+	r := Defaults()
 	err := c.Decode(r.Keys()...)
 	off := !r.Enabled
 	err = cmp.Or(err,
@@ -84,7 +89,7 @@ func parseTier(text string) (catalog.Tier, error) {
 func Ignored(dir string) (texts []string) {
 	var unknown []configfile.Unknown
 	c, _ := configfile.Load()
-	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache", "log"), &unknown)
+	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache", "log", "projects"), &unknown)
 	p, _ := configfile.FindPolicy(dir)
 	_ = p.Walk(withOthers(new(Floors).Keys(), "exec", "redact", "guard", "version"), &unknown)
 	for _, key := range unknown {

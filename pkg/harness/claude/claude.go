@@ -93,7 +93,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 		}
 	}
 	e.Owner = clientProcess(e.Bridged)
-	e.Project = paths.Within(os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)
+	e.Root = os.Getenv("CLAUDE_PROJECT_DIR")
+	e.Project = paths.Within(e.Root, e.Dir)
 	e.Effort, _ = catalog.ParseEffort(f.Object(p, "effort").Get("level").Text())
 	e.Claimed = func(binary string) bool { return claimedByMod(e, binary) }
 

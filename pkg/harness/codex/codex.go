@@ -58,8 +58,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 		Payload: p,
 	}
 	// "cwd" is the command's own directory. The hook runs in the session's.
-	root, _ := os.Getwd()
-	e.Project = paths.Within(root, e.Dir)
+	e.Root, _ = os.Getwd()
+	e.Project = paths.Within(e.Root, e.Dir)
 
 	switch {
 	// The agent tools have their namespace joined to their name, as in "collaborationspawn_agent".

@@ -49,7 +49,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e.Session, e.Call = f.Text(p, "conversation_id"), f.Text(p, "tool_use_id")
 	e.Model = cmp.Or(f.Text(p, "model_id"), f.Text(p, "model"))
 	e.Dir = cmp.Or(f.Text(p, "cwd"), root)
-	e.Project = paths.Within(root, e.Dir)
+	e.Root = root
+	e.Project = paths.Within(e.Root, e.Dir)
 	if e.Tool.Name == "Task" {
 		e.Spawn = readSpawn(&f, e, cmp.Or(root, e.Dir))
 	}

@@ -49,7 +49,7 @@ func (Client) Sent(p rawjson.Object) bool {
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	var f wire.Fields
 	e := hook.Event{Harness: c.Name(), Can: c.Capabilities(), Session: f.Text(p, "session_id"), Dir: f.Text(p, "cwd"), Payload: p}
-	e.Project = e.Dir
+	e.Root, e.Project = e.Dir, e.Dir
 	switch f.Text(p, "hook_event_name") {
 	case "SessionStart":
 		e.Kind, e.Cause = hook.SessionStart, hook.Cause(p.Get("source").Text())

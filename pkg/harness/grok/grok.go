@@ -53,7 +53,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e.Tool.Name = f.Text(p, "toolName")
 	e.Session, e.Call = f.Text(p, "sessionId"), f.Text(p, "toolUseId")
 	e.Dir = f.Text(p, "cwd")
-	e.Project = paths.Within(f.Text(p, "workspaceRoot"), e.Dir)
+	e.Root = f.Text(p, "workspaceRoot")
+	e.Project = paths.Within(e.Root, e.Dir)
 	if e.Tool.Name == "spawn_subagent" && !InputIsCut(p) {
 		e.Kind = hook.BeforeTool
 		readSpawn(&f, &e)

@@ -79,7 +79,7 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e.Tool.Name = f.Text(p, "tool_name")
 	e.Session = cmp.Or(f.Text(p, "session_key"), f.Text(p, "session_id"))
 	e.Dir = f.Text(p, "cwd")
-	e.Project = e.Dir
+	e.Root, e.Project = e.Dir, e.Dir
 	if isSpawn(e.Tool.Name) {
 		readSpawn(&f, &e)
 	}

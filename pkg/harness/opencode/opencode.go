@@ -98,7 +98,7 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	if name == "session.compacted" {
 		e.Cause = hook.Compacted
 	}
-	e.Project = e.Dir
+	e.Root, e.Project = e.Dir, e.Dir
 
 	switch task := f.Object(facts, "task"); {
 	case task != nil && name == "chat.message":

@@ -12,6 +12,7 @@ import (
 	"downshift/pkg/catalog"
 	"downshift/pkg/config"
 	"downshift/pkg/eventlog"
+	"downshift/pkg/tools"
 )
 
 // eventLimit is far above the size of any event.
@@ -71,8 +72,10 @@ func answer(e event, today time.Time) reply {
 }
 
 func (k *keeper) loadSettings() {
-	c, loadErr := config.Load()
+	session := config.Session{ID: k.event.Session, Root: "."}
+	c, loadErr := session.Load()
 	settings, settingsErr := c.Cache()
+	settings.Enabled = settings.Enabled && !session.Paused(tools.Cache)
 	prices, pricesErr := c.Catalog()
 	k.settings, k.prices = settings, prices
 	if err := cmp.Or(loadErr, settingsErr, pricesErr); err != nil {

@@ -62,7 +62,7 @@ func before(e hook.Event) hook.Reply {
 	if whyNot != nil || Permit(w, e) != nil {
 		return hook.Reply{} // These errors are no faults, only reasons for "explain" to show.
 	}
-	if offBy, err := config.Compaction(e.Dir); offBy != "" {
+	if offBy, err := config.SessionOf(e).Compaction(e.Dir); offBy != "" {
 		return turnedOff(e, err)
 	}
 	if e.Shell.Substitute == nil {
@@ -98,7 +98,7 @@ func after(e hook.Event) hook.Reply {
 	if whyNot != nil && (e.FailureSize() == 0 || !RunsKnown(bare, custom)) {
 		return hook.Reply{}
 	}
-	if offBy, err := config.Compaction(e.Dir); offBy != "" {
+	if offBy, err := config.SessionOf(e).Compaction(e.Dir); offBy != "" {
 		return turnedOff(e, err)
 	}
 	r := e.Result()

@@ -96,7 +96,12 @@ var (
 	destroysMachine   = report.Rule{Code: "system.machine", Reason: "It destroys a virtual machine."}
 	removesBackups    = report.Rule{Code: "system.backup", Reason: "It removes backups."}
 	removesPrivateKey = report.Rule{Code: "system.settings", Reason: "It removes a private key."}
-	removesHooks      = report.Rule{
+	changesSettings   = report.Rule{
+		Code:   "files.hooks",
+		Reason: "It changes the settings of hooks that control what the agent may do.",
+		Safer:  "ask the user to make the change",
+	}
+	removesHooks = report.Rule{
 		Code:   "files.hooks",
 		Reason: "It removes hooks that control what the agent may do.",
 		Safer:  "ask the user to make the change",
@@ -127,6 +132,7 @@ var systemRules = []table.Row{
 	{Programs: list{"restic", "borg", "tmutil"}, Words: "forget|prune|delete", Unless: list{"-n"}, Harm: report.Ruin, Rule: removesBackups},
 	{Programs: list{"gpg"}, Flags: list{"--delete-secret-keys", "--delete-secret-key", "--delete-secret-and-public-key"}, Harm: report.Loss, Rule: removesPrivateKey},
 	{Programs: list{"ds-setup"}, Flags: list{"--undo", "--uninstall", "--without", "-undo", "-uninstall", "-without"}, Harm: report.Loss, Rule: removesHooks},
+	{Programs: list{"ds-setup"}, Words: "config set|unset", Harm: report.Loss, Rule: changesSettings},
 	{Programs: list{"claude"}, Words: "plugin|plugins ... uninstall|remove|rm|disable downshift*|ds-*", Harm: report.Loss, Rule: removesHooks},
 	{Programs: list{"claude"}, Words: "plugin|plugins disable", Flags: list{"--all", "-a"}, Harm: report.Loss, Rule: removesHooks},
 	{Programs: list{"codex"}, Words: "features disable *hooks", Harm: report.Loss, Rule: removesHooks},

@@ -59,6 +59,8 @@ func Explain(line string) (Explanation, error) {
 		x.Findings = append(x.Findings, Finding{Rule: f.Rule, Verdict: f.Verdict.String(), Reason: f.Reason, Safer: f.Safer})
 	}
 	switch {
+	case !settings.Enabled:
+		x.Next = "it passes, because guard.enabled is false"
 	case a.Verdict == report.Deny:
 		x.Next = "it is blocked, and no judge is asked"
 	case a.Fault != nil:

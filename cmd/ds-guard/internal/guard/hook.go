@@ -61,7 +61,10 @@ func Hook(e hook.Event) hook.Reply {
 	if !needsCheck(e) {
 		return hook.Reply{}
 	}
-	settings, settingsErr := config.LoadGuard(e.Dir, e.Project)
+	settings, settingsErr := config.SessionOf(e).Guard(e.Dir, e.Project)
+	if !settings.Enabled {
+		return hook.Reply{}
+	}
 	c := newCall(e, settings)
 	a := c.assessment
 	first := true
@@ -196,7 +199,7 @@ func (c *call) identity() string {
 // secretOptions finds secrets as strictly as by default, and also by the user's and the project's own prefixes.
 func secretOptions(e hook.Event) *secrets.Options {
 	o := secrets.DefaultOptions()
-	own, _ := config.LoadRedact(e.Dir, e.Project)
+	own, _ := config.SessionOf(e).Redact(e.Dir, e.Project)
 	o.Emails, o.IPs = false, false
 	o.DenyPrefixes = own.DenyPrefixes
 	o.ExtraPrefixes = own.ProjectPrefixes
@@ -273,7 +276,10 @@ func Fallback(e hook.Event, fault error) hook.Reply {
 	if e.Readable() && e.Kind != hook.BeforeTool {
 		return hook.Reply{}
 	}
-	settings, _ := config.LoadGuard()
+	settings, _ := config.SessionOf(e).Guard()
+	if !settings.Enabled {
+		return hook.Reply{}
+	}
 	o := onFailure(e.Can, settings, report.Assessment{}, "It could not check this: "+fault.Error()+".")
 	record := &eventlog.Guard{Header: eventlog.HeaderOf(e.Harness, e.Session), Rule: "fault", Outcome: outcome(o)}
 	return hook.Reply{Objection: o, Then: eventlog.Later(record)}

@@ -37,7 +37,8 @@ func keepFromModel(e hook.Event, cause string) hook.Reply {
 	if !e.Can.HideResults {
 		return hook.Reply{}
 	}
-	if settings, _ := config.LoadRedact(); settings.OnFailure == "pass" {
+	settings, _ := config.SessionOf(e).Redact()
+	if !settings.Enabled || settings.OnFailure == "pass" {
 		return hook.Reply{Notice: Name + ": text was passed on unredacted: " + cause}
 	}
 	if e.Kind == hook.Prompt {

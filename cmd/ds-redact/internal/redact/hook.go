@@ -44,7 +44,10 @@ func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Repl
 	if !e.Can.HideResults { // a client that cannot hide a value has no placeholders to restore either
 		return hook.Reply{}
 	}
-	settings, settingsErr := config.LoadRedact(e.Dir, e.Project)
+	settings, settingsErr := config.SessionOf(e).Redact(e.Dir, e.Project)
+	if !settings.Enabled && goesToModel(e) {
+		return unchanged(e)
+	}
 	settings.Restore = settings.Restore && e.Can.Restore
 	v, err := vault.Open(e.Session, e.Owner)
 	if err != nil && e.Kind != hook.Prompt { // a prompt is only searched, which needs no vault
@@ -59,6 +62,18 @@ func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Repl
 		reply.Notice = wire.JoinLines(warning, reply.Notice)
 	}
 	return reply
+}
+
+func goesToModel(e hook.Event) bool {
+	return e.Kind == hook.AfterTool || e.Kind == hook.Context || e.Kind == hook.Prompt
+}
+
+// unchanged hides nothing, and gives the rest of the chain what it needs to know of a result.
+func unchanged(e hook.Event) hook.Reply {
+	if r := e.Result(); r != nil {
+		return hook.Reply{Of: r.Of}
+	}
+	return hook.Reply{}
 }
 
 // SettingsWarning tells the user of settings that could not be read. The error names the file and the line.

@@ -87,7 +87,7 @@ func Explain(q Question) (Answer, error) {
 	if _, ok := catalog.ParseEffort(q.Effort); !ok {
 		return Answer{}, fmt.Errorf("--effort %q is not a level; use low, medium, high, xhigh or max", q.Effort)
 	}
-	settings, err := route.Settings()
+	settings, err := route.Settings(".")
 	if err != nil {
 		return Answer{}, fmt.Errorf("%w; nothing is routed until this is mended", err)
 	}

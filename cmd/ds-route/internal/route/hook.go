@@ -17,7 +17,7 @@ func Hook(e hook.Event) hook.Reply {
 	if e.Spawn == nil && e.Spending == nil && e.Step == nil || e.Claimed("ds-route") {
 		return hook.Reply{}
 	}
-	settings, err := Settings()
+	settings, err := Settings(cmp.Or(e.Root, e.Dir))
 	switch {
 	case e.Step != nil:
 		return answerStep(e, settings)
@@ -27,7 +27,7 @@ func Hook(e hook.Event) hook.Reply {
 		return recordUsage(e)
 	case e.Kind == hook.AfterTool:
 		return recordLaunch(e, settings)
-	case e.Kind != hook.BeforeTool:
+	case e.Kind != hook.BeforeTool, configfile.Paused("route", e.Session): // in a pause, earlier moves are still accounted for
 		return hook.Reply{}
 	case err != nil: // Nothing moves, because the settings that cannot be read may turn routing off.
 		fault := &logfile.Fault{Header: logfile.HeaderOf(e.Harness, e.Session), Tool: "ds-route", Code: "config"}
@@ -65,14 +65,11 @@ func answerSpawn(e hook.Event, settings routing.Settings) hook.Reply {
 	return reply
 }
 
-// Settings reads the user's settings. With an error, Enabled still reflects the environment.
-func Settings() (routing.Settings, error) {
+// Settings reads the user's settings for the project of dir. With an error, Enabled still reflects the environment.
+func Settings(dir string) (routing.Settings, error) {
 	c, loadErr := configfile.Load()
-	if loadErr != nil {
-		settings, _ := routing.Decode(configfile.File{})
-		return settings, loadErr
-	}
-	return routing.Decode(c)
+	settings, err := routing.Decode(c.In(dir))
+	return settings, cmp.Or(loadErr, err)
 }
 
 // Task returns what the classifier reads of a spawn.

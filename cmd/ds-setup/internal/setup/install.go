@@ -29,6 +29,9 @@ func Install(r Request) (*Plan, error) {
 	said := r.remember(chosen)
 
 	p := &Plan{action: actionInstall, stateDir: r.stateDir, programs: map[string]tools.Programs{}}
+	if err := p.checkWithout(r, harnesses); err != nil {
+		return nil, err
+	}
 	for _, h := range harnesses {
 		if files, err := h.Files(r.project, nil); err == nil && files == nil && r.project != "" {
 			p.warn(fmt.Sprintf("%s has no settings for one project, so it is not set up; for that run: ds-setup --harness %[1]s", h.Name()))

@@ -47,7 +47,7 @@ func Hook(e hook.Event) hook.Reply {
 	default:
 		return hook.Reply{}
 	}
-	settings, err := config.LoadStash()
+	settings, err := config.SessionOf(e).Stash()
 	if err != nil {
 		return hook.Reply{Fault: err, Notice: once.InSession(e, name+" stores nothing until this is mended: "+err.Error())}
 	}

@@ -25,7 +25,8 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	case "Shell":
 		input := f.Object(p, "tool_input")
 		e.Dir = paths.FromDir(e.Dir, cmp.Or(f.Text(input, "working_directory"), f.Text(input, "cwd")))
-		e.Project = paths.Within(cursor.Root(p), e.Dir)
+		e.Root = cursor.Root(p)
+		e.Project = paths.Within(e.Root, e.Dir)
 		e.Shell = &hook.Shell{Command: f.Text(input, "command")}
 	case "Write", "Delete":
 		e.Change = readChange(&f, e)

@@ -1,0 +1,127 @@
+// Package settings is "ds-setup config", which shows and changes config.json.
+//
+// It has no table of keys or values. It asks the decoders in package config, which the tools themselves use.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"downshift/pkg/cmdline/console"
+	"downshift/pkg/config/configfile"
+)
+
+// Command returns the "config" command.
+func Command() *cli.Command {
+	return &cli.Command{
+		Name:      "config",
+		Usage:     "show or change a setting",
+		UsageText: "ds-setup config list [KEY]\nds-setup config get KEY\nds-setup config set|unset [--project] KEY [VALUE]",
+		Description: "list and get show what applies in the current directory, with each value's default and source.\n" +
+			"A list or an object is written as JSON. Try: ds-setup config set --project compact.enabled false",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "project", Usage: "make it your own choice for the current project only", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "json", Usage: "print JSON, for list and get", DisableDefaultText: true},
+		},
+		Action: run,
+	}
+}
+
+// operands has how many words may follow each verb.
+var operands = map[string][]int{"list": {0, 1}, "get": {1}, "set": {2}, "unset": {1}}
+
+func run(c *cli.Context) (err error) {
+	verb, words := c.Args().First(), c.Args().Tail()
+	if !slices.Contains(operands[verb], len(words)) {
+		return console.Usage(c, "config takes list, get KEY, set KEY VALUE or unset KEY")
+	}
+	var k key
+	if len(words) > 0 {
+		if k, err = parseKey(words[0]); err != nil {
+			return err
+		}
+	}
+	if verb == "list" || verb == "get" {
+		return show(c, k)
+	}
+	if err := change(c, k); err != nil {
+		return fmt.Errorf("%w\nNothing was written", err)
+	}
+	return nil
+}
+
+func current(k key) ([]row, error) {
+	l, err := readLayers()
+	if err != nil {
+		return nil, err
+	}
+	return l.rows(k)
+}
+
+func show(c *cli.Context, k key) error {
+	rows, err := current(k)
+	if err != nil {
+		return err
+	}
+	if c.Args().First() == "get" && len(rows) == 1 {
+		return console.Report(c, rows[0])
+	}
+	return console.Report(c, listing(rows))
+}
+
+// change sets or unsets a key. It then shows what applies, because another source may win over the one that changed.
+func change(c *cli.Context, k key) error {
+	var scope key
+	where := "all projects"
+	if c.Bool("project") {
+		project, err := currentProject()
+		if err != nil {
+			return err
+		}
+		scope = key{{Setting: configfile.Setting{Key: "projects"}}, nameStep(project)}
+		where = project
+	}
+	outcome := "Set %s for %s."
+	if c.Args().First() == "set" {
+		if err := set(scope, k, c.Args().Get(2)); err != nil {
+			return err
+		}
+	} else {
+		changed, err := unset(scope, k)
+		if err != nil {
+			return err
+		}
+		outcome = "Unset %s for %s."
+		if !changed {
+			outcome = "%s was not set for %s."
+		}
+	}
+	fmt.Println(console.Plain(fmt.Sprintf(outcome, k, where)))
+	rows, err := current(k)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "ds-setup:", err)
+	}
+	for _, r := range rows {
+		fmt.Print("Here, ")
+		r.Print(os.Stdout)
+	}
+	return nil
+}
+
+// currentProject returns the root of the git repository, or else the current directory.
+func currentProject() (string, error) {
+	folders := configfile.ProjectFolders(".")
+	if len(folders) == 0 {
+		return "", errors.New("the current directory does not exist")
+	}
+	top := folders[len(folders)-1]
+	if _, err := os.Stat(filepath.Join(top, ".git")); err != nil && top == filepath.Dir(top) {
+		return folders[0], nil
+	}
+	return top, nil
+}
