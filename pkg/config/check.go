@@ -56,7 +56,12 @@ func Nearest(key string, known []configfile.Setting) (like string) {
 	best := min(3, (len(key)+1)/2) // a slip changes at most two letters, and less than half of the key
 	typed := configfile.FoldKey(key[:min(len(key), 64)])
 	for _, s := range known {
-		if distance := smetrics.WagnerFischer(typed, configfile.FoldKey(s.Key), 1, 1, 1); distance < best {
+		folded := configfile.FoldKey(s.Key)
+		distance := smetrics.WagnerFischer(typed, folded, 1, 1, 1)
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(folded)))) {
+			distance = 1 // two letters have changed places
+		}
+		if distance < best {
 			like, best = s.Key, distance
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"downshift/pkg/harness/internal/harnesstest"
 	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/rawjson"
 )
 
@@ -20,7 +21,7 @@ import (
 func eventFor(line string, p rawjson.Object) hook.Event {
 	command, _ := hookline.Parse(line)
 	command.Chain[0] = hookline.Expand(command.Chain[0], os.Getenv)
-	self := hookline.Self{Binary: command.Tool().Binary(), Protector: command.Tool().Facts().Protector, Args: command.Args()}
+	self := hookline.Self{Binary: command.Tool().Binary(), Protector: command.Tool().Facts().Protector, Args: spell.Args(command)}
 	if len(command.Flags) == 2 {
 		self.Harness = command.Flags[1]
 	}

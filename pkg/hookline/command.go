@@ -1,4 +1,4 @@
-// Package hookline reads and writes the command lines by which a client starts our hooks, and says which of two hooks
+// Package hookline reads the command lines by which a client starts our hooks, and says which of two hooks
 // for one job acts.
 //
 // [Parse] is the only reader of such a line. [Self.StandsBack] is the only rule for duplicates.
@@ -7,7 +7,6 @@ package hookline
 import (
 	"strings"
 
-	"downshift/pkg/shell"
 	"downshift/pkg/tools"
 )
 
@@ -27,35 +26,6 @@ type Command struct {
 func (c Command) Tool() tools.Tool {
 	tool, _ := tools.Of(c.Chain[0])
 	return tool
-}
-
-// Programs returns each of our tools in the chain, with the program that stands for it.
-func (c Command) Programs() tools.Programs {
-	programs := tools.Programs{}
-	for _, program := range c.Chain {
-		if tool, ok := tools.Of(program); ok {
-			programs[tool] = program
-		}
-	}
-	return programs
-}
-
-// Args returns the words that start the command, the program first.
-func (c Command) Args() []string {
-	args := append([]string{c.Chain[0], "hook"}, c.Flags...)
-	for _, next := range c.Chain[1:] {
-		args = append(args, "--then", next)
-	}
-	return args
-}
-
-// String returns the line for a POSIX shell.
-func (c Command) String() string {
-	words := c.Args()
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	return strings.Join(words, " ")
 }
 
 // harness returns the value of --harness in lower case, or "". It is false when the command has any other flag, with

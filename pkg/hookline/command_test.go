@@ -2,31 +2,12 @@ package hookline
 
 import (
 	"slices"
-	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/mattn/go-shellwords"
 
 	"downshift/pkg/shell"
 )
-
-// FuzzCommand checks that a line which we register is recognised again, wherever the binary is.
-func FuzzCommand(f *testing.F) {
-	f.Add("it's $my (tools)")
-	f.Add(`a"b\c;d`)
-	f.Fuzz(func(t *testing.T, dir string) {
-		Parse(dir)
-		if !utf8.ValidString(dir) || strings.ContainsRune(dir, 0) {
-			return
-		}
-		program := "/" + dir + "/ds-redact"
-		line := Command{Chain: []string{program, program}}.String()
-		if c, ok := Parse(line); !ok || c.Customised || len(c.Chain) != 2 || c.Chain[0] != program || c.Chain[1] != program {
-			t.Errorf("%s is read as %+v", line, c)
-		}
-	})
-}
 
 func TestParseCommand(t *testing.T) {
 	for line, want := range map[string]string{

@@ -43,22 +43,18 @@ var table = []Facts{
 }
 
 // All lists every tool.
-func All() []Tool { return where(func(Facts) bool { return true }) }
+func All() (all []Tool) {
+	for _, f := range table {
+		all = append(all, f.Tool)
+	}
+	return all
+}
 
 // Chain lists the tools that change a result, in the order in which they do.
 func Chain() []Tool {
-	chain := where(func(f Facts) bool { return f.ChainPlace > 0 })
+	chain := slices.DeleteFunc(All(), func(t Tool) bool { return !t.InChain() })
 	slices.SortFunc(chain, func(a, b Tool) int { return a.Facts().ChainPlace - b.Facts().ChainPlace })
 	return chain
-}
-
-func where(wanted func(Facts) bool) (found []Tool) {
-	for _, f := range table {
-		if wanted(f) {
-			found = append(found, f.Tool)
-		}
-	}
-	return found
 }
 
 // Of returns the tool that a program's path or name stands for.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/hookfile"
 )
 
@@ -42,6 +43,6 @@ func Acts(l hookline.Lineup, index int) bool {
 		return false
 	}
 	l.OwnRank = l.Hooks[index].Rank
-	self := hookline.Self{Binary: command.Tool().Binary(), Protector: command.Tool().Facts().Protector, Args: command.Args()}
+	self := hookline.Self{Binary: command.Tool().Binary(), Protector: command.Tool().Facts().Protector, Args: spell.Args(command)}
 	return !self.StandsBack(l)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
 )
@@ -74,7 +75,7 @@ func withPlainLines(text []byte, ourHooks func(*Document) []foundHook, tail stri
 	for _, h := range ourHooks(doc) {
 		if h.line != nil && !h.command.Customised && strings.HasSuffix(h.Command, tail) {
 			h.command.Flags = strings.Fields(strings.ReplaceAll(strings.Join(h.command.Flags, " "), "=", " "))
-			h.line.Value = hujson.Literal(rawjson.String(h.command.String() + tail))
+			h.line.Value = hujson.Literal(rawjson.String(spell.Line(h.command) + tail))
 		}
 	}
 	return doc.Bytes()
@@ -101,7 +102,7 @@ func withLine(hook rawjson.Object, e Entry) rawjson.Object {
 func programsOf(found []foundHook) tools.Programs {
 	programs := tools.Programs{}
 	for _, h := range found {
-		maps.Copy(programs, h.command.Programs())
+		maps.Copy(programs, spell.Programs(h.command))
 	}
 	return programs
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/shell"
 	"downshift/pkg/tools"
 	"downshift/pkg/tools/needs"
@@ -85,13 +86,13 @@ func optionalLine(command hookline.Command, needsReply bool) string {
 	if needsReply {
 		skip = "exec echo {}"
 	}
-	return fmt.Sprintf("eval 'command -v %s >/dev/null || %s'; %s; exit 0", command.Tool().Binary(), skip, words(command.Args()...))
+	return fmt.Sprintf("eval 'command -v %s >/dev/null || %s'; %s; exit 0", command.Tool().Binary(), skip, words(spell.Args(command)...))
 }
 
 // protectorLine returns a line that runs the first command if its program is there, and otherwise the second.
 func protectorLine(first, second hookline.Command, stops bool) string {
 	const choice = "if command -v %s >/dev/null; then %s; else %s; fi"
-	line := fmt.Sprintf(choice, words(first.Chain[0]), words(first.Args()...), words(second.Args()...))
+	line := fmt.Sprintf(choice, words(first.Chain[0]), words(spell.Args(first)...), words(spell.Args(second)...))
 	if !stops {
 		return line + " || exit 0"
 	}

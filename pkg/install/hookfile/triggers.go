@@ -6,6 +6,7 @@ import (
 
 	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/tools"
 	"downshift/pkg/tools/needs"
 )
@@ -29,7 +30,7 @@ type Line func(chain ...string) string
 // LineFor returns the Line that names a client.
 func LineFor(harness string) Line {
 	return func(chain ...string) string {
-		return hookline.Command{Chain: chain, Flags: []string{"--harness", harness}}.String()
+		return spell.Line(hookline.Command{Chain: chain, Flags: []string{"--harness", harness}})
 	}
 }
 

@@ -86,7 +86,8 @@ func (x exam) settings() {
 		x.Pass("no config.json and no policy: the defaults apply")
 	}
 
-	route, routeErr := c.Route()
+	x.turnedOff()
+	route, routeErr := config.Config{File: c.In(x.Dir)}.Route()
 	_, redactErr := config.LoadRedact(x.Dir)
 	offBy, execErr := config.Compaction(x.Dir)
 	if redactErr != nil { // the files are sound, so it is the one variable
@@ -108,7 +109,7 @@ func (x exam) settings() {
 	case offBy == config.ExecVariable:
 		x.Warn("Unset "+offBy, "compaction is turned off")
 	default:
-		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
+		x.Warn(checkup.RemoveKey(compactionKey(c, offBy), offBy), "compaction is turned off")
 	}
 }
 

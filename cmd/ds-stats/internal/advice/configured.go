@@ -9,6 +9,7 @@ import (
 
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
 )
@@ -51,7 +52,7 @@ func hookedTools(settings rawjson.Object) (found []tools.Tool) {
 	for _, event := range settings.Get("hooks").Object() {
 		for _, h := range hookline.List(event.Value) {
 			command, _ := hookline.Parse(h.Line)
-			for tool := range command.Programs() {
+			for tool := range spell.Programs(command) {
 				found = append(found, tool)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/harness/claude/setup"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/program"
@@ -26,7 +27,7 @@ type registration struct {
 // shown returns the line for a report, without the shell code that ds-setup has put around it.
 func (r registration) shown() string {
 	if _, _, hasCode := hookline.Branches(r.Command); hasCode && !r.command.Customised {
-		return r.command.String()
+		return spell.Line(r.command)
 	}
 	return r.Command
 }
@@ -64,7 +65,7 @@ func (c *checker) findOurs() {
 				continue
 			}
 			c.ours = append(c.ours, registration{e, command, l})
-			for tool, program := range command.Programs() {
+			for tool, program := range spell.Programs(command) {
 				c.programs[tool], c.Active[tool] = program, true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
@@ -90,5 +91,5 @@ func (c *checker) argv(r registration) (argv []string, ok bool) {
 		}
 		command.Chain = append(command.Chain, path)
 	}
-	return command.Args(), true
+	return spell.Args(command), true
 }

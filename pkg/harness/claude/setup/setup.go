@@ -8,6 +8,7 @@ import (
 
 	"downshift/pkg/harness/claude"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
 	"downshift/pkg/tools/needs"
@@ -91,7 +92,7 @@ func (Client) Files(project string, programs tools.Programs) ([]hookfile.File, e
 func Entries(programs tools.Programs) []hookfile.Entry { return triggers.Entries(programs, plainLine) }
 
 // plainLine is the [hookfile.Line] of the user's own hooks, which do not name the client.
-func plainLine(chain ...string) string { return hookline.Command{Chain: chain}.String() }
+func plainLine(chain ...string) string { return spell.Line(hookline.Command{Chain: chain}) }
 
 // ModFiles returns the files of a tool's mod under a settings directory, the script first, or nil for a tool that has
 // none. With no program they have no part. The client loads a plugin from a folder under skills/ with no entry in its

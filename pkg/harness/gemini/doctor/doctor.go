@@ -15,6 +15,7 @@ import (
 	"downshift/pkg/harness/gemini/setup"
 	"downshift/pkg/harness/gemini/toolcall"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -119,9 +120,9 @@ func checkIdleTools(x *checkup.Exam) {
 	registered, acting := tools.Programs{}, tools.Programs{}
 	for i, h := range lineup.Hooks {
 		if command, ours := hookline.Parse(h.Line); ours && command.Tool().InChain() {
-			maps.Copy(registered, command.Programs())
+			maps.Copy(registered, spell.Programs(command))
 			if checkup.Acts(lineup, i) {
-				maps.Copy(acting, command.Programs())
+				maps.Copy(acting, spell.Programs(command))
 			}
 		}
 	}
