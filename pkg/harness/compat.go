@@ -26,12 +26,13 @@ import (
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // This file keeps released names working. None of our code uses it.
 
-// Deprecated: Use [wire.Host].
-type Host = wire.Host
+// Deprecated: Use [hosting.Host].
+type Host = hosting.Host
 
 // Deprecated: Use [claudecalls.Client].
 type ClaudeCode = claudecalls.Client

@@ -6,13 +6,14 @@ package harness
 
 import (
 	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // Harness is one agent client.
 type Harness interface {
 	wire.Client
 	// Hosting reports whether this process runs in the client's shell tool, by its environment.
-	Hosting() (wire.Host, bool)
+	Hosting() (hosting.Host, bool)
 	// Governs reports whether a file holds the client's permissions or hooks, and under which top-level keys. With no
 	// keys, the whole file does.
 	Governs(path string) (keys []string, ok bool)
@@ -31,13 +32,13 @@ func Clients() (clients wire.Clients) {
 func Select(name string) (wire.Picker, error) { return Clients().Select(name) }
 
 // FindHost returns the client in whose shell tool this process runs. The zero Host is a person or a CI job.
-func FindHost() wire.Host {
+func FindHost() hosting.Host {
 	for _, h := range All() {
 		if host, ok := h.Hosting(); ok {
 			return host
 		}
 	}
-	return wire.Host{}
+	return hosting.Host{}
 }
 
 // Governs reports whether a file holds some client's permissions or hooks, and under which top-level keys. With no

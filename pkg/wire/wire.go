@@ -22,12 +22,6 @@ type Client interface {
 	Sent(payload rawjson.Object) bool
 }
 
-// Host is the client that will show this process's output to a model.
-type Host struct {
-	Harness, Session string
-	Window           hook.Window
-}
-
 // ModKey is the key under which one of our mods adds to an event what only a mod can see.
 const ModKey = "downshift_mod"
 

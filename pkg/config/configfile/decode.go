@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -134,6 +135,13 @@ func FromEnv[T any](name string, into *T, parse func(string) (T, error)) error {
 	}
 	*into = value
 	return nil
+}
+
+// Paused reports whether the user has turned a tool off for one session, with DOWNSHIFT_OFF=SESSION:tool,tool.
+// A repository can set variables, but cannot know the session's id.
+func Paused(tool, session string) bool {
+	names, ok := strings.CutPrefix(os.Getenv("DOWNSHIFT_OFF"), session+":")
+	return ok && session != "" && slices.Contains(strings.Split(names, ","), tool)
 }
 
 // ParseNumber reads a number within bounds that a T can hold exactly, and otherwise returns the problem as an error.

@@ -9,7 +9,7 @@ import (
 	"downshift/cmd/ds-compact/internal/line"
 	"downshift/pkg/eventlog"
 	"downshift/pkg/harness"
-	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // trimLimit is the largest N for which "| tail -N" is counted.
@@ -90,7 +90,7 @@ func (c *counter) add(p []byte) {
 }
 
 // account sizes a run as its reader sees it: after the line's own head or tail, and after the harness's limits.
-func account(f *family.Family, code int, host wire.Host, streams []*stream) *eventlog.Compaction {
+func account(f *family.Family, code int, host hosting.Host, streams []*stream) *eventlog.Compaction {
 	r := &eventlog.Compaction{
 		Header: eventlog.HeaderOf(host.Harness, host.Session), Family: f.Name, How: eventlog.Wrapped, Exit: int64(code),
 	}

@@ -10,7 +10,7 @@ import (
 	"downshift/pkg/harness/internal/mcp"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
-	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // shellWindow is what the model gets of a command's output. Past 30,000 characters a success becomes a 2 KB preview
@@ -24,8 +24,8 @@ var (
 )
 
 // Hosting reports whether this process runs in the client's shell tool.
-func (c Client) Hosting() (wire.Host, bool) {
-	host := wire.Host{Harness: c.Name(), Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Window: shellWindow}
+func (c Client) Hosting() (hosting.Host, bool) {
+	host := hosting.Host{Harness: c.Name(), Session: os.Getenv("CLAUDE_CODE_SESSION_ID"), Window: shellWindow}
 	return host, os.Getenv("CLAUDECODE") != ""
 }
 

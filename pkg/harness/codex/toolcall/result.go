@@ -10,6 +10,7 @@ import (
 	"downshift/pkg/harness/internal/texts"
 	"downshift/pkg/hook"
 	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // structure are the keys of an MCP result that say what kind of block it is, and so hold no text.
@@ -55,11 +56,11 @@ func shellWindow(dir string) hook.Window {
 }
 
 // Hosting reports whether this process runs in the client's shell tool.
-func (c Client) Hosting() (wire.Host, bool) {
+func (c Client) Hosting() (hosting.Host, bool) {
 	thread := os.Getenv("CODEX_THREAD_ID")
 	if thread == "" {
-		return wire.Host{}, false
+		return hosting.Host{}, false
 	}
 	dir, _ := os.Getwd()
-	return wire.Host{Harness: c.Name(), Session: cmp.Or(os.Getenv("CODEX_SESSION_ID"), thread), Window: shellWindow(dir)}, true
+	return hosting.Host{Harness: c.Name(), Session: cmp.Or(os.Getenv("CODEX_SESSION_ID"), thread), Window: shellWindow(dir)}, true
 }

@@ -12,6 +12,7 @@ import (
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // Client is the whole wire format.
@@ -48,7 +49,7 @@ func readChange(f *wire.Fields, e hook.Event) *hook.FileChange {
 }
 
 // Hosting is always false, because no command is wrapped in this client.
-func (Client) Hosting() (wire.Host, bool) { return wire.Host{}, false }
+func (Client) Hosting() (hosting.Host, bool) { return hosting.Host{}, false }
 
 // Governs reports whether a file holds the client's permissions or hooks, and under which keys.
 func (Client) Governs(path string) (keys []string, ok bool) {

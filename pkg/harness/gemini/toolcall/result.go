@@ -10,7 +10,7 @@ import (
 	"downshift/pkg/harness/internal/texts"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
-	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 const (
@@ -186,9 +186,9 @@ func shellWindow(project string) hook.Window {
 }
 
 // Hosting reports whether this process runs in the client's shell tool.
-func (c Client) Hosting() (wire.Host, bool) {
+func (c Client) Hosting() (hosting.Host, bool) {
 	if os.Getenv("GEMINI_CLI") != "1" {
-		return wire.Host{}, false
+		return hosting.Host{}, false
 	}
-	return wire.Host{Harness: c.Name(), Window: shellWindow(".")}, true
+	return hosting.Host{Harness: c.Name(), Window: shellWindow(".")}, true
 }

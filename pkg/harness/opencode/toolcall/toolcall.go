@@ -16,6 +16,7 @@ import (
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
+	"downshift/pkg/wire/hosting"
 )
 
 // Client is the whole wire format.
@@ -108,9 +109,9 @@ func (Client) Merge(earlier, later rawjson.Object) rawjson.Object {
 }
 
 // Hosting reports whether this process runs in the client's shell tool.
-func (c Client) Hosting() (wire.Host, bool) {
+func (c Client) Hosting() (hosting.Host, bool) {
 	window := hook.Window{Whole: maxBytes, Preview: maxBytes, Failed: maxBytes}
-	return wire.Host{Harness: c.Name(), Window: window}, os.Getenv("OPENCODE") == "1"
+	return hosting.Host{Harness: c.Name(), Window: window}, os.Getenv("OPENCODE") == "1"
 }
 
 // Governs reports whether a file holds the client's permissions or hooks, and under which keys.
