@@ -85,7 +85,8 @@ func (c *checker) marketplaces() {
 		c.Fail(byAdministrator(fmt.Sprintf(`Add %s to "strictKnownMarketplaces" in %s`, entry, path), path),
 			"%s leaves skills-dir out of strictKnownMarketplaces, so %s", path, c.withoutMods())
 	}
-	if _, path := c.policy("blockedMarketplaces"); c.listsSkillsDir("blockedMarketplaces") {
+	if c.listsSkillsDir("blockedMarketplaces") {
+		_, path := c.policy("blockedMarketplaces")
 		c.Fail(byAdministrator(checkup.RemoveKey("skills-dir", path), path),
 			"%s has skills-dir in blockedMarketplaces, so %s", path, c.withoutMods())
 	}
