@@ -108,7 +108,7 @@ func TestProofShowsACauseThatNoFileHas(t *testing.T) {
 				t.Error("the secret leaks in a new session")
 			}
 			report := w.Output("", "ds-doctor")
-			for _, mod := range []string{"ds-route", "ds-compact", "ds-redact", "ds-cache"} {
+			for _, mod := range []string{"ds-route", "ds-compact", "ds-redact", "ds-cache", "ds-session"} {
 				world.Want(t, "ds-doctor", report, "the mod "+mod+" loaded")
 			}
 			if strings.Contains(report, "did not load") || strings.Contains(report, "attached context") {
