@@ -124,7 +124,7 @@ func unknownKey(text string, parent key, word string, siblings []configfile.Sett
 	if like == "" {
 		return fmt.Errorf("%.80q is not a setting; see them all with: ds-setup config list", text)
 	}
-	return fmt.Errorf("%.80q is not a setting; did you mean %q?", text, like) //nolint:staticcheck // it is a question
+	return fmt.Errorf("%.80q is not a setting; did you mean %q?", text, like)
 }
 
 // synonyms returns the other keys that fill the same variable, as "exec" does for "compact.enabled".
