@@ -6,6 +6,7 @@ import (
 	geminisetup "downshift/pkg/harness/gemini/setup"
 	kirosetup "downshift/pkg/harness/kiro/setup"
 	"downshift/pkg/hookline"
+	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/program"
 	"downshift/pkg/tools"
@@ -56,10 +57,19 @@ type Whole = hookfile.Whole
 type Entry = hookfile.Entry
 
 // Deprecated: Use [hookline.Command].
-type Command = hookline.Command
+type Command hookline.Command
+
+// Deprecated: Use [spell.Line].
+func (c Command) String() string { return spell.Line(hookline.Command(c)) }
+
+// Deprecated: Use [hookline.Command.Tool].
+func (c Command) Tool() Tool { return hookline.Command(c).Tool() }
 
 // Deprecated: Use [hookline.Parse].
-func ParseCommand(line string) (Command, bool) { return hookline.Parse(line) }
+func ParseCommand(line string) (Command, bool) {
+	c, ok := hookline.Parse(line)
+	return Command(c), ok
+}
 
 // Deprecated: Use [program.Find].
 func FindProgram(tool Tool, registered string) string { return program.Find(tool, registered) }
