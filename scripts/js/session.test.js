@@ -32,7 +32,11 @@ function result(claude, tool, content) {
   return claude.fire("session.append", { door: "tool-result", origin: { kind: "tool", tool }, message: { content: [{ content }] } })
 }
 
-const footer = (/** @type {number} */ lines) => `[ds-compact: ${lines} routine lines omitted; DOWNSHIFT_EXEC=0 shows them]`
+/**
+ * @param {number} lines
+ * @returns {string}
+ */
+const footer = (lines) => `[ds-compact: ${lines} routine lines omitted; DOWNSHIFT_EXEC=0 shows them]`
 
 test("off and on change only the tools that they name", async () => {
   const claude = await started()

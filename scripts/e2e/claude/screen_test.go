@@ -177,7 +177,7 @@ func TestScreenPausesAToolForTheSession(t *testing.T) {
 		forcePush("cleared"), says("answer 3"), forcePush("resumed"), says("answer 4"),
 	}}), "--permission-mode", "manual")
 	for _, step := range [][2]string{
-		{"/downshift off gaurd", "Usage: /downshift"},
+		{"/downshift off nonsense", "Usage: /downshift"},
 		{"/downshift off guard", "Off in this session: guard."},
 		{"/downshift", "Decisions and savings need ds-stats"},
 		{"push", "answer 1"},

@@ -18,9 +18,6 @@ const COMPACT_FOOTER = /^\[ds-compact: (\d+) routine lines? omitted.*$/gm
 /** The client puts a line number in front of what Read returns. */
 const STASH_HEADER = /^[\s\d]*\[ds-stash\] Stored whole as (ds_\w+)/
 
-/** The plugin joins this mod with others, and the client refuses a module that has two hooks without a matcher for one event. */
-const ANY = /./
-
 /** @typedef {import("claude-code").EngineInterface} Engine */
 
 /**
@@ -109,10 +106,10 @@ async function wantsNotices($) {
   try {
     const config = Object(parseJSONC(await $.fs.read(`${dir}/config.json`)))
     const root = await $.session.root()
-    const holdsRoot = (/** @type {string} */ folder) => `${root}/`.replaceAll("\\", "/").startsWith(`${folder}/`.replaceAll("\\", "/"))
     let { notices } = config
-    for (const folder of Object.keys(config.projects ?? {}).filter(holdsRoot).sort()) {
-      notices = config.projects[folder].notices ?? notices
+    for (const folder of Object.keys(config.projects ?? {}).sort()) {
+      const holdsRoot = root === folder || root.startsWith(`${folder}/`) || root.startsWith(`${folder}\\`)
+      if (holdsRoot) notices = config.projects[folder].notices ?? notices
     }
     return !/^(false|off|no|0)$/i.test(String(notices))
   } catch {
@@ -161,7 +158,8 @@ export const register = (on) => {
   /** @type {State} */
   const state = { serves: false, shortened: 0, stashed: 0, pauseEnded: false }
 
-  on("session.start", { cwd: ANY }, async ($, e, next) => {
+  // The plugin joins this mod with others, and the client refuses a second handler of one event unless it has a matcher.
+  on("session.start", {}, async ($, e, next) => {
     const description = "Show what Downshift did in this session, or turn its tools off or on"
     const registered = $.command.register({ name: "downshift", description, argumentHint: "[off|on] [tool]", immediate: true })
     state.serves = await registered.then(() => true, () => false)
@@ -188,7 +186,7 @@ export const register = (on) => {
   })
 
   // After /clear or /resume the process goes on with another session. A return to this one must not revive its pause.
-  on("session.end", { reason: ANY }, async ($, e, next) => {
+  on("session.end", {}, async ($, e, next) => {
     if (state.serves && (await $.env.get("DOWNSHIFT_OFF"))?.startsWith(`${e.sessionId}:`)) {
       await $.env.set("DOWNSHIFT_OFF", undefined)
       state.pauseEnded = true
@@ -199,7 +197,7 @@ export const register = (on) => {
   })
 
   // /clear wipes the screen, so this waits for the next turn.
-  on("turn.start", async ($, e, next) => {
+  on("turn.start", {}, async ($, e, next) => {
     if (state.pauseEnded && (await pausedTools($)).length === 0) $.ui.log("The pause ended with the last session: the tools are on again.")
     state.pauseEnded = false
     return next(e)
