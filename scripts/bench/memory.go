@@ -15,6 +15,7 @@ const peakFlag = "-report-peak-of"
 func (b *bench) peakMB(j job) float64 {
 	j.argv = append([]string{must(os.Executable()), peakFlag}, j.argv...)
 	cmd := b.command(j)
+	cmd.Dir = "" // this program starts only inside the repository; reportPeak runs the job in its home
 	if j.stdin != "" {
 		f := must(os.Open(j.stdin))
 		defer f.Close()
@@ -25,6 +26,7 @@ func (b *bench) peakMB(j job) float64 {
 
 func reportPeak(argv []string) {
 	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir = os.Getenv("HOME")
 	cmd.Stdin = os.Stdin
 	check(cmd.Run())
 	fmt.Print(peakBytes(cmd.ProcessState))
