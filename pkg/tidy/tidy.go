@@ -6,9 +6,11 @@ package tidy
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"downshift/pkg/atomicfile"
@@ -25,20 +27,38 @@ const stampName = "tidied"
 // A leftover is a kind of temporary file or folder.
 type leftover struct {
 	dirs []string
+	kind fs.FileMode   // file or folder
 	name string        // a regular expression for the whole name
 	age  time.Duration // since its last change, after which nothing can still need it
 }
 
+const (
+	file   fs.FileMode = 0
+	folder             = fs.ModeDir
+)
+
+// random matches the number in nearly every name from os.MkdirTemp, and not the short one that a person gives a copy.
+const random = `\d{7,10}`
+
 func leftovers(stateDir string) []leftover {
 	temp := []string{os.TempDir(), os.Getenv("CLAUDE_TMPDIR")}
+	memos := withoutLinks(filepath.Join(stateDir, "memos"))
 	return []leftover{
-		{temp, `ds-compact-[0-9a-f]{16}(\.\d+)?`, 7 * day},                        // counts that a sandboxed run has parked
-		{temp, `ds-doctor\d+`, day},                                               // ds-doctor's scratch folder
-		{[]string{stateDir, filepath.Dir(stateDir)}, `\.ds-doctor-\d+`, day},      // its trial of the vault
-		{[]string{stateDir}, `\.new-\d+`, day},                                    // a draft of ds-redact's key
-		{[]string{filepath.Join(stateDir, "memos")}, `[0-9a-f]{32}(\.\d+)?`, day}, // memos, and their drafts
-		{standInDirs(), `result-\d+\.(txt|svg)`, day},                             // results that Gemini CLI was to read
+		{temp, file, `ds-compact-[0-9a-f]{16}(\.\d+)?`, 7 * day},                           // counts that a sandboxed run has parked
+		{temp, folder, `ds-doctor` + random, day},                                          // ds-doctor's scratch folder
+		{[]string{stateDir, filepath.Dir(stateDir)}, folder, `\.ds-doctor-` + random, day}, // its trial of the vault
+		{[]string{stateDir}, file, `\.new-\d+`, day},                                       // a draft of ds-redact's key
+		{memos, file, `[0-9a-f]{32}(\.\d+)?`, day},                                         // memos, and their drafts
+		{withoutLinks(standInDirs()...), file, `result-\d+\.(txt|svg)`, day},               // results that Gemini CLI was to read
 	}
+}
+
+// withoutLinks returns the real folders among the paths. A link in the place of a folder of ours may lead to anyone's files.
+func withoutLinks(paths ...string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool {
+		info, err := os.Lstat(path)
+		return err != nil || !info.IsDir()
+	})
 }
 
 // standInDirs returns our folder in each project's temporary directory of Gemini CLI.
@@ -50,7 +70,9 @@ func standInDirs() (dirs []string) {
 	root := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp")
 	projects, _ := os.ReadDir(root)
 	for _, project := range projects {
-		dirs = append(dirs, filepath.Join(root, project.Name(), "downshift"))
+		if project.IsDir() {
+			dirs = append(dirs, filepath.Join(root, project.Name(), "downshift"))
+		}
 	}
 	return dirs
 }
@@ -82,8 +104,8 @@ func Now() {
 	if settings, err := config.LoadLog(); err == nil {
 		eventlog.Expire(dir, settings.KeepMonths, time.Now())
 	}
-	for _, kind := range leftovers(dir) {
-		kind.remove()
+	for _, l := range leftovers(dir) {
+		l.remove()
 	}
 	atomicfile.TidyFolder(dir)
 	atomicfile.TidyFolder(os.TempDir())
@@ -94,7 +116,7 @@ func (l leftover) remove() {
 	for _, dir := range l.dirs {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if !name.MatchString(entry.Name()) {
+			if entry.Type() != l.kind || !name.MatchString(entry.Name()) {
 				continue
 			}
 			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > l.age {

@@ -47,14 +47,15 @@ func (h home) checkKept(name string, want bool) {
 
 func TestOnlyOldLeftoversOfOursGo(t *testing.T) {
 	ours := []string{
-		"tmp/ds-compact-0123456789abcdef", "tmp/ds-compact-0123456789abcdef.77", "tmp/ds-doctor123/file",
-		".ds-doctor-5/redact.key", ".downshift/.ds-doctor-5/redact.key", ".downshift/.new-12",
+		"tmp/ds-compact-0123456789abcdef", "tmp/ds-compact-0123456789abcdef.77", "tmp/ds-doctor123456789/file",
+		".ds-doctor-987654321/redact.key", ".downshift/.ds-doctor-987654321/redact.key", ".downshift/.new-12",
 		".downshift/memos/0123456789abcdef0123456789abcdef", ".gemini/tmp/project/downshift/result-9.txt",
 	}
 	stages := []string{"tmp/.ds-stage-4/file", ".downshift/.ds-stage-4/file", ".downshift/.ds-1a2b3c4d5e6f7"}
 	others := []string{
 		"tmp/ds-compact-notes", "tmp/ds-doctor", "tmp/my-ds-doctor1", ".downshift/redact.key", ".downshift/events-2001-01.jsonl",
 		".gemini/tmp/project/result-9.txt", ".gemini/tmp/project/downshift/mine.txt",
+		"tmp/ds-doctor2/notes", "tmp/ds-doctor20260101", "tmp/ds-compact-fedcba9876543210/notes", ".ds-doctor-1/notes",
 	}
 	for _, age := range []time.Duration{time.Hour, 8 * day} {
 		h := newHome(t)
@@ -73,6 +74,23 @@ func TestOnlyOldLeftoversOfOursGo(t *testing.T) {
 		for _, name := range others {
 			h.checkKept(name, true)
 		}
+	}
+}
+
+func TestNoLinkIsFollowed(t *testing.T) {
+	theirs := []string{"theirs/0123456789abcdef0123456789abcdef", "theirs/result-1.txt", "theirs/downshift/result-1.txt"}
+	h := newHome(t)
+	for _, name := range append(theirs, ".downshift/file", ".gemini/tmp/project/file") {
+		h.write(name, "", 8*day)
+	}
+	for _, link := range []string{".downshift/memos", ".gemini/tmp/project/downshift", ".gemini/tmp/other"} {
+		if err := os.Symlink(filepath.Join(h.dir, "theirs"), filepath.Join(h.dir, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	Now()
+	for _, name := range theirs {
+		h.checkKept(name, true)
 	}
 }
 
