@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"downshift/pkg/cmdline/console"
+	"downshift/pkg/config"
 	"downshift/pkg/config/configfile"
 )
 
@@ -68,6 +69,11 @@ func show(c *cli.Context, k key) error {
 	if err != nil {
 		return err
 	}
+	if c.Args().First() == "list" {
+		for _, text := range config.Ignored(".") {
+			fmt.Fprintln(os.Stderr, "ds-setup:", console.Plain(text))
+		}
+	}
 	if c.Args().First() == "get" && len(rows) == 1 {
 		return console.Report(c, rows[0])
 	}
@@ -86,6 +92,7 @@ func change(c *cli.Context, k key) error {
 		scope = key{{Setting: configfile.Setting{Key: "projects"}}, nameStep(project)}
 		where = project
 	}
+	before, _ := current(k) // The change may be what mends the file.
 	outcome := "Set %s for %s."
 	if c.Args().First() == "set" {
 		if err := set(scope, k, c.Args().Get(2)); err != nil {
@@ -106,9 +113,12 @@ func change(c *cli.Context, k key) error {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "ds-setup:", err)
 	}
-	for _, r := range rows {
+	for i, r := range rows {
 		fmt.Print("Here, ")
 		r.Print(os.Stdout)
+		if i < len(before) && before[i].Source != fromDefault && !slices.Equal(before[i].Value, r.Value) {
+			fmt.Println("It was", shown(before[i].Value))
+		}
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"downshift/cmd/ds-setup/internal/setup"
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/config"
 	"downshift/pkg/config/configfile"
@@ -55,13 +56,48 @@ func set(scope, k key, text string) error {
 		}
 		return withoutPlace(unknown[0].Where)
 	}
-	_, err = edit(func(d *jsonc.Document) {
-		put(d, &d.Root, 0, scope.with(k...), value)
-		for _, other := range synonyms(k) {
-			remove(&d.Root, scope.with(other...))
-		}
-	})
+	_, err = edit(func(d *jsonc.Document) { assign(d, scope, k, value) })
 	return err
+}
+
+// assign writes a value. An object for a section is written key by key, so that the section's other settings stay.
+func assign(d *jsonc.Document, scope, k key, value []byte) {
+	parsed, _ := hujson.Parse(value) // parseValue has checked it
+	children := below(config.Settings(), k)
+	if parsed.Value.Kind() == '{' && children != nil {
+		for _, m := range members(&parsed) {
+			if i := indexOf(children, jsonc.Text(&m.Name)); i >= 0 { // set has refused any other key
+				assign(d, scope, k.with(step{Setting: children[i]}), m.Value.Pack())
+			}
+		}
+		return
+	}
+	for _, name := range append(synonyms(k), k) {
+		spread(d, scope, name[:len(name)-1])
+	}
+	put(d, &d.Root, 0, scope.with(k...), value)
+	for _, other := range synonyms(k) {
+		remove(&d.Root, scope.with(other...))
+	}
+}
+
+// spread writes out a switch that stands for a group of switches, as "pii": false does, so that one can change alone.
+func spread(d *jsonc.Document, scope, group key) {
+	if len(group) == 0 {
+		return
+	}
+	f, _ := configfile.Parse("", d.Bytes())
+	value := written(f, scope.with(group...))
+	if value == nil || value[0] == '{' {
+		return
+	}
+	alone, _ := configfile.Parse("", group.around(value))
+	if alone.Decode(config.Settings()...) != nil {
+		return
+	}
+	for _, child := range below(config.Settings(), group) {
+		put(d, &d.Root, 0, scope.with(group...).with(step{Setting: child}), value)
+	}
 }
 
 // unset takes the key out of the scope, and reports whether it was there.
@@ -104,6 +140,9 @@ func edit(change func(*jsonc.Document)) (changed bool, err error) {
 	}
 	if err := checkEdit(old, path, text); err != nil {
 		return false, err
+	}
+	if setup.IsReadOnly(path) {
+		return false, fmt.Errorf("%s is read-only; make it writable, or change what generates it", atomicfile.Resolve(path))
 	}
 	return true, atomicfile.Write(path, text, 0o600)
 }
@@ -155,12 +194,13 @@ func put(d *jsonc.Document, object *hujson.Value, depth int, k key, value []byte
 		d.Append(object, depth, k[0].Key, k[1:].around(value))
 		return
 	}
-	last := &members(object)[found[len(found)-1]].Value
-	if len(k) > 1 && last.Value.Kind() == '{' {
-		put(d, last, depth+1, k[1:], value)
+	last := &members(object)[found[len(found)-1]]
+	if len(k) > 1 && last.Value.Value.Kind() == '{' {
+		put(d, &last.Value, depth+1, k[1:], value)
 	} else {
+		liftComments(last)
 		parsed, _ := hujson.Parse(k[1:].around(value)) // parseValue has checked it
-		last.Value = parsed.Value
+		last.Value.Value = parsed.Value
 	}
 	for _, i := range slices.Backward(found[:len(found)-1]) {
 		removeAt(object, i, k[1:])
@@ -185,5 +225,6 @@ func removeAt(object *hujson.Value, i int, rest key) {
 			return
 		}
 	}
+	liftComments(&members(object)[i])
 	jsonc.Remove(object, i)
 }

@@ -108,7 +108,7 @@ func (p *Plan) Apply() (backup string, err error) {
 		defer unlock()
 	}
 	for _, c := range p.changes {
-		if isReadOnly(c.path) {
+		if IsReadOnly(c.path) {
 			const format = "%s is read-only; make it writable, or make the changes that --dry-run --full shows by hand"
 			return "", NothingWritten(fmt.Errorf(format, withTarget(c.path)))
 		}

@@ -29,7 +29,7 @@ func (p *Plan) PrintDiff(out, messages io.Writer, full bool) {
 		fmt.Fprintf(messages, "%s would have: %s\n", client, cmp.Or(binaries(p.programs[client]), "no tool"))
 	}
 	for _, c := range p.skipped {
-		if isReadOnly(c.path) {
+		if IsReadOnly(c.path) {
 			fmt.Fprintf(messages, "%s would be left as it is, because %s is read-only.\n", c.harness, withTarget(c.path))
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"downshift/pkg/smallfile"
 )
 
-// isReadOnly reports whether a file cannot be written, or is marked so. A rename would replace a marked file all the same.
-func isReadOnly(path string) bool {
+// IsReadOnly reports whether a file cannot be written, or is marked so. A rename would replace a marked file all the same.
+func IsReadOnly(path string) bool {
 	target := atomicfile.Resolve(path)
 	info, err := os.Stat(target)
 	if err != nil {
@@ -43,7 +43,7 @@ func (p *Plan) SkipReadOnly() {
 		return
 	}
 	for _, c := range p.changes {
-		if c.harness != "" && isReadOnly(c.path) && !slices.Contains(p.skippedClients, c.harness) {
+		if c.harness != "" && IsReadOnly(c.path) && !slices.Contains(p.skippedClients, c.harness) {
 			p.skippedClients = append(p.skippedClients, c.harness)
 		}
 	}
@@ -83,7 +83,7 @@ func (p *Plan) Unfinished() error {
 // printByHand says what the user must do to each read-only file.
 func (p *Plan) printByHand(w io.Writer) {
 	for _, c := range p.skipped {
-		if !isReadOnly(c.path) {
+		if !IsReadOnly(c.path) {
 			continue
 		}
 		fmt.Fprintf(w, "%s is read-only. ", withTarget(c.path))
