@@ -37,7 +37,7 @@ func ReadStatus(now time.Time) (Status, error) {
 func (s Status) Print(w io.Writer) {
 	switch {
 	case !s.Enabled:
-		fmt.Fprintln(w, `Pings are off, because "enabled" is false under "cache" in config.json.`)
+		fmt.Fprintln(w, "Pings are off, because cache.enabled is false here. Change it with ds-setup config set.")
 	case s.Off != "":
 		fmt.Fprintf(w, "Pings are off, because %s. To try again: ds-cache on\n", console.Plain(s.Off))
 	default:

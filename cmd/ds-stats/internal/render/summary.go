@@ -245,7 +245,7 @@ func warnings(r *report.Report) []string {
 			words.Counted(r.Rewrites.NotHonoured, "move")+" did not run on the model that was sent: run ds-doctor."),
 		when(r.Rewrites.Rechecked > 0,
 			words.Counted(r.Rewrites.Rechecked, "move")+" cost the parent an extra request, which is not priced here."),
-		when(unpriced > 0, `Unpriced models are left out of all costs: add a price in config.json.`),
+		when(unpriced > 0, `Unpriced models are left out of all costs: add a price with ds-setup config set.`),
 		when(skipped != "", "Skipped "+words.Counted(r.Lines.Damaged+r.Lines.Unknown, "line")+" of the log: "+skipped+"."),
 	}, isEmpty)
 }
