@@ -88,6 +88,28 @@ func TestNoPingThatWouldMissOrBreakALimit(t *testing.T) {
 	}
 }
 
+func TestAProjectsChoiceAndAPauseStopOnlyTheirOwnPings(t *testing.T) {
+	project, err := filepath.EvalSymlinks(t.TempDir())
+	sub := filepath.Join(project, "sub")
+	if err != nil || os.Mkdir(sub, 0o700) != nil {
+		t.Fatal("cannot make the project")
+	}
+	for _, c := range []struct {
+		dir, off string
+		pings    bool
+	}{{sub, "", false}, {t.TempDir(), "", true}, {t.TempDir(), "one:cache", false}, {t.TempDir(), "two:cache", true}} {
+		t.Chdir(c.dir)
+		t.Setenv("DOWNSHIFT_OFF", c.off)
+		s := newSession(t)
+		s.write("config.json", fmt.Sprintf(`{"projects": {%q: {"cache": {"enabled": false}}}}`, project))
+		s.request(0)
+		s.pause(time.Hour)
+		if (s.pings != nil) != c.pings {
+			t.Errorf("%+v: pings at %v", c, s.pings)
+		}
+	}
+}
+
 func TestNoPingThatCannotBeCounted(t *testing.T) {
 	s := newSession(t)
 	s.request(0)
