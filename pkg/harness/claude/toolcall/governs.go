@@ -27,7 +27,21 @@ func (Client) Governs(path string) (keys []string, ok bool) {
 		return slices.Clone(governedKeys), true
 	}
 	slashed := filepath.ToSlash(path)
+	if isModsFile(slashed, filepath.ToSlash(user)) {
+		return nil, true
+	}
 	return nil, name == ".claude.json" || slices.ContainsFunc(governedPaths, func(inside string) bool {
 		return strings.Contains(slashed, "/.claude"+inside) || strings.HasPrefix(slashed, filepath.ToSlash(user)+inside)
 	})
+}
+
+// isModsFile reports whether a file makes a mod of a skill's folder. Any mod can permit a call, and can set the variable
+// that pauses our tools.
+func isModsFile(path, userDir string) bool {
+	inSkills, ok := strings.CutPrefix(path, userDir+"/skills/")
+	if !ok {
+		_, inSkills, _ = strings.Cut(path, "/.claude/skills/")
+	}
+	_, inSkill, _ := strings.Cut(inSkills, "/")
+	return strings.HasPrefix(inSkill, "hooks/") || strings.HasPrefix(inSkill, ".claude-plugin/")
 }
