@@ -52,7 +52,7 @@ func isTooSmallToStash(e hook.Event, size int) bool {
 	if e.Shell != nil && strings.Contains(e.Shell.Command, tools.Stash.Binary()) {
 		return false // ds-stash logs what the agent reads back, however little it is.
 	}
-	settings, err := config.LoadStash()
+	settings, err := config.SessionOf(e).Stash()
 	if err != nil || size > settings.Threshold { // It is for ds-stash to report a mistake in its settings.
 		return false
 	}

@@ -1,12 +1,14 @@
 package chain
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"downshift/pkg/hook"
+	"downshift/pkg/tools"
 )
 
 func result(command string, r hook.Result) *hook.Event {
@@ -52,5 +54,20 @@ func TestALinkStartsUnlessItIsSureToDoNothing(t *testing.T) {
 				t.Errorf("started: %t, want %t", started, c.starts)
 			}
 		})
+	}
+}
+
+func TestTheThresholdIsThatOfTheSessionsProject(t *testing.T) {
+	state, project := t.TempDir(), t.TempDir()
+	t.Setenv("DOWNSHIFT_STATE_DIR", state)
+	settings := fmt.Sprintf(`{"projects": {%q: {"stash": {"threshold": 5000}}}}`, project)
+	if err := os.WriteFile(filepath.Join(state, "config.json"), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	e := result("echo", hook.Result{Text: "hello"})
+	e.Root = project
+	e.Dir = t.TempDir() // The agent has left the project.
+	if isIdle(tools.Stash, *e, 6000) {
+		t.Error("ds-stash is not started for a result past the project's threshold")
 	}
 }

@@ -33,7 +33,8 @@ async function ask($, fields, facts) {
     const [session, cwd, { sandbox, permissions }] = await Promise.all([$.session.id(), $.session.cwd(), $.settings.read()])
     const mod = { ...facts, settings: { sandbox, permissions } }
     const event = { ...fields, session_id: session, cwd, tool_name: "Bash", downshift_mod: mod }
-    const run = await $.process.run([PROGRAM, "hook"], { stdin: JSON.stringify(event), timeoutMs: TIMEOUT_MS })
+    const env = { CLAUDE_PROJECT_DIR: await $.session.root() } // It picks the user's choices for the project.
+    const run = await $.process.run([PROGRAM, "hook"], { stdin: JSON.stringify(event), env, timeoutMs: TIMEOUT_MS })
     /** @type {{hookSpecificOutput?: Reply, systemMessage?: string}} */
     const reply = JSON.parse(run.stdout)
     if (reply.systemMessage) $.ui.log(reply.systemMessage.replace(/^ds-compact /, ""))
