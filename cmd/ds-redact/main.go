@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -49,9 +51,16 @@ func filter(c *cli.Context) error {
 	if c.Args().Present() {
 		return console.Usage(c, "filter reads stdin, as in: ds-redact filter < FILE")
 	}
-	settings, err := config.LoadRedact(".")
+	// The mod names its session in variables, because an older ds-redact would refuse a flag. A user who runs the filter
+	// names none, and gets redacted text even where the hook is off.
+	session := config.Session{ID: os.Getenv("DOWNSHIFT_FILTER_SESSION"), Root: cmp.Or(os.Getenv("DOWNSHIFT_FILTER_ROOT"), ".")}
+	settings, err := session.Redact(".", session.Root)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, redact.SettingsWarning(err))
+	}
+	if session.ID != "" && !settings.Enabled {
+		_, err := io.Copy(os.Stdout, os.Stdin)
+		return err
 	}
 	key, err := vault.LoadKey()
 	if err != nil {

@@ -9,13 +9,14 @@ const NOT_TEXT = /\.(png|jpe?g|gif|webp|pdf)$/i
 const INSTRUCTION_NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
 
 /**
- * Returns a text as ds-redact would show it, and logs nothing. It throws when ds-redact fails.
+ * Returns a text as ds-redact would show it in this session, and logs nothing. It throws when ds-redact fails.
  * @param {import("claude-code").EngineInterface} $
  * @param {string} text
  * @returns {Promise<string>}
  */
 async function filtered($, text) {
-  const run = await runRedact($, { stdin: text, timeoutMs: 30000 }, "filter")
+  const env = { DOWNSHIFT_FILTER_SESSION: await $.session.id(), DOWNSHIFT_FILTER_ROOT: await $.session.root() }
+  const run = await runRedact($, { stdin: text, env, timeoutMs: 30000 }, "filter")
   if (run && run.exitCode !== 0) throw new Error("ds-redact failed")
   return run?.stdout ?? text
 }
