@@ -60,7 +60,7 @@ func Explain(line string) (Explanation, error) {
 	}
 	switch {
 	case !settings.Enabled:
-		x.Next = "it passes, because guard.enabled is false"
+		x.Next = "that has no effect, because guard.enabled is false"
 	case a.Verdict == report.Deny:
 		x.Next = "it is blocked, and no judge is asked"
 	case a.Fault != nil:
