@@ -66,7 +66,7 @@ func replayOf(t *testing.T, routeSettings, input, model string, calls ...string)
 			t.Fatal(err)
 		}
 	}
-	settings, err := route.Settings()
+	settings, err := route.Settings("")
 	if err != nil {
 		t.Fatal(err)
 	}
