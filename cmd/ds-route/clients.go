@@ -5,6 +5,7 @@ package main
 import (
 	claude "downshift/pkg/harness/claude"
 	codex "downshift/pkg/harness/codex"
+	copilot "downshift/pkg/harness/copilot"
 	cursor "downshift/pkg/harness/cursor"
 	gemini "downshift/pkg/harness/gemini"
 	grok "downshift/pkg/harness/grok"
@@ -23,5 +24,6 @@ func clients() []wire.Client {
 		cursor.Client{},
 		kiro.Client{},
 		grok.Client{},
+		copilot.Client{},
 	}
 }

@@ -5,6 +5,7 @@ package harness
 import (
 	claude "downshift/pkg/harness/claude/toolcall"
 	codex "downshift/pkg/harness/codex/toolcall"
+	copilot "downshift/pkg/harness/copilot/toolcall"
 	cursor "downshift/pkg/harness/cursor/toolcall"
 	gemini "downshift/pkg/harness/gemini/toolcall"
 	grok "downshift/pkg/harness/grok/toolcall"
@@ -22,5 +23,6 @@ func All() []Harness {
 		cursor.Client{},
 		kiro.Client{},
 		grok.Client{},
+		copilot.Client{},
 	}
 }

@@ -5,6 +5,7 @@ package install
 import (
 	claude "downshift/pkg/harness/claude/setup"
 	codex "downshift/pkg/harness/codex/setup"
+	copilot "downshift/pkg/harness/copilot/setup"
 	cursor "downshift/pkg/harness/cursor/setup"
 	gemini "downshift/pkg/harness/gemini/setup"
 	grok "downshift/pkg/harness/grok/setup"
@@ -22,5 +23,6 @@ func Harnesses() []Harness {
 		cursor.Client{},
 		kiro.Client{},
 		grok.Client{},
+		copilot.Client{},
 	}
 }

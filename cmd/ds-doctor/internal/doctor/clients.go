@@ -5,6 +5,7 @@ package doctor
 import (
 	claude "downshift/pkg/harness/claude/doctor"
 	codex "downshift/pkg/harness/codex/doctor"
+	copilot "downshift/pkg/harness/copilot/doctor"
 	cursor "downshift/pkg/harness/cursor/doctor"
 	gemini "downshift/pkg/harness/gemini/doctor"
 	grok "downshift/pkg/harness/grok/doctor"
@@ -22,5 +23,6 @@ func clients() []checker {
 		cursor.Client{},
 		kiro.Client{},
 		grok.Client{},
+		copilot.Client{},
 	}
 }
