@@ -1,6 +1,7 @@
-// Package e2e holds the integration tests, in one folder for each agent client and four more:
+// Package e2e holds the integration tests, in one folder for each agent client and five more:
 //
 //   - world is what they all share: a throwaway home, and the binaries built from today's source.
+//   - chat reads and writes Chat Completions, for the scripted APIs that speak it.
 //   - conformance sends the same scenes to every hook binary in the wire format of every client.
 //   - docs holds the documents and the shell completion to the code.
 //   - release builds and installs a release, and reads what earlier releases stored.

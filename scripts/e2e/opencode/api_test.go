@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"downshift/scripts/e2e/chat"
 	"downshift/scripts/e2e/world"
 )
 
@@ -73,44 +74,8 @@ type script map[string][]step
 
 // A request is one to the API, Chat Completions.
 type request struct {
-	Model    string
-	Effort   string `json:"reasoning_effort"`
-	Tools    []json.RawMessage
-	Messages []struct {
-		Role    string
-		Content content
-	}
+	chat.Request
 	lane, body string
-}
-
-// content is the text of a message, which the client sends as one string or as a list of parts.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(c)) == nil {
-		return nil
-	}
-	var parts []struct{ Type, Text string }
-	if err := json.Unmarshal(data, &parts); err != nil {
-		return err
-	}
-	var texts []string
-	for _, part := range parts {
-		if part.Type == "text" {
-			texts = append(texts, part.Text)
-		}
-	}
-	*c = content(strings.Join(texts, "\n"))
-	return nil
-}
-
-func (r *request) texts(role string) (texts []string) {
-	for _, m := range r.Messages {
-		if m.Role == role {
-			texts = append(texts, string(m.Content))
-		}
-	}
-	return texts
 }
 
 // A session is the scripted API, and afterwards what the client did.
@@ -134,7 +99,7 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 	if len(r.Tools) == 0 { // a title or a summary
 		r.lane = sideLane
 	} else if in.Header.Get("X-Parent-Session-Id") != "" {
-		r.lane = r.texts("user")[0]
+		r.lane = r.Texts("user")[0]
 		for lane := range s.script {
 			if lane != mainLane && strings.Contains(r.lane, lane) {
 				r.lane = lane
@@ -146,15 +111,12 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 	left := s.script[r.lane][s.served[r.lane]:]
 	if len(left) > 0 && left[0].tool == "error" {
 		s.served[r.lane]++
-		out.Header().Set("Retry-After-Ms", "1")
-		http.Error(out, `{"error": {"message": `+world.JSON(left[0].args.Content)+`}}`, left[0].args.Status)
+		chat.Fail(out, left[0].args.Status, left[0].args.Content)
 		return
 	}
 
-	results := r.texts("tool")
-	delta := `"content":"Done."`
-	finish := "stop"
-	var calls []string
+	results := r.Texts("tool")
+	var calls []chat.Call
 	for _, step := range left {
 		tool, together := strings.CutPrefix(step.tool, "&")
 		if calls != nil && !together {
@@ -162,15 +124,9 @@ func (s *session) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 		}
 		s.served[r.lane]++
 		args := strings.ReplaceAll(world.JSON(step.args), "§", world.Placeholder.FindString(strings.Join(results, "\n")))
-		calls = append(calls, fmt.Sprintf(`{"index":%d,"id":"call_%d_%[1]d","type":"function","function":{"name":%[3]q,"arguments":%s}}`,
-			len(calls), len(s.requests), tool, world.JSON(args)))
-		delta = `"tool_calls":[` + strings.Join(calls, ",") + "]"
-		finish = "tool_calls"
+		calls = append(calls, chat.Call{Tool: tool, Arguments: args})
 	}
-	out.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(out, "data: {\"choices\":[{\"index\":0,\"delta\":{\"role\":\"assistant\",%s}}]}\n\n", delta)
-	fmt.Fprintf(out, `data: {"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":1000,"completion_tokens":200,`+
-		`"prompt_tokens_details":{"cached_tokens":400},"completion_tokens_details":{"reasoning_tokens":50}}}`+"\n\ndata: [DONE]\n\n", finish)
+	chat.Answer(out, len(s.requests), calls)
 }
 
 func (s *session) lane(name string) []*request {
@@ -189,7 +145,7 @@ func (s *session) result(lane string, n int) string {
 	if n+1 >= len(requests) {
 		s.t.Fatalf("%q got no result %d:\n%s", lane, n, s.output)
 	}
-	results := requests[n+1].texts("tool")
+	results := requests[n+1].Texts("tool")
 	return results[len(results)-1]
 }
 

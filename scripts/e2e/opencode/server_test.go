@@ -89,11 +89,11 @@ func TestOpenCodeInteractiveSession(t *testing.T) {
 	run.wantHidden(values)
 	main := run.lane(mainLane)
 	before, after := main[len(main)-2], main[len(main)-1]
-	results := before.texts("tool")
+	results := before.Texts("tool")
 	if len(results) != 3 || !world.Placeholder.MatchString(results[1]) || !world.Placeholder.MatchString(results[2]) {
 		t.Errorf("results: %.300q", results)
 	}
-	if told := after.texts("user"); !strings.Contains(told[len(told)-1], "Stored earlier in this session:\nds_") {
+	if told := after.Texts("user"); !strings.Contains(told[len(told)-1], "Stored earlier in this session:\nds_") {
 		t.Errorf("after a compaction the model is told: %q", told)
 	}
 }
