@@ -15,6 +15,7 @@ import (
 	geminicalls "downshift/pkg/harness/gemini/toolcall"
 	"downshift/pkg/harness/grok"
 	grokcalls "downshift/pkg/harness/grok/toolcall"
+	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/harness/kiro"
 	kirocalls "downshift/pkg/harness/kiro/toolcall"
 	"downshift/pkg/harness/opencode"
@@ -176,8 +177,8 @@ func GeminiDir() string { return gemini.Dir() }
 // Deprecated: Use [geminicalls.CannotReplace].
 func GeminiCannotReplace(project string) string { return geminicalls.CannotReplace(project) }
 
-// Deprecated: Use [jsonfile.ReadCommented].
-func ReadGeminiJSON(path string) rawjson.Object { return jsonfile.ReadCommented(path) }
+// Deprecated: The clients' packages read their own settings.
+func ReadGeminiJSON(path string) rawjson.Object { return commented.Read(path) }
 
 // Deprecated: Use [gemini.ReadSettings].
 func ReadGeminiSettings(project string) GeminiSettings { return gemini.ReadSettings(project) }

@@ -2,7 +2,6 @@
 package jsonfile
 
 import (
-	"downshift/pkg/jsonc/syntax"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/smallfile"
 )
@@ -20,22 +19,6 @@ func ReadUpTo(path string, limit int) rawjson.Object {
 		return nil
 	}
 	value, _ := rawjson.Parse(data)
-	return value.Object()
-}
-
-// ReadCommented returns the object in a file that may have comments, or nil.
-func ReadCommented(path string) rawjson.Object {
-	text, err := smallfile.Read(path, Limit)
-	if err != nil {
-		return nil
-	}
-	value, err := rawjson.Parse(text)
-	if err != nil {
-		if commented, err := syntax.ParseObject(path, text); err == nil {
-			commented.Standardize()
-			value, _ = rawjson.Parse(commented.Pack())
-		}
-	}
 	return value.Object()
 }
 

@@ -2,12 +2,10 @@ package wire
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"downshift/pkg/hook"
 	"downshift/pkg/hookline"
-	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 )
 
@@ -20,12 +18,10 @@ type Duplicator interface {
 // Importer is a Client that also runs the hooks which are registered for other clients.
 type Importer interface {
 	Client
-	// HookFiles lists whose hooks it runs, its own first. A hook gives way to one from an earlier entry.
-	HookFiles(payload rawjson.Object) []HookFiles
+	// Imported returns the hooks with which one that is registered for another client should compare itself. It
+	// reports false if this client does not run that one's hooks.
+	Imported(payload rawjson.Object, registeredFor string) (hookline.Lineup, bool)
 }
-
-// HookFiles are the files in which ds-setup registers hooks for one client. Either path may be "".
-type HookFiles struct{ Harness, User, Project string }
 
 // WithoutDuplicates extends a Picker in two ways. A hook that another client has imported answers that client in its
 // own format. And a hook that stands back for a duplicate is shown an event with nothing to do.
@@ -43,44 +39,15 @@ func (clients Clients) WithoutDuplicates(self hookline.Self, pick Picker) Picker
 		if !ok || importer.Name() == registeredFor {
 			return pick(payload)
 		}
-		files := importer.HookFiles(payload)
-		own := slices.IndexFunc(files, func(f HookFiles) bool { return f.Harness == registeredFor })
+		lineup, runs := importer.Imported(payload, registeredFor)
 		switch {
-		case own < 0:
+		case !runs:
 			return pick(payload)
-		case self.StandsBack(clients.imported(files[:own+1])):
+		case self.StandsBack(lineup):
 			return standingBack{sender}
 		}
 		return sender
 	}
-}
-
-// imported returns the hooks that files have for the event before a tool. The running hook is from the last of them.
-// Matchers are not looked at, because an importing client translates the names of tools.
-func (clients Clients) imported(files []HookFiles) hookline.Lineup {
-	lineup := hookline.Lineup{OwnRank: len(files) - 1, Unmatched: true}
-	for rank, f := range files {
-		// A line that names no client takes itself for one of the first client's, wherever it is registered.
-		names := []string{f.Harness}
-		if f.Harness == clients[0].Name() {
-			names = append(names, "")
-		}
-		for _, path := range []string{f.User, f.Project} {
-			for _, h := range hooksBeforeTool(path) {
-				lineup.Hooks = append(lineup.Hooks, hookline.Hook{Line: h.Line, Harnesses: names, InProject: path != f.User, Rank: rank})
-			}
-		}
-	}
-	return lineup
-}
-
-func hooksBeforeTool(path string) []hookline.Listed {
-	file := jsonfile.Read(path)
-	if file.Get("disableAllHooks").True() {
-		return nil
-	}
-	events := file.Get("hooks").Object()
-	return append(hookline.List(events.Get("preToolUse")), hookline.List(events.Get("PreToolUse"))...)
 }
 
 // standingBack answers in the sender's format, and shows no binary anything to do.

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	"downshift/pkg/hook"
@@ -19,22 +18,21 @@ func (duplicator) Lineup(rawjson.Object, hookline.Self) hookline.Lineup {
 	return hookline.Lineup{OwnRank: 1, Hooks: []hookline.Hook{{Line: "ds-guard hook", Harnesses: []string{""}}}}
 }
 
-// An importer runs its own hooks, which are in a folder, and then the first client's.
-type importer struct {
-	client
-	dir string
-}
+// An importer also runs the first client's hooks. It has one of its own if the payload says so.
+type importer struct{ client }
 
-func (i importer) HookFiles(rawjson.Object) []HookFiles {
-	return []HookFiles{{i.Name(), filepath.Join(i.dir, "user"), filepath.Join(i.dir, "project")}, {Harness: "first"}}
+func (i importer) Imported(p rawjson.Object, registeredFor string) (hookline.Lineup, bool) {
+	lineup := hookline.Lineup{OwnRank: 1}
+	if p.Get("own") != nil {
+		lineup.Hooks = []hookline.Hook{{Line: "ds-guard hook --harness importer", Harnesses: []string{i.Name()}}}
+	}
+	return lineup, registeredFor == "first"
 }
 
 func TestWithoutDuplicates(t *testing.T) {
-	file := func(line string) string { return `{"hooks":{"preToolUse":[{"command":"` + line + `"}]}}` }
-	own := file("ds-guard hook --harness importer")
-	const imported = `{"importer":1}`
+	const imported, besideOwn = `{"importer":1}`, `{"importer":1,"own":1}`
 	for name, c := range map[string]struct {
-		harness, payload, user, project string
+		harness, payload string
 		// format is the reply to an event, which in these clients is their name.
 		format string
 		acts   bool
@@ -45,14 +43,9 @@ func TestWithoutDuplicates(t *testing.T) {
 		"a duplicate":                  {payload: `{"duplicator":1}`, format: "duplicator"},
 		"a link of a chain":            {payload: `{"duplicator":1,"` + ChainedKey + `":true}`, format: "duplicator", acts: true},
 		"imported":                     {harness: "First", payload: imported, format: "importer", acts: true},
-		"not imported":                 {harness: "duplicator", payload: imported, user: own, format: "duplicator", acts: true},
-		"the importer's own":           {harness: "importer", payload: imported, user: own, format: "importer", acts: true},
-		"imported beside that":         {payload: imported, user: own, format: "importer"},
-		"beside a project's":           {payload: imported, project: own, format: "importer", acts: true},
-		"beside one that is turned off": {
-			payload: imported, user: strings.Replace(own, "{", `{"disableAllHooks":true,`, 1), format: "importer", acts: true,
-		},
-		"beside one for another client": {payload: imported, user: file("ds-guard hook"), format: "importer", acts: true},
+		"not imported":                 {harness: "duplicator", payload: besideOwn, format: "duplicator", acts: true},
+		"the importer's own":           {harness: "importer", payload: besideOwn, format: "importer", acts: true},
+		"imported beside that":         {payload: besideOwn, format: "importer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -61,12 +54,10 @@ func TestWithoutDuplicates(t *testing.T) {
 			if runtime.GOOS == "windows" {
 				binary += ".exe"
 			}
-			for name, text := range map[string]string{binary: "", "user": c.user, "project": c.project} {
-				if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
-					t.Fatal(err)
-				}
+			if err := os.WriteFile(filepath.Join(dir, binary), nil, 0o700); err != nil {
+				t.Fatal(err)
 			}
-			clients := Clients{client("first"), duplicator{"duplicator"}, importer{"importer", dir}}
+			clients := Clients{client("first"), duplicator{"duplicator"}, importer{"importer"}}
 			pick, _ := clients.Select(c.harness)
 			self := hookline.Self{Binary: "ds-guard", Harness: c.harness, Protector: true}
 			wire := clients.WithoutDuplicates(self, pick)(object(c.payload))

@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"downshift/pkg/harness/internal/imported"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hook"
+	"downshift/pkg/hookline"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
 )
@@ -87,12 +89,10 @@ func (Client) Encode(e hook.Event, r hook.Reply) []byte {
 	return reply.Value()
 }
 
-// HookFiles implements [wire.Importer]. The client also runs Claude Code's hooks, which it looks for in the home
+// Imported implements [wire.Importer]. The client also runs Claude Code's hooks, which it looks for in the home
 // directory whatever CLAUDE_CONFIG_DIR says.
-func (c Client) HookFiles(p rawjson.Object) []wire.HookFiles {
+func (c Client) Imported(p rawjson.Object, registeredFor string) (hookline.Lineup, bool) {
 	root := Root(p)
-	return []wire.HookFiles{
-		{Harness: c.Name(), User: HooksFile(""), Project: HooksFile(root)},
-		{Harness: "claude-code", User: paths.UnderHome(".claude", "settings.json"), Project: paths.Under(root, ".claude", "settings.json")},
-	}
+	own := imported.Files{Harness: c.Name(), User: HooksFile(""), Project: HooksFile(root)}
+	return imported.Lineup(registeredFor, own, imported.Of(imported.ClaudeCode, root, ".claude", "settings.json"))
 }

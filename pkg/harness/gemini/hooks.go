@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/hookline"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -48,7 +49,7 @@ func (s Settings) hooks(event string) (hooks []listedHook) {
 func (s Settings) WithExtensions() Settings {
 	s = slices.Clip(s)
 	for _, path := range ExtensionPaths(filepath.Join("hooks", "hooks.json")) {
-		s = append(s, Layer{path, jsonfile.ReadCommented(path)})
+		s = append(s, Layer{path, commented.Read(path)})
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -45,7 +46,7 @@ func ReadSettings(project string) Settings {
 		cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json")),
 		filepath.Join(Dir(), "settings.json"), filepath.Join(project, ".gemini", "settings.json"), system,
 	} {
-		o := jsonfile.ReadCommented(path)
+		o := commented.Read(path)
 		if o != nil && !slices.ContainsFunc(settings, func(l Layer) bool { return l.Path == path }) {
 			settings = append(settings, Layer{path, o})
 		}
@@ -78,7 +79,7 @@ func ExtensionPaths(name string) (found []string) {
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
 		dir := filepath.Join(root, entry.Name())
-		install := jsonfile.ReadCommented(filepath.Join(dir, ".gemini-extension-install.json"))
+		install := commented.Read(filepath.Join(dir, ".gemini-extension-install.json"))
 		if install.Get("type").Text() == "link" {
 			dir = install.Get("source").Text()
 		}

@@ -10,8 +10,10 @@ import (
 	"os"
 	"strings"
 
+	"downshift/pkg/harness/internal/imported"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hook"
+	"downshift/pkg/hookline"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
 )
@@ -79,17 +81,14 @@ func (Client) Encode(e hook.Event, r hook.Reply) []byte {
 	return reply.Value()
 }
 
-// HookFiles implements [wire.Importer]. The client also runs the hooks of Claude Code and Cursor, which it looks for in
+// Imported implements [wire.Importer]. The client also runs the hooks of Claude Code and Cursor, which it looks for in
 // the home directory whatever their variables say.
-func (c Client) HookFiles(p rawjson.Object) []wire.HookFiles {
+func (c Client) Imported(p rawjson.Object, registeredFor string) (hookline.Lineup, bool) {
 	root := cmp.Or(p.Get("workspaceRoot").Text(), p.Get("cwd").Text())
-	filesOf := func(harness, folder, name string) wire.HookFiles {
-		return wire.HookFiles{Harness: harness, User: paths.UnderHome(folder, name), Project: paths.Under(root, folder, name)}
-	}
-	claude := filesOf("claude-code", ".claude", "settings.json")
+	claude := imported.Of(imported.ClaudeCode, root, ".claude", "settings.json")
 	if !ReadSettings("").enabled("GROK_CLAUDE_HOOKS_ENABLED", "compat.claude.hooks", true) {
 		claude.User, claude.Project = "", ""
 	}
-	own := wire.HookFiles{Harness: c.Name(), User: HooksFile(""), Project: HooksFile(root)}
-	return []wire.HookFiles{own, claude, filesOf("cursor", ".cursor", "hooks.json")}
+	own := imported.Files{Harness: c.Name(), User: HooksFile(""), Project: HooksFile(root)}
+	return imported.Lineup(registeredFor, own, claude, imported.Of("cursor", root, ".cursor", "hooks.json"))
 }

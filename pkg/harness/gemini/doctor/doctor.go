@@ -14,6 +14,7 @@ import (
 	"downshift/pkg/harness/gemini"
 	"downshift/pkg/harness/gemini/setup"
 	"downshift/pkg/harness/gemini/toolcall"
+	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/hookline"
 	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/checkup"
@@ -161,7 +162,7 @@ func isTrusted(dir string, settings gemini.Settings) bool {
 	}
 	longest, trusted := -1, false
 	file := cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(gemini.Dir(), "trustedFolders.json"))
-	for _, m := range jsonfile.ReadCommented(file) {
+	for _, m := range commented.Read(file) {
 		root, level := m.Key.Text(), m.Value.Text()
 		if level == "TRUST_PARENT" {
 			root = filepath.Dir(root)

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"downshift/pkg/config"
+	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/harness/opencode"
 	"downshift/pkg/harness/opencode/setup"
 	"downshift/pkg/harness/opencode/toolcall"
 	"downshift/pkg/install/checkup"
-	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/shell"
 	"downshift/pkg/tools"
@@ -87,7 +87,7 @@ func checkStashRule(x *checkup.Exam, program string) {
 		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
 			path := filepath.Join(dir, name)
 			// A file that cannot be read is left out: the client does not start with one, and says why.
-			if permission := jsonfile.ReadCommented(path).Get("permission"); permission != nil {
+			if permission := commented.Read(path).Get("permission"); permission != nil {
 				permissions, last = append(permissions, permission), path
 			}
 		}
