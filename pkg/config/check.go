@@ -14,7 +14,7 @@ type section struct{ inConfig, inPolicy []configfile.Setting }
 
 // sections has a row for each tool. A tool's settings are in a file of their own, with the function that loads them.
 func sections() []section {
-	return []section{
+	all := []section{
 		{new(routing.Defaults()).Keys(), new(routing.Floors).Keys()},
 		{compactSettings(new(true), new([]string)), execSettings(new(bool))},
 		{new(defaultRedact()).settings(), new(Redact).policySettings()},
@@ -23,6 +23,10 @@ func sections() []section {
 		{new(defaultCache()).settings(), nil},
 		{new(Log).settings(), nil},
 	}
+	for _, client := range routing.ClientsWithModels() {
+		all = append(all, section{inConfig: []configfile.Setting{new(routing.NamedModels).Setting(client)}})
+	}
+	return all
 }
 
 // Settings returns the top-level keys of every tool in config.json. They fill new variables, which hold the defaults.

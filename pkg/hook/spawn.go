@@ -72,6 +72,8 @@ type Target struct {
 	Name string
 	// Model is the id to which the user has mapped Name, if any.
 	Model string
+	// Tier is set when the user has named the model for that tier.
+	Tier catalog.Tier
 	// NoSaving is set when the harness has prices, and they do not show the model to be cheaper than the present one.
 	NoSaving bool
 	// Efforts, if known, are the only ones that the model takes, lowest first. Empty but not nil, it takes none.

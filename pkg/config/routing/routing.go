@@ -89,7 +89,8 @@ func parseTier(text string) (catalog.Tier, error) {
 func Ignored(dir string) (texts []string) {
 	var unknown []configfile.Unknown
 	c, _ := configfile.Load()
-	_ = c.Walk(withOthers(new(Settings).Keys(), "exec", "compact", "redact", "stash", "guard", "cache", "log", "projects"), &unknown)
+	known := withOthers(new(Settings).Keys(), ClientsWithModels()...)
+	_ = c.Walk(withOthers(known, "exec", "compact", "redact", "stash", "guard", "cache", "log", "projects"), &unknown)
 	p, _ := configfile.FindPolicy(dir)
 	_ = p.Walk(withOthers(new(Floors).Keys(), "exec", "redact", "guard", "version"), &unknown)
 	for _, key := range unknown {

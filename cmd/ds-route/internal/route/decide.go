@@ -120,7 +120,7 @@ func (s situation) lifts() bool { return s.from != catalog.NoTier && s.from < s.
 func (s situation) target() (hook.Target, bool) {
 	i := slices.IndexFunc(s.Placement.Targets, func(t hook.Target) bool {
 		// A name that the user mapped to a model we do not know is taken at their word.
-		if cmp.Or(s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) != s.to {
+		if cmp.Or(t.Tier, s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) != s.to {
 			return false
 		}
 		return s.to >= s.from || !s.savesNothing(t)
