@@ -48,6 +48,7 @@ func (term *terminal) converse(exchanges ...exchange) {
 	for _, e := range exchanges {
 		term.send(e.line)
 		term.awaitAnswer(e.answer)
+		term.awaitSubagents()
 	}
 }
 

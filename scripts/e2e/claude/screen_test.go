@@ -124,6 +124,7 @@ func TestScreenSaysAMoveOnceWithTheStatusLine(t *testing.T) {
 	term := w.startInTerminal(newAPI(script))
 	term.send("go")
 	term.awaitAnswer("all done")
+	term.awaitSubagents()
 	term.wantTimes(2, "this subagent's model is claude-haiku")
 	term.wantTimes(0, "instead of")
 }
@@ -148,6 +149,7 @@ func TestScreenHasOneCommandHoweverWeAreSetUp(t *testing.T) {
 			term := w.startInTerminal(newAPI(Script{mainLane: {spawn, calls(Bash("go test -v fail")), says("all done")}, world.Lookup: nil}))
 			term.send("go")
 			term.awaitAnswer("all done")
+			term.awaitSubagents()
 			term.send("/downshift")
 			term.Await(nothingPaused)
 			for _, line := range []string{moveLine, shortenedLine, nothingPaused} {
@@ -299,6 +301,8 @@ func TestScreenHasNoEchoOfAnEmptyReply(t *testing.T) {
 	}
 	term.send("go")
 	term.awaitAnswer("all done")
+	term.Await(`Agent "a" finished`)
+	term.awaitSubagents()
 	wantNoEcho()
 	term.send("/compact")
 	term.Await("Compacted")

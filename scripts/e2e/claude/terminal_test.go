@@ -76,9 +76,20 @@ func (term *terminal) awaitAnswer(text string) {
 	term.Until("the end of the turn", func() bool { return !term.Shows("esc to interrupt") })
 }
 
+// awaitSubagents waits until no subagent is at work. In a terminal they run in the background, and can outlast the turn.
+func (term *terminal) awaitSubagents() {
+	term.t.Helper()
+	term.Until("the end of the subagents", func() bool {
+		screen := term.Screen()
+		footer := screen[max(0, strings.LastIndex(screen, "──")):]
+		return !strings.Contains(footer, "to manage") && !strings.Contains(footer, "esc to interrupt")
+	})
+}
+
 // exit ends the client as a user does, and returns all its requests.
 func (term *terminal) exit() Session {
 	term.t.Helper()
+	term.awaitSubagents() // or the client would ask whether to stop them
 	term.send("/exit")
 	if code := term.AwaitExit(); code != 0 {
 		term.t.Fatalf("claude exited %d. The screen:\n%s", code, term.Screen())
