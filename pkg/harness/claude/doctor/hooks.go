@@ -58,7 +58,7 @@ func (c *checker) findOurs() {
 	for _, l := range c.layers {
 		for _, e := range l.hooks {
 			if l.plugin { // what comes before the variable only checks that the binary is there
-				_, e.Command, _ = strings.Cut(e.Command, claude.PluginVariable+"=1 ")
+				_, e.Command, _ = strings.Cut(strings.TrimSuffix(e.Command, "; exit 0"), claude.PluginVariable+"=1 ")
 			}
 			command, ours := hookfile.Parse(e.Command)
 			if !ours || l.plugin && c.pluginStandsBack(e) {

@@ -152,7 +152,7 @@ func TestPluginRegistersWhatSetupDoesByDefault(t *testing.T) {
 	}
 	var got []hookfile.Entry
 	for _, e := range (Settings{}).Entries(text) {
-		if _, line, ok := strings.Cut(e.Command, claude.PluginVariable+"=1 "); ok {
+		if _, line, ok := strings.Cut(strings.TrimSuffix(e.Command, "; exit 0"), claude.PluginVariable+"=1 "); ok {
 			e.Command = line
 			got = append(got, e)
 		}
