@@ -5,8 +5,8 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-// foreign answers a client that we do not support, such as Copilot CLI, which runs the hooks registered for Claude
-// Code and denies a call whose hook fails.
+// foreign answers a client that we do not support, which may run the hooks registered for Claude Code and deny a call
+// whose hook fails.
 type foreign struct{}
 
 func (foreign) Capabilities() hook.Capabilities { return hook.Capabilities{} }

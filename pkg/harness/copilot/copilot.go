@@ -51,13 +51,11 @@ func InClaudeFormat(p rawjson.Object) bool {
 	return path == nil || filepath.Base(path.Text()) == "events.jsonl"
 }
 
-// Decode implements [hook.Wire]. It tells the events apart by their keys. One in Claude Code's format is Other.
+// Decode implements [hook.Wire]. It tells the events apart by their keys. The event's Payload is in the client's own format.
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	var f wire.Fields
+	p = inOwnFormat(p)
 	e := hook.Event{Harness: c.Name(), Can: c.Capabilities(), Payload: p}
-	if InClaudeFormat(p) {
-		return e.Complete(), nil
-	}
 	e.Session, e.Agent, e.Dir = f.Text(p, "sessionId"), f.Text(p, "agentId"), f.Text(p, "cwd")
 	e.Root, e.Project = e.Dir, e.Dir
 	e.Kind, e.Tool.Name = kindOf(p), f.Text(p, "toolName")

@@ -18,6 +18,8 @@ import (
 type Grouped struct {
 	// Head and Tail are shell syntax that we put around our own lines. It does not make a line customised.
 	Head, Tail string
+	// Refusal is the client's [Scope.Refusal].
+	Refusal string
 	// KeepPlaces leaves an emptied group where later ones follow, for a client that knows a hook by its position.
 	KeepPlaces bool
 }
@@ -88,7 +90,19 @@ func (g Grouped) CustomisedWarnings(doc *Document, remark string) (warnings []st
 func (g Grouped) Portable(text []byte) []byte { return withPlainLines(text, g.ourHooks, g.Tail) }
 
 func (g Grouped) parse(line string) (hookline.Command, bool) {
-	return Parse(strings.TrimPrefix(strings.TrimSuffix(line, g.Tail), g.Head))
+	return parseWith(strings.TrimPrefix(strings.TrimSuffix(line, g.Tail), g.Head), g.Refusal)
+}
+
+// Enclose puts the Tail after each line, and on Windows the Head before one that starts with a quoted program.
+func (g Grouped) Enclose(hooks []Entry, scope Scope) []Entry {
+	for i, h := range hooks {
+		line := strings.TrimSuffix(h.Command, g.Tail) + g.Tail
+		if scope.System == "windows" && strings.HasPrefix(line, "'") {
+			line = g.Head + line
+		}
+		hooks[i].Command = line
+	}
+	return hooks
 }
 
 func (g Grouped) ourHooks(doc *Document) (ours []foundHook) {

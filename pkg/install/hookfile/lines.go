@@ -25,6 +25,9 @@ type Scope struct {
 	InProject bool
 	// NeedsReply is set for a client that may refuse a call whose hook prints nothing.
 	NeedsReply bool
+	// Refusal is set for a client that heeds only a reply, and not what a failing hook prints on stderr. It is the format
+	// of the reply that stops any event, with %[1]q for the reason.
+	Refusal string
 	// System is the operating system, as runtime.GOOS names it.
 	System string
 }
@@ -46,7 +49,7 @@ func (t Triggers) Hooks(scope Scope, programs tools.Programs, line Line) []Entry
 		}
 		// On Windows a client may give the line to PowerShell, which cannot read a protector's code.
 		if command.Tool().Facts().Protector && scope.System != "windows" {
-			entries[i].Command = protectorLine(command, fallbackOf(command), t.canStop(e.Event))
+			entries[i].Command = protectorLine(command, fallbackOf(command), t.canStop(e.Event), scope.Refusal)
 		}
 	}
 	return entries
@@ -90,7 +93,7 @@ func optionalLine(command hookline.Command, needsReply bool) string {
 }
 
 // protectorLine returns a line that runs the first command if its program is there, and otherwise the second.
-func protectorLine(first, second hookline.Command, stops bool) string {
+func protectorLine(first, second hookline.Command, stops bool, refusal string) string {
 	const choice = "if command -v %s >/dev/null; then %s; else %s; fi"
 	line := fmt.Sprintf(choice, words(first.Chain[0]), words(spell.Args(first)...), words(spell.Args(second)...))
 	if !stops {
@@ -102,19 +105,21 @@ func protectorLine(first, second hookline.Command, stops bool) string {
 	}
 	// A shell takes the empty file that a failed copy leaves for a script that succeeds.
 	line += fmt.Sprintf(" && { [ -s %s ] || [ ! -x %[1]s ]; }", words(place))
-	return line + fmt.Sprintf(" || { %s; %s; exit 2; }", passIfChosen(first.Tool()), tellWhy(first))
+	return line + fmt.Sprintf(" || { %s; %s; exit 2; }", passIfChosen(first.Tool()), tellWhy(first, refusal))
 }
 
 // tellWhy returns code that prints why a call is stopped. Claude Code, whose lines have no flags, shows stderr behind
 // the hook's whole line, and only two rows of it. So it also gets the reason as a reply, which it shows by itself.
-func tellWhy(command hookline.Command) string {
+func tellWhy(command hookline.Command, refusal string) string {
+	if command.Tool() == tools.Guard && len(command.Flags) == 0 {
+		refusal = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%q}}`
+	}
 	message := stopMessage(command.Tool())
 	code := "echo " + shell.Quote(message) + " >&2"
-	if command.Tool() != tools.Guard || len(command.Flags) > 0 {
+	if refusal == "" {
 		return code
 	}
-	const reply = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%q}}`
-	return code + `; printf '%s\n' ` + shell.Quote(fmt.Sprintf(reply, message))
+	return code + `; printf '%s\n' ` + shell.Quote(fmt.Sprintf(refusal, message))
 }
 
 // passIfChosen returns code that ends the line with success if the user wants calls to pass when a protector fails.
@@ -162,7 +167,10 @@ func words(args ...string) string {
 
 // Parse is [hookline.Parse] for a line that ds-setup may replace. A line also counts as customised when the user has
 // changed our shell code in it.
-func Parse(line string) (hookline.Command, bool) {
+func Parse(line string) (hookline.Command, bool) { return parseWith(line, "") }
+
+// parseWith is [Parse] for a client that has a [Scope.Refusal].
+func parseWith(line, refusal string) (hookline.Command, bool) {
 	command, ours := hookline.Parse(line)
 	first, second, hasCode := hookline.Branches(line)
 	if !ours || !hasCode {
@@ -172,9 +180,12 @@ func Parse(line string) (hookline.Command, bool) {
 	other, hasOther := hookline.Parse(second)
 	var written []string
 	if hasOne && hasOther {
-		written = []string{optionalLine(one, false), optionalLine(one, true), protectorLine(one, other, false), protectorLine(one, other, true)}
+		written = []string{
+			optionalLine(one, false), optionalLine(one, true),
+			protectorLine(one, other, false, refusal), protectorLine(one, other, true, refusal),
+		}
 	}
-	// Gemini CLI's lines come here without their last words.
+	// A line comes here without the tail of its [Grouped], which a project's line shares.
 	unchanged := slices.Contains(written, line) || slices.Contains(written, line+"; exit 0")
 	command.Customised = command.Customised || !unchanged
 	return command, true

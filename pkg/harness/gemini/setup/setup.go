@@ -85,15 +85,7 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 
 // entries returns the hooks that the programs need in a scope.
 func entries(programs tools.Programs, scope hookfile.Scope) []hookfile.Entry {
-	hooks := triggers.Hooks(scope, programs, hookfile.LineFor(Client{}.Name()))
-	for i, h := range hooks {
-		line := strings.TrimSuffix(h.Command, gemini.HookTail) + gemini.HookTail
-		if scope.System == "windows" && strings.HasPrefix(line, "'") {
-			line = gemini.HookHead + line
-		}
-		hooks[i].Command = line
-	}
-	return hooks
+	return NewSettings().Enclose(triggers.Hooks(scope, programs, hookfile.LineFor(Client{}.Name())), scope)
 }
 
 // stashPolicy returns the rule that lets an agent read from the stash, or nil.
