@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,6 +35,22 @@ type Price struct {
 func (p Price) IsLong(promptTokens int64) bool {
 	hasStep := p.LongFactor != 0 || p.LongOutputFactor != 0
 	return hasStep && promptTokens > cmp.Or(p.LongAbove, LongPrompt)
+}
+
+// CheaperThan reports whether, at the standard rates, some kind of token costs less than at another price and none more.
+func (p Price) CheaperThan(other Price) bool {
+	savings := []float64{
+		other.Input - p.Input, other.Output - p.Output, other.CacheRead - p.CacheRead,
+		other.CacheWrite5m - p.CacheWrite5m, other.CacheWrite1h - p.CacheWrite1h,
+	}
+	return slices.Min(savings) >= 0 && slices.Max(savings) > 0
+}
+
+// MaySave reports whether prices allow a move down between two models. Where one is unknown, only the tiers can decide.
+func (c Catalog) MaySave(from, to string) bool {
+	current, hasCurrent := c.Price(from)
+	target, hasTarget := c.Price(to)
+	return !hasCurrent || !hasTarget || target.CheaperThan(current)
 }
 
 // Usage is the tokens of some requests to one model that were all charged at one rate. Its tags are its keys in the
@@ -106,7 +123,9 @@ func listedPrice(id string, now time.Time) (priceRow, bool) {
 // "us.anthropic.claude-opus-4-5-20251101-v1:0" or "openai/gpt-5.4-2026-03-05".
 func plainID(model string) string {
 	model = model[strings.LastIndexByte(model, '/')+1:]
-	model = model[max(0, strings.Index(model, "claude-")):]
+	if at := strings.Index(model, "claude-"); at >= 0 {
+		model = strings.ReplaceAll(model[at:], ".", "-") // other clients write "claude-haiku-4.5"
+	}
 	for _, suffix := range []string{"@", "-v1", "-20"} {
 		model, _, _ = strings.Cut(model, suffix)
 	}

@@ -59,9 +59,9 @@ func readSpawn(f *wire.Fields, e *hook.Event, task rawjson.Object) {
 // offeredModel is one that the provider offers, with the client's prices.
 type offeredModel struct {
 	hook.Target
-	input, output float64
-	released      string
-	usable        bool
+	price    catalog.Price
+	released string
+	usable   bool
 }
 
 // targetsIn returns the models that can do the work. A provider lists many generations, and
@@ -87,13 +87,13 @@ func targetsIn(list rawjson.Value, current string, effort catalog.Effort) (targe
 		return cmp.Or(
 			otherMaker(a)-otherMaker(b),
 			cmp.Compare(b.released, a.released),
-			cmp.Compare(a.output, b.output),
+			cmp.Compare(a.price.Output, b.price.Output),
 			cmp.Compare(a.Name, b.Name),
 		)
 	})
 	for _, m := range models {
 		// The client shows a price that it does not know as zero.
-		m.NoSaving = m.input <= 0 || m.output <= 0 || m.input >= from.input || m.output >= from.output
+		m.NoSaving = m.price.Input <= 0 || m.price.Output <= 0 || !m.price.CheaperThan(from.price)
 		targets = append(targets, m.Target)
 	}
 	return targets
@@ -104,10 +104,15 @@ func modelOf(o rawjson.Object, parent catalog.Effort) offeredModel {
 		amount, _ := strconv.ParseFloat(string(o.Get(key)), 64)
 		return amount
 	}
+	input := price("input")
 	m := offeredModel{
 		Target: hook.Target{Name: o.Get("id").Text(), Efforts: []catalog.Effort{}},
-		input:  price("input"), output: price("output"), released: o.Get("released").Text(),
-		usable: o.Get("tools").True() && cmp.Or(o.Get("status").Text(), "active") == "active",
+		// Without a price for the cache, its tokens cost as much as any other input.
+		price: catalog.Price{
+			Input: input, Output: price("output"), CacheRead: cmp.Or(price("cacheRead"), input), CacheWrite5m: cmp.Or(price("cacheWrite"), input),
+		},
+		released: o.Get("released").Text(),
+		usable:   o.Get("tools").True() && cmp.Or(o.Get("status").Text(), "active") == "active",
 	}
 	for variant := range o.Get("variants").Elements() {
 		// Some models have only "high" and "max", which turn thinking on. No variant at all is then nearer the parent.

@@ -129,3 +129,18 @@ func TestCodexRoutesOnlyToListedModels(t *testing.T) {
 	w.edit("~/.codex/config.toml", "[analytics]", "[agents]\ndefault_subagent_model = \"gpt-6.1-sol\"\n[analytics]")
 	spawn("gpt-6.1-sol low", "subagents stay on gpt-6.1-sol")
 }
+
+func TestCodexNeverMovesToADearerModel(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	w.Write("~/.downshift/config.json", `{"route": {"min_tier": "mid"}}`)
+	w.start()
+	// This leaves gpt-5.6-terra as the account's only mid model.
+	w.api.models = strings.ReplaceAll(w.api.models, `"gpt-6.1-terra"`, `"unknown"`)
+	w.Sh("rm -f ~/.codex/models_cache.json")
+	spawn := sealedSpawn("list_todos", `,"fork_turns":"none"`)
+	requests, _ := w.run(nil, spawn...)
+	w.wantChildren(requests, "gpt-6.2-sol high")
+	requests, _ = w.run([]string{"-m", "gpt-5.6-sol"}, spawn...)
+	w.wantChildren(requests, "gpt-5.6-terra medium")
+}

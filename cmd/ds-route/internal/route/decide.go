@@ -74,6 +74,7 @@ func Decide(in Input) Decision {
 		table = ruleGuardrails[:]
 	}
 	s.to = max(s.wanted, s.floor)
+	s.to = s.pastDearerTier()
 
 	d := Decision{From: s.from, To: s.from, Floor: s.floor, Hits: s.hits(table)}
 	if s.lifts() && blocked(d.Hits) {
@@ -116,27 +117,36 @@ func (s situation) wantedTier() catalog.Tier {
 
 func (s situation) lifts() bool { return s.from != catalog.NoTier && s.from < s.floor }
 
-// target finds the name under which the harness runs the tier s.to.
-func (s situation) target() (hook.Target, bool) {
-	i := slices.IndexFunc(s.Placement.Targets, func(t hook.Target) bool {
+// offered returns the harness's targets of a tier, the one to prefer first.
+func (s situation) offered(tier catalog.Tier) []hook.Target {
+	return slices.DeleteFunc(slices.Clone(s.Placement.Targets), func(t hook.Target) bool {
 		// A name that the user mapped to a model we do not know is taken at their word.
-		if cmp.Or(t.Tier, s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) != s.to {
-			return false
-		}
-		return s.to >= s.from || !s.savesNothing(t)
+		return cmp.Or(t.Tier, s.Settings.Catalog.Tier(t.Model), s.Settings.Catalog.Tier(t.Name)) != tier
 	})
-	if i < 0 {
-		return hook.Target{}, false
-	}
-	return s.Placement.Targets[i], true
 }
 
-// savesNothing reports whether known prices speak against a move down. An old model can cost more than a new one of a higher tier.
-func (s situation) savesNothing(t hook.Target) bool {
-	from, fromPriced := s.Settings.Catalog.Price(s.Placement.Model)
-	to, _ := s.Settings.Catalog.Price(cmp.Or(t.Model, t.Name))
-	dearer := to.Input > from.Input || to.Output > from.Output
-	return t.NoSaving || fromPriced && dearer
+// target finds the name under which the harness runs the tier s.to. A move down must save money, and an old model can
+// cost more than a new one of a higher tier.
+func (s situation) target() (hook.Target, bool) {
+	for _, t := range s.offered(s.to) {
+		saves := !t.NoSaving && s.Settings.Catalog.MaySave(s.Placement.Model, cmp.Or(t.Model, t.Name))
+		if saves || s.to >= s.from {
+			return t, true
+		}
+	}
+	return hook.Target{}, false
+}
+
+// pastDearerTier returns s.to, or the tier between it and the present one if only that has a cheaper model.
+func (s situation) pastDearerTier() catalog.Tier {
+	between := s
+	between.to++
+	_, found := s.target()
+	pricedOut := !found && len(s.offered(s.to)) > 0
+	if _, foundBetween := between.target(); pricedOut && foundBetween && between.to < s.from {
+		return between.to
+	}
+	return s.to
 }
 
 // effort returns the effort to send with a move. Without one the child gets its new model's default, even under a parent

@@ -31,6 +31,7 @@ var guardrails = [...]guardrail{
 	{"R2", complexTask, true},
 	{"R3", chosenModel, true},
 	{"R4", unusableTarget, true},
+	{"R4", tierPassedOver, false},
 	{"R5", riskyTask, true},
 	{"R6", unknownModel, true},
 	{"R7", unreadableTask, true},
@@ -43,6 +44,7 @@ var guardrails = [...]guardrail{
 // ruleGuardrails are those that still count when a rule of the user's sets the tier.
 var ruleGuardrails = [...]guardrail{
 	{"R4", unusableTarget, true},
+	{"R4", tierPassedOver, false},
 	{"R6", unknownModel, true},
 	{"R9", unreadablePolicy, true},
 	{"R9", underFloor, false},
@@ -157,6 +159,8 @@ func unusableTarget(s situation) string {
 	t, ok := s.target()
 	failures := slices.DeleteFunc(slices.Clone(s.Failures), func(name string) bool { return name != t.Name })
 	switch {
+	case !ok && len(s.offered(s.to)) > 0:
+		return s.noneCheaper(s.to)
 	case !ok:
 		return "no " + s.to.String() + " model is available to this client and account"
 	case len(failures) >= mostFailures:
@@ -165,6 +169,15 @@ func unusableTarget(s situation) string {
 		return "the task may not fit the context window of " + t.Name
 	}
 	return ""
+}
+
+func tierPassedOver(s situation) string {
+	asked := max(s.wanted, s.floor)
+	return when(s.to > asked, s.noneCheaper(asked))
+}
+
+func (s situation) noneCheaper(tier catalog.Tier) string {
+	return "no " + tier.String() + " model on offer is cheaper than " + s.Placement.Model + " without being dearer in some kind of token"
 }
 
 // unknownModel leaves it to unseenAgent to say that a model is unknown for want of a file.

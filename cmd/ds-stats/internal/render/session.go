@@ -67,6 +67,10 @@ func moveLine(m report.Move) string {
 	}
 	why := []string{when(m.Class != "", "a "+strings.ToLower(m.Class)+" task")}
 	for _, code := range m.Rules {
+		if code == "R4" { // on a move, it is about the tier that was passed over
+			why = append(why, "the tier below is no cheaper")
+			continue
+		}
 		why = append(why, eventlog.RuleName(code))
 	}
 	label := "Moved down"

@@ -49,7 +49,8 @@ func cheapestModel(models catalog.Catalog, floor catalog.Tier, usual string) str
 	for _, t := range grok.Targets() {
 		tier := cmp.Or(models.Tier(t.Model), models.Tier(t.Name))
 		highest = max(highest, tier)
-		if tier >= floor && isPlainWord(t.Name) && (name == "" || tier < lowest || tier == lowest && t.Name < name) {
+		usable := tier >= floor && isPlainWord(t.Name) && models.MaySave(usual, cmp.Or(t.Model, t.Name))
+		if usable && (name == "" || tier < lowest || tier == lowest && t.Name < name) {
 			name, lowest = t.Name, tier
 		}
 	}

@@ -462,6 +462,8 @@ class Bridge {
       id: model.id,
       input: model.cost?.input,
       output: model.cost?.output,
+      cacheRead: model.cost?.cache?.read,
+      cacheWrite: model.cost?.cache?.write,
       released: model.release_date,
       status: model.status,
       tools: model.capabilities?.toolcall,

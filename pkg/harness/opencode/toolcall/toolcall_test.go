@@ -60,6 +60,7 @@ func TestOpenCodeSpawn(t *testing.T) {
 		{"id":"big-old","input":1,"output":1,"tools":true,"released":"2024","variants":["max","high"]},
 		{"id":"big-new","input":2,"output":2,"tools":true,"released":"2025","variants":["medium","LOW","low","fast"]},
 		{"id":"same input","input":4,"output":1,"tools":true}, {"id":"dearer output","input":1,"output":21,"tools":true},
+		{"id":"dearer cache","input":3,"output":3,"cacheWrite":5,"tools":true},
 		{"id":"no price","input":0,"output":0,"tools":true}, {"id":"no tools","input":1,"output":1},
 		{"id":"retired","input":1,"output":1,"tools":true,"status":"deprecated"}]}}`
 	message := sample(t, "chat-message-child")
@@ -70,7 +71,7 @@ func TestOpenCodeSpawn(t *testing.T) {
 		t.Errorf("%+v, %+v", e, s)
 	}
 	if got := fmt.Sprint(e.Spawn.Placement().Targets); got != "[{big-new  false [low medium]} {big-old  false [high]} {big  true []} "+
-		"{other-new  false []} {no price  true []} {same input  true []} {dearer output  true []}]" {
+		"{other-new  false []} {no price  true []} {same input  false []} {dearer cache  true []} {dearer output  true []}]" {
 		t.Error(got)
 	}
 	old := decode(t, strings.ReplaceAll(message, `"high"`, `null`), facts).Spawn.Placement().Targets[1]
