@@ -1,11 +1,13 @@
 package checkup
 
 import (
+	"maps"
 	"strings"
 
 	"downshift/pkg/hookline"
 	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/hookfile"
+	"downshift/pkg/tools"
 )
 
 // CheckLines warns of the hooks in a file that lack the shell code which ds-setup writes around them. It says nothing
@@ -34,6 +36,31 @@ func (x *Exam) CheckLines(path string, hooks []hookfile.Entry, scope hookfile.Sc
 func hasShellCode(e hookfile.Entry) bool {
 	_, _, has := hookline.Branches(e.Command)
 	return has
+}
+
+// CheckIdleTools finds the tools that are only in a chain which stands back for another of a client's hooks after a tool.
+func (x *Exam) CheckIdleTools(harness string, lineup hookline.Lineup) {
+	registered, acting := tools.Programs{}, tools.Programs{}
+	for i, h := range lineup.Hooks {
+		if command, ours := hookline.Parse(h.Line); ours && command.Tool().InChain() {
+			maps.Copy(registered, spell.Programs(command))
+			if Acts(lineup, i) {
+				maps.Copy(acting, spell.Programs(command))
+			}
+		}
+	}
+	var all []string
+	for _, tool := range tools.Chain() {
+		if registered[tool] != "" {
+			all = append(all, string(tool))
+		}
+	}
+	for _, tool := range all {
+		if acting[tools.Tool(tool)] == "" {
+			x.Warn("Run: ds-setup --harness "+harness+" --with "+strings.Join(all, ","),
+				"ds-%s sees no result here: your settings and the project's have different tools, and only one set can change a result", tool)
+		}
+	}
 }
 
 // Acts reports whether the hook at an index is one of ours and does not stand back.

@@ -33,7 +33,8 @@ func TestPathFloorsNeedTheMod(t *testing.T) {
 
 func TestOpenCodeEnforcesFloorsOnlyWithRoute(t *testing.T) {
 	for tool, want := range map[tools.Tool]bool{tools.Route: true, tools.Compact: false} {
-		project := t.TempDir()
+		x, _ := newExam(t)
+		project := x.Dir
 		files, err := opencode.Client{}.Files(project, tools.Programs{tool: tool.Binary()})
 		must(t, err)
 		for _, f := range files {
@@ -41,7 +42,7 @@ func TestOpenCodeEnforcesFloorsOnlyWithRoute(t *testing.T) {
 			must(t, err)
 			write(t, f.Path, string(text), 0o600)
 		}
-		if got := routesInOpenCode(project); got != want {
+		if got := seesSubagents(project); got != want {
 			t.Errorf("with %s: got %v", tool, got)
 		}
 	}

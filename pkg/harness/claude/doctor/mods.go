@@ -100,8 +100,8 @@ func (c *checker) redactScript() (script []byte, in modScope) {
 	return nil, modScope{}
 }
 
-// HasRouteMod reports whether ds-route and its mod are set up for a client that is started in dir.
-func HasRouteMod(dir string) bool {
+// SeesSubagents reports whether ds-route and its mod are set up for a client that is started in dir.
+func (Client) SeesSubagents(dir string) bool {
 	unreported := &checkup.Exam{Dir: dir, Active: map[tools.Tool]bool{}}
 	c := &checker{Exam: unreported, programs: tools.Programs{}}
 	c.readLayers()

@@ -4,11 +4,9 @@ package doctor
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"downshift/pkg/atomicfile"
 	"downshift/pkg/harness/gemini"
@@ -16,7 +14,6 @@ import (
 	"downshift/pkg/harness/gemini/toolcall"
 	"downshift/pkg/harness/internal/commented"
 	"downshift/pkg/hookline"
-	"downshift/pkg/hookline/spell"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -112,33 +109,7 @@ func checkRegistrations(x *checkup.Exam, settings gemini.Settings) {
 			}
 		}
 	}
-	checkIdleTools(x)
-}
-
-// checkIdleTools finds the tools that are only in a chain which stands back for another.
-func checkIdleTools(x *checkup.Exam) {
-	lineup := gemini.LineupFor(x.Dir, "AfterTool", "")
-	registered, acting := tools.Programs{}, tools.Programs{}
-	for i, h := range lineup.Hooks {
-		if command, ours := hookline.Parse(h.Line); ours && command.Tool().InChain() {
-			maps.Copy(registered, spell.Programs(command))
-			if checkup.Acts(lineup, i) {
-				maps.Copy(acting, spell.Programs(command))
-			}
-		}
-	}
-	var all []string
-	for _, tool := range tools.Chain() {
-		if registered[tool] != "" {
-			all = append(all, string(tool))
-		}
-	}
-	for _, tool := range all {
-		if acting[tools.Tool(tool)] == "" {
-			x.Warn("Run: ds-setup --harness gemini-cli --with "+strings.Join(all, ","),
-				"ds-%s sees no result here: your settings and the project's have different tools, and only one set can change a result", tool)
-		}
-	}
+	x.CheckIdleTools(setup.Client{}.Name(), gemini.LineupFor(x.Dir, "AfterTool", ""))
 }
 
 // checkLeaks finds the settings with which the client shows a text to a model before any hook has seen it.

@@ -14,8 +14,11 @@ import (
 	"downshift/pkg/harness/opencode/setup"
 	"downshift/pkg/harness/opencode/toolcall"
 	"downshift/pkg/install/checkup"
+	"downshift/pkg/install/hookfile"
+	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/shell"
+	"downshift/pkg/smallfile"
 	"downshift/pkg/tools"
 )
 
@@ -25,6 +28,19 @@ type Client struct{}
 // Check adds the client's findings.
 func (Client) Check(x *checkup.Exam) {
 	x.CheckClient(checkup.Client{Title: "OpenCode", Setup: setup.Client{}, Trial: trialOf, More: checkMore})
+}
+
+// SeesSubagents reports whether the user's plugin, or that of the project in dir, calls ds-route.
+func (Client) SeesSubagents(dir string) bool {
+	own, _ := setup.Client{}.Files("", nil)
+	projects, _ := setup.Client{}.Files(dir, nil)
+	for _, f := range append(own, projects...) {
+		text, err := smallfile.Read(f.Path, jsonfile.Limit)
+		if inspector, ok := f.Format.(hookfile.Inspector); ok && err == nil && inspector.Programs(text)[tools.Route] != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func trialOf(tool tools.Tool, scratch string) checkup.Trial {
