@@ -17,6 +17,7 @@ func TestPauseStopsTheSaversUntilItEnds(t *testing.T) {
 	w.Write(UserSettings, Permissions("allow", "Bash"))
 	w.Write("~/output/fail", world.PassingTests(60)+world.Failure+"\n")
 	w.Write("big.log", world.BigLog(20e3))
+	w.Setenv("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1") // A late report of a subagent would start the script's next turn.
 	w.SetUp("--with", "stash")
 	script := Script{}
 	for _, state := range []string{"off", "on"} {
@@ -48,7 +49,6 @@ func (term *terminal) converse(exchanges ...exchange) {
 	for _, e := range exchanges {
 		term.send(e.line)
 		term.awaitAnswer(e.answer)
-		term.awaitSubagents()
 	}
 }
 
