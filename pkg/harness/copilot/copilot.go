@@ -29,7 +29,9 @@ func Dir() string { return cmp.Or(os.Getenv("COPILOT_HOME"), paths.UnderHome(".c
 func (Client) Name() string { return "copilot-cli" }
 
 // Capabilities implements [hook.Wire].
-func (Client) Capabilities() hook.Capabilities { return hook.Capabilities{} }
+func (Client) Capabilities() hook.Capabilities {
+	return hook.Capabilities{Route: true, Effort: true, Usage: true}
+}
 
 // Sent implements [wire.Client].
 func (Client) Sent(p rawjson.Object) bool {
@@ -51,15 +53,31 @@ func InClaudeFormat(p rawjson.Object) bool {
 	return path == nil || filepath.Base(path.Text()) == "events.jsonl"
 }
 
-// Decode implements [hook.Wire]. It tells the events apart by their keys. The event's Payload is in the client's own format.
+// Decode implements [hook.Wire]. Before a spawn it waits for the session's log, which only ds-route needs.
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
+	e, err := c.ReadEvent(p)
+	if err == nil && e.Kind == hook.BeforeTool && e.Spawn != nil {
+		placeSpawn(&e)
+	}
+	return e, err
+}
+
+// ReadEvent decodes what every tool needs. It tells the events apart by their keys. The event's Payload is in the
+// client's own format.
+func (c Client) ReadEvent(p rawjson.Object) (hook.Event, error) {
 	var f wire.Fields
 	p = inOwnFormat(p)
 	e := hook.Event{Harness: c.Name(), Can: c.Capabilities(), Payload: p}
-	e.Session, e.Agent, e.Dir = f.Text(p, "sessionId"), f.Text(p, "agentId"), f.Text(p, "cwd")
+	e.Session, e.Agent, e.Dir = sessionOf(p), f.Text(p, "agentId"), f.Text(p, "cwd")
 	e.Root, e.Project = e.Dir, e.Dir
 	e.Kind, e.Tool.Name = kindOf(p), f.Text(p, "toolName")
 	switch e.Kind {
+	case hook.BeforeTool, hook.AfterTool:
+		if e.Tool.Name == AgentTool {
+			e.Spawn = readSpawn(&f, p)
+		}
+	case hook.SubagentStop, hook.SessionEnd:
+		e.Spending = spending(e)
 	case hook.SessionStart:
 		e.Cause = hook.Cause(p.Get("source").Text())
 	case hook.Prompt:
@@ -94,10 +112,8 @@ func kindOf(p rawjson.Object) hook.Kind {
 
 // Encode implements [hook.Wire]. It never answers "allow", which would skip the user's approval.
 func (Client) Encode(e hook.Event, r hook.Reply) []byte {
-	text := rawjson.String
 	var reply rawjson.Object
-	if r.Move != nil && e.Spawn != nil {
-		args := e.Payload.Get("toolArgs").Object().With("model", text(r.Move.Model))
+	if args := movedArgs(e, r); args != nil {
 		reply = reply.With("modifiedArgs", args.Value())
 	}
 	return reply.Value()
