@@ -1,12 +1,12 @@
 package toolcall
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+
+	"downshift/pkg/harness/internal/starter"
 )
 
 // A process is the client that has started this hook. No event says whether it has a terminal, or which rules
@@ -16,26 +16,14 @@ type process struct {
 	args []string
 }
 
-// findProcess looks past the shell and the earlier links of a chain.
 func findProcess() process {
-	pid := os.Getppid()
-	for range 4 {
-		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-		args := strings.Split(string(line), "\x00")
-		if program := filepath.Base(args[0]); program != "bash" && !strings.HasPrefix(program, "ds-") {
-			// Node's own options come before the script.
-			at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimSuffix(filepath.Base(arg), ".js") == "gemini" })
-			if at < 0 {
-				break
-			}
-			return process{pid, args[at+1:]}
-		}
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		_, parent, _ := strings.Cut(string(status), "\nPPid:\t")
-		parent, _, _ = strings.Cut(parent, "\n")
-		pid, _ = strconv.Atoi(parent)
+	pid, args := starter.Find()
+	// Node's own options come before the script.
+	at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimSuffix(filepath.Base(arg), ".js") == "gemini" })
+	if at < 0 {
+		return process{}
 	}
-	return process{}
+	return process{pid, args[at+1:]}
 }
 
 // option returns the values of a long option, which may be repeated, hold a list, or be spelt in camel case.
@@ -73,11 +61,5 @@ func (c process) interactive() bool {
 	if c.pid == 0 || c.flag("prompt", "p") || os.Getenv("CI") == "true" || os.Getenv("GITHUB_ACTIONS") == "true" {
 		return false
 	}
-	for fd := range 2 {
-		target, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", c.pid, fd))
-		if !strings.HasPrefix(target, "/dev/pts/") && !strings.HasPrefix(target, "/dev/tty") {
-			return false
-		}
-	}
-	return true
+	return starter.OnTerminal(c.pid)
 }
