@@ -32,7 +32,7 @@ const (
 	ToolCalled
 	// ToolRuns is after the rules, the user and any review have passed the call.
 	ToolRuns
-	// Context is any text on its way to the model.
+	// Context is any text on its way to the model. A client whose hooks can change a prompt gives that as one, with no plugin.
 	Context
 	// ChildStep is a subagent that ds-route watches, at one of its requests.
 	ChildStep

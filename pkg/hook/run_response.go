@@ -12,6 +12,12 @@ type Refuser interface {
 	Refusal(Event, Reply) string
 }
 
+// Framer is a Wire whose harness reads more from a hook than one object.
+type Framer interface {
+	// Frame returns what to print for a reply, after any chain has added to it.
+	Frame(e Event, reply []byte) []byte
+}
+
 const exitRefused = 2
 
 // A response is a Reply as the harness takes it.
@@ -42,6 +48,9 @@ func (c *call) write(out response, fault error) bool {
 		c.code = exitRefused
 		fmt.Fprintln(c.Stderr, out.refusal)
 		return true
+	}
+	if framer, ok := c.wire.(Framer); ok {
+		out.body = framer.Frame(c.event, out.body)
 	}
 	var err error
 	if len(out.body) > 0 {

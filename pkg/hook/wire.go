@@ -4,7 +4,7 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-// Wire is one harness's format. It may also be a [Bulky], a [Chainer], a [Refuser] or a [Tracker].
+// Wire is one harness's format. It may also be a [Bulky], a [Chainer], a [Framer], a [Refuser] or a [Tracker].
 type Wire interface {
 	Capabilities() Capabilities
 	// Decode reads an event, and changes nothing. A nil error with Kind Other is an event that no binary handles.

@@ -30,7 +30,9 @@ func (Client) Name() string { return "copilot-cli" }
 
 // Capabilities implements [hook.Wire].
 func (Client) Capabilities() hook.Capabilities {
-	return hook.Capabilities{Route: true, Effort: true, Usage: true}
+	return hook.Capabilities{
+		Route: true, Effort: true, Usage: true, Replace: true, HideResults: true, HidePrompts: true, Block: true, BlockEdits: true,
+	}
 }
 
 // Sent implements [wire.Client].

@@ -39,6 +39,8 @@ type arguments struct {
 	Delay       int    `json:"delay,omitempty"`
 	Path        string `json:"path,omitempty"`
 	Lines       []int  `json:"view_range,omitempty"`
+	Pattern     string `json:"pattern,omitempty"`
+	Show        string `json:"output_mode,omitempty"`
 	Content     string `json:"file_text,omitempty"`
 	Old         string `json:"old_str,omitempty"`
 	New         string `json:"new_str,omitempty"`

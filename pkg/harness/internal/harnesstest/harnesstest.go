@@ -19,7 +19,9 @@ import (
 )
 
 // clientVariables start the names of the variables by which a client or a user could change a test's result.
-var clientVariables = []string{"ANTHROPIC", "CLAUDE", "CODEX", "DOWNSHIFT", "GEMINI", "GROK", "KIROCREW", "OPENCODE", "XDG_CONFIG"}
+var clientVariables = []string{
+	"ANTHROPIC", "CLAUDE", "CODEX", "COPILOT", "DOWNSHIFT", "GEMINI", "GROK", "KIROCREW", "OPENCODE", "XDG_CONFIG",
+}
 
 // Home gives a test its own home with the files, and none of the clients' variables. In a file, $HOME stands for that
 // home. A file whose name starts with "ds-" can be run.
