@@ -43,12 +43,12 @@ func (Client) Sent(p rawjson.Object) bool {
 
 // InClaudeFormat reports whether the client sent a payload to a hook that is registered under one of Claude Code's event
 // names, as those in a project's .claude/settings.json are. Other clients that add a timestamp name their transcript
-// in every event, or give a call an id.
+// in every event, give a call an id, or send the event's name in both spellings.
 func InClaudeFormat(p rawjson.Object) bool {
 	if !p.Get("hook_event_name").IsString() || !p.Get("timestamp").IsString() || !p.Get("session_id").IsString() {
 		return false
 	}
-	if p.Get("prompt_id") != nil || p.Get("tool_use_id") != nil {
+	if p.Get("prompt_id") != nil || p.Get("tool_use_id") != nil || p.Get("hookEventName") != nil {
 		return false
 	}
 	path := p.Get("transcript_path")
