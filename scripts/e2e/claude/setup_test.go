@@ -84,6 +84,25 @@ func TestSetupInBothScopesLetsNoChainPastRedaction(t *testing.T) {
 	})
 }
 
+func TestProtectorsInBothScopesLogOnce(t *testing.T) {
+	withAndWithoutMods(t, func(t *testing.T, w *World, setUp func(...string)) {
+		values := map[string]string{"test run": world.NewSecret()}
+		w.FakeGo()
+		w.Write("~/output/pass", world.PassingTests(60)+"token "+values["test run"]+"\nPASS\n")
+		w.Write(UserSettings, Permissions("allow", "Bash"))
+		w.trustProject()
+		w.Install("~/bin", "ds-route", "ds-compact", "ds-redact", "ds-guard")
+		w.SetUp("--scope", "project", "--with", "guard,redact")
+		setUp("--with", "guard,redact")
+		w.Run(Commands(Bash("go test -v -run 'A' pass"), Bash("git push -f origin main"))).wantHidden(values)
+		for _, kind := range []string{"compaction", "redaction", "guard"} {
+			if records := w.Records(kind); len(records) != 1 {
+				t.Errorf("%d records of the kind %q", len(records), kind)
+			}
+		}
+	})
+}
+
 func TestSetupWritesValidPlugins(t *testing.T) {
 	t.Parallel()
 	w := New(t)

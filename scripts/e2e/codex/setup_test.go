@@ -62,7 +62,11 @@ func TestCodexSetupKeepsTheTrustInOthersHooks(t *testing.T) {
 	w.Write("~/.codex/hooks.json", sound)
 
 	w.SetUp("--harness", "codex", "--scope", "project", "--with", "guard")
+	doctor(1, "!runs twice")
+	project := w.Read(".codex/hooks.json")
+	w.edit(".codex/hooks.json", "--harness=codex", "--harness codex") // such a line cannot tell itself from the user's
 	doctor(1, "ds-guard runs twice", "!ds-redact runs twice")
+	w.Write(".codex/hooks.json", project)
 	w.SetUp("--undo")
 
 	// The user adds a hook after ours.

@@ -3,6 +3,9 @@
 package redact
 
 import (
+	"os"
+	"strings"
+
 	"downshift/cmd/ds-redact/internal/restore"
 	"downshift/cmd/ds-redact/internal/vault"
 	"downshift/pkg/config"
@@ -55,6 +58,14 @@ func inSession(e hook.Event, handle func(session) (hook.Reply, error)) hook.Repl
 	}
 	reply, err := handle(session{Event: e, settings: settings, vault: v})
 	reply.Fault = err
+	if log := reply.Then; log != nil && v != nil && !e.Bridged {
+		// Two hooks for one event both protect, because neither knows that the client has loaded the other. One logs.
+		reply.Then = func() {
+			if !v.IsDuplicate(string(e.Payload.Value()), strings.Join(os.Args, " ")) {
+				log()
+			}
+		}
+	}
 	if settingsErr == nil || err != nil {
 		return reply
 	}

@@ -1,6 +1,8 @@
 package vault
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,6 +60,22 @@ func (v *Vault) MarkGuided(agent string) (first bool) {
 
 // MarkWarned records that the user has been given a warning in this session, and reports whether this is the first time.
 func (v *Vault) MarkWarned(warning string) (first bool) { return v.MarkGuided("warning " + warning) }
+
+// IsDuplicate reports whether a hook with another command line has taken up the same event. A client may start both the
+// user's hook and a project's. Of several parallel hooks, only one gets false, and it does so whenever the event repeats.
+func (v *Vault) IsDuplicate(event, line string) bool {
+	if v.create() != nil {
+		return false
+	}
+	mark := filepath.Join(v.dir, "seen-"+v.key.Digest("event " + event)[:16])
+	own := mark + "-" + v.key.Digest("line " + line)[:16]
+	if err := os.Mkdir(mark, 0o700); !errors.Is(err, fs.ErrExist) {
+		_ = os.Mkdir(own, 0o700)
+		return false
+	}
+	_, err := os.Stat(own)
+	return err != nil
+}
 
 // ResetGuidance undoes [Vault.MarkGuided], for an agent that has lost what it was told.
 func (v *Vault) ResetGuidance(agent string) { _ = os.Remove(v.guidedMark(agent)) }

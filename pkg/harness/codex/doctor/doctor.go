@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config"
 	"downshift/pkg/harness/codex"
 	"downshift/pkg/harness/codex/setup"
 	"downshift/pkg/harness/codex/toolcall"
+	"downshift/pkg/hookline"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
@@ -63,7 +65,7 @@ func trialOf(tool tools.Tool, scratch string) checkup.Trial {
 func checkMore(x *checkup.Exam, project string, programs tools.Programs) {
 	checkTrust(x, project)
 	if project != "" {
-		checkTwice(x, programs)
+		checkTwice(x, project)
 	}
 	if programs[tools.Route] != "" {
 		checkRouting(x)
@@ -74,19 +76,22 @@ func checkMore(x *checkup.Exam, project string, programs tools.Programs) {
 	}
 }
 
-// checkTwice looks for a protector of the project's that the user has too. The client runs both, even if
-// their lines are equal.
-func checkTwice(x *checkup.Exam, programs tools.Programs) {
+// checkTwice looks for a project's hook that cannot tell itself from the user's, and so does not stand back for it.
+func checkTwice(x *checkup.Exam, project string) {
 	text, _ := smallfile.Read(filepath.Join(hooksFolder(""), "hooks.json"), jsonfile.Limit)
-	own := setup.NewHooks().Programs(text)
-	for _, c := range []struct {
-		tool tools.Tool
-		cost string
-	}{{tools.Redact, "a result with a secret reaches the model twice"}, {tools.Guard, "its judge is asked twice"}} {
-		if programs[c.tool] != "" && own[c.tool] != "" {
-			x.Warn("Run: ds-setup --harness codex --scope project --without "+string(c.tool),
-				"%s runs twice, from your hooks and the project's, so %s", c.tool.Binary(), c.cost)
+	users := setup.NewHooks().Programs(text)
+	var twice []string
+	for _, event := range jsonfile.Read(filepath.Join(hooksFolder(project), "hooks.json")).Get("hooks").Object() {
+		for _, h := range hookline.List(event.Value) {
+			command, ours := hookline.Parse(h.Line)
+			if ours && users[command.Tool()] != "" && !strings.Contains(h.Line, codex.ProjectFlag) {
+				twice = append(twice, command.Tool().Binary())
+			}
 		}
+	}
+	slices.Sort(twice)
+	for _, binary := range slices.Compact(twice) {
+		x.Warn("Run: ds-setup --harness codex --scope project", "%s runs twice, from your hooks and the project's", binary)
 	}
 }
 
