@@ -129,6 +129,9 @@ func plainID(model string) string {
 	for _, suffix := range []string{"@", "-v1", "-20"} {
 		model, _, _ = strings.Cut(model, suffix)
 	}
+	for _, effort := range []string{"-low", "-medium", "-high", "-xhigh", "-thinking"} { // Cursor's names end in these
+		model = strings.TrimSuffix(model, effort)
+	}
 	return model
 }
 

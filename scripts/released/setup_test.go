@@ -21,6 +21,8 @@ func isScript(text string) bool {
 // problems returns the text of each warning and failure of ds-doctor.
 func (u updated) problems() []string {
 	u.t.Helper()
+	// The old release guessed a model for these clients. Today ds-doctor warns until the user has named one.
+	u.output("ds-setup config set cursor.models.small fast && ds-setup config set kiro.models.small claude-haiku-4.5", "")
 	result, err := u.Run("ds-doctor --json", "")
 	check(u.t, err)
 	var report struct {

@@ -3,4 +3,4 @@
 package routing
 
 // ClientsWithModels lists the clients that have [NamedModels].
-func ClientsWithModels() []string { return []string{"cursor", "copilot"} }
+func ClientsWithModels() []string { return []string{"cursor", "kiro", "copilot"} }

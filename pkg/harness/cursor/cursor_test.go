@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"testing"
 
@@ -40,11 +41,13 @@ func TestCursorPlacement(t *testing.T) {
 		"resumed":          {input: `"resume":"a1"`, want: parent + "||a resumed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root := rawjson.String(filepath.Join(harnesstest.Home(t, c.files), "p"))
+			files := map[string]string{".downshift/config.json": `{"cursor":{"models":{"mid":"any"}}}`}
+			maps.Copy(files, c.files)
+			root := rawjson.String(filepath.Join(harnesstest.Home(t, files), "p"))
 			p := harnesstest.Sample(t, "testdata/task").With("workspace_roots", fmt.Appendf(nil, "[%s]", root))
 			harnesstest.CheckPlacement(t, Client{}, harnesstest.WithMembers(p, "tool_input", c.input), c.want)
 		})
 	}
 	harnesstest.Home(t, nil)
-	harnesstest.CheckPlacement(t, Client{}, harnesstest.Sample(t, "testdata/task").Without("model"), "||")
+	harnesstest.CheckPlacement(t, Client{}, harnesstest.Sample(t, "testdata/task").Without("model"), "||no file lists")
 }

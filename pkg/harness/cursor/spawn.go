@@ -6,19 +6,15 @@ import (
 	"strings"
 
 	"downshift/pkg/harness/internal/agentfile"
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/wire"
 )
 
-const (
-	// fastModel is the only model that we send. Any other slug depends on the account, which no file lists, and
-	// one that it lacks fails the spawn.
-	fastModel = "fast"
-	// generalAgent is the one built-in agent that inherits. The client picks a model for the others.
-	generalAgent = "generalPurpose"
-)
+// generalAgent is the one built-in agent that inherits. The client picks a model for the others.
+const generalAgent = "generalPurpose"
 
 var builtIns = []string{generalAgent, "explore", "shell", "bash", "browser"}
 
@@ -30,7 +26,9 @@ func readSpawn(f *wire.Fields, e hook.Event, root string) *hook.Spawn {
 		spawn.Agent = builtIns[i]
 	}
 	spawn.Placement = func() hook.Placement {
-		p := hook.Placement{Model: e.Model, Fixed: whyFixed(input), Targets: []hook.Target{{Name: fastModel}}}
+		// The names that a spawn takes come from the server and depend on the account. Any other fails the spawn.
+		p := hook.Placement{Model: e.Model, Targets: named.Targets("cursor", root)}
+		p.Fixed = cmp.Or(whyFixed(input), named.Missing("cursor", p.Targets))
 		switch file, found := agentfile.Find(agentDirs(root), agent); {
 		case strings.EqualFold(model, "inherit"):
 			p.ChosenIn = hook.InCall

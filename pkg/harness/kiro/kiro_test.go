@@ -9,6 +9,8 @@ import (
 	"downshift/pkg/hook"
 )
 
+const namesAModel = `{"kiro":{"models":{"small":"small"}}}`
+
 func TestKiroPlacement(t *testing.T) {
 	//nolint:lll // a table
 	for name, c := range map[string]struct{ input, agent, local, want string }{
@@ -24,6 +26,7 @@ func TestKiroPlacement(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			harnesstest.Home(t, map[string]string{
+				".downshift/config.json":       namesAModel,
 				".kiro/crew/config.json":       `{"agent":{"model":"claude-opus-5"` + c.agent + `}}`,
 				".kiro/crew/config.local.json": `{"agent":{` + c.local + `}}`,
 			})
@@ -50,7 +53,7 @@ func TestKiroNeverRefusesARetry(t *testing.T) {
 		"never sent":           {first, {25 * time.Hour, b, "refused"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			harnesstest.Home(t, nil)
+			harnesstest.Home(t, map[string]string{".downshift/config.json": namesAModel})
 			synctest.Test(t, func(t *testing.T) {
 				for i, s := range steps {
 					time.Sleep(s.after)
@@ -77,7 +80,7 @@ func TestKiroNeverRefusesARetry(t *testing.T) {
 }
 
 func TestKiroRefusesNothingWithoutAMemo(t *testing.T) {
-	harnesstest.Home(t, map[string]string{".downshift/memos": "not a directory"})
+	harnesstest.Home(t, map[string]string{".downshift/memos": "not a directory", ".downshift/config.json": namesAModel})
 	e, _ := Client{}.Decode(harnesstest.Sample(t, "testdata/spawn"))
 	if reason := (Client{}).Refusal(e, hook.Reply{Move: &hook.Move{Model: "small"}}); reason != "" || e.Spawn.Placement().Fixed == "" {
 		t.Errorf("refused with %q, or not held", reason)

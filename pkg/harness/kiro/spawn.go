@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"downshift/pkg/harness/internal/memo"
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
@@ -32,8 +33,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 	isRetry := retry.isRetry(model)
 	e.Claimed = func(binary string) bool { return isRetry && binary == tools.Route.Binary() }
 	e.Spawn.Placement = func() hook.Placement {
-		// No file lists the account's models. The refusal says what to do when it lacks one of these.
-		p := hook.Placement{Model: parent, Targets: []hook.Target{{Name: "claude-haiku-4.5"}, {Name: "claude-sonnet-5"}}}
+		p := hook.Placement{Model: parent, Targets: named.Targets("kiro", e.Dir)}
 		switch pinned := settings.SubagentModel(); {
 		case model != "":
 			p.Model, p.ChosenIn = namedModel(model), hook.InCall
@@ -52,7 +52,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 		case !slices.Contains([]string{"", "kas", "kiro"}, backend):
 			p.Fixed = "the subagent runs in another client, whose models are unknown"
 		default:
-			p.Fixed = retry.obstacle()
+			p.Fixed = cmp.Or(named.Missing("kiro", p.Targets), retry.obstacle())
 		}
 		return p
 	}

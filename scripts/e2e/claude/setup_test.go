@@ -95,11 +95,13 @@ func TestProtectorsInBothScopesLogOnce(t *testing.T) {
 		w.SetUp("--scope", "project", "--with", "guard,redact")
 		setUp("--with", "guard,redact")
 		w.Run(Commands(Bash("go test -v -run 'A' pass"), Bash("git push -f origin main"))).wantHidden(values)
-		for _, kind := range []string{"compaction", "redaction", "guard"} {
+		for _, kind := range []string{"redaction", "guard"} {
 			if records := w.Records(kind); len(records) != 1 {
 				t.Errorf("%d records of the kind %q", len(records), kind)
 			}
 		}
+		// Both chains shorten the result, and ds-stats knows their records by the call.
+		world.Want(t, "ds-stats", strings.Join(strings.Fields(w.Output("", "ds-stats", "--export")), ""), `"runs":1,`, `!"runs":2`)
 	})
 }
 

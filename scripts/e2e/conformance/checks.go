@@ -18,8 +18,8 @@ func SetUp(t *testing.T, client string) *world.World {
 	w.Setenv("PATH=" + tools + ":" + w.Path("~/bin") + ":/usr/bin:/bin")
 	w.Install(tools, "ds-setup", "ds-route", "ds-guard")
 	w.Install("~/bin", "ds-doctor")
-	Dialects[client].Prepare(w)
 	w.Write("~/.downshift/config.json", `{"guard": {"judge": false}}`)
+	Dialects[client].Prepare(w)
 	w.Sh("chmod -R go= ~/.downshift && rmdir ~/.claude && ds-setup --with guard --harness " + client)
 	return w
 }

@@ -9,7 +9,11 @@ import (
 )
 
 func init() {
-	Dialects["cursor"] = Dialect{Prepare: func(*world.World) {}, Play: cursorPlay}
+	Dialects["cursor"] = Dialect{Prepare: cursorPrepare, Play: cursorPlay}
+}
+
+func cursorPrepare(w *world.World) {
+	w.Output("", "ds-setup", "config", "set", "cursor.models.small", "gpt-5.6-luna-medium")
 }
 
 func cursorPlay(w *world.World, run HookRun, s Scene) Outcome {

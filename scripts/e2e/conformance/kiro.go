@@ -13,6 +13,7 @@ func init() {
 
 func kiroPrepare(w *world.World) {
 	w.Write("~/.kiro/crew/config.json", `{"agent": {"model": "claude-opus-5"}}`)
+	w.Output("", "ds-setup", "config", "set", "kiro.models.small", "claude-haiku-4.5")
 }
 
 // kiroPlay also plays the agent, which sends a refused spawn again on the model that it was told.

@@ -26,6 +26,18 @@ func TestKiroLogsAMoveOnceWithItsCost(t *testing.T) {
 	}
 }
 
+func TestKiroAsksOnlyForANamedModel(t *testing.T) {
+	w := conformance.SetUp(t, "kirocrew")
+	w.Write("~/.downshift/config.json", `{"guard": {"judge": false}}`)
+	if got := dialect.Play(w, hookRun(w, "ds-route"), conformance.Scene{Task: world.RetryLookup}); got.Model+got.Verdict != "" {
+		t.Errorf("%+v", got)
+	}
+	w.WantMended("named no model", func(f world.Finding) {
+		world.Want(t, "the fix", f.Fix, "ds-setup config set kiro.models.small NAME")
+		w.Sh("ds-setup config set kiro.models.small mine")
+	})
+}
+
 func TestKiroIsNotBlockedByAFault(t *testing.T) {
 	for name, text := range map[string]string{
 		"~/.downshift/memos": "not a directory", "~/.downshift/config.json": "{", ".downshift/policy.json": "{", "~/.kiro/crew/config.json": "{",

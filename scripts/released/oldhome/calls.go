@@ -153,9 +153,10 @@ func otherCalls() []Call {
 	const grokSpawn = `"toolName":"spawn_subagent","toolInput":{"prompt":` + lookup + `}`
 	const grokPush = `"toolName":"run_terminal_command","toolInput":{"command":"` + forcedPush + `"}`
 	return []Call{
-		{"cursor", "preToolUse", "ds-route", cursorSpawn, "updated_input", "decision"},
+		// This user has named no model for Cursor or KiroCrew, so their spawns stay.
+		{"cursor", "preToolUse", "ds-route", cursorSpawn, "", "decision"},
 		{"cursor", "preToolUse", "ds-guard", Command("Shell", forcedPush), `"deny"`, "guard"},
-		{"kirocrew", "preToolUse", "ds-route", kiroSpawn, "haiku", "decision"},
+		{"kirocrew", "preToolUse", "ds-route", kiroSpawn, "", "decision"},
 		{"kirocrew", "preToolUse", "ds-guard", Command("execute_bash", forcedPush), "ds-guard", "guard"},
 		{"kirocrew", "preToolUse", "ds-guard", kiroWrite, "ds-guard", "guard"},
 		{"grok", "PreToolUse", "ds-route", grokSpawn, "grok-code-fast-1", "decision"},

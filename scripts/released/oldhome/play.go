@@ -101,8 +101,12 @@ func (h Home) answers(line string, c Call, session string) error {
 	case result.Exit != 0 || result.Stderr != "":
 		return fmt.Errorf("it failed: %+v", result)
 	}
-	if c.Want == "" && reply != "{}" {
-		return fmt.Errorf("want {}, got %s", reply)
+	neutral := "{}"
+	if c.Client == "kirocrew" {
+		neutral = ""
+	}
+	if c.Want == "" && reply != neutral {
+		return fmt.Errorf("want %q, got %s", neutral, reply)
 	}
 	if !strings.Contains(reply, c.Want) {
 		return fmt.Errorf("want a reply with %s, got %s", c.Want, reply)

@@ -33,6 +33,7 @@ func TestPricesChooseTheTarget(t *testing.T) {
 		"dearer output":          {input(ordinary, sol, offering("gpt-5.6-terra", "gpt-6-luna")), "hold R4"},
 		"only a dearer cache":    {input(ordinary, offering("claude-sonnet-4-6")), "hold R4"},
 		"in another spelling":    {input(ordinary, parent("claude-opus-5.6"), offering("claude-sonnet-4.6")), "hold R4"},
+		"with an effort":         {input(ordinary, parent("gpt-6.2-sol-high"), offering("gpt-5.6-terra-medium")), "hold R4"},
 		"the same price":         {input(lookup, priced("haiku", "opus"), offering("haiku")), "hold R4"},
 		"the tier between":       {input(lookup, priced("haiku", "fable")), "down sonnet medium R4"},
 		"no tier between":        {input(lookup, parent("sonnet"), priced("haiku", "fable")), "hold R4"},

@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"downshift/pkg/harness/codex"
 	"downshift/pkg/install/checkup"
-	"downshift/pkg/tools"
+	"downshift/pkg/jsonfile"
+	"downshift/pkg/rawjson"
 )
 
 const hooksFile = `{"hooks": {
@@ -30,17 +32,29 @@ var listed = []trustedHook{
 	{"ds-route at SessionEnd", ":session_end:0:0", "sha256:393fcb5cf42140948516757c85dca6eaacf7d76a6f867ed447dc15215654f60d"},
 }
 
-func TestPlacesAndHashesAreTheClients(t *testing.T) {
-	if got := ourHooks([]byte(hooksFile)); !slices.Equal(got, listed) {
-		t.Errorf("got  %v\nwant %v", got, listed)
-	}
-}
+// A trustedHook is a hook of ours as the client lists it.
+type trustedHook struct{ label, place, hash string }
 
 func TestAHookThatTheClientWouldCompleteHasNoHash(t *testing.T) {
 	for _, timeout := range []string{`"timeout": 3, "async": true`, `"timeout": 4`, `"statusMessage": "no timeout"`} {
-		hooks := ourHooks([]byte(strings.Replace(hooksFile, `"timeout": 3}`, timeout+"}", 1)))
-		if hooks[2].hash != "" {
-			t.Errorf("%s: got %s", timeout, hooks[2].hash)
+		groups := rawjson.Value(`[{"hooks": [{"type": "command", "command": "ds-route hook", ` + timeout + `}]}]`)
+		if hash := codex.HooksOf("hooks.json", "SessionEnd", groups)[0].Hash; hash != "" {
+			t.Errorf("%s: got %s", timeout, hash)
+		}
+	}
+}
+
+func TestPlacesAndHashesAreTheClients(t *testing.T) {
+	home := newHome(t)
+	write(t, filepath.Join(home, "config.toml"), trustIn("hooks.json"))
+	settings, _ := codex.UserSettings()
+	events := jsonfile.At(rawjson.Value(hooksFile).Object(), "hooks").Object()
+	ours := slices.Concat(
+		codex.HooksOf("hooks.json", "PreToolUse", events.Get("PreToolUse"))[1:],
+		codex.HooksOf("hooks.json", "SessionEnd", events.Get("SessionEnd")))
+	for i, want := range listed {
+		if h := ours[i]; h.Hash != want.hash || h.State(settings, "trusted_hash") != want.hash {
+			t.Errorf("%s: got %+v", want.label, h)
 		}
 	}
 }
@@ -117,9 +131,11 @@ func TestTrustedHooksDoNotRunInAnUntrustedProject(t *testing.T) {
 	}
 }
 
-func TestOnlyAProtectorInBothFilesRunsTwice(t *testing.T) {
+func TestOnlyAProjectsLineThatLooksLikeTheUsersRunsTwice(t *testing.T) {
+	project := t.TempDir()
 	write(t, filepath.Join(newHome(t), "hooks.json"), hooksFile)
+	write(t, filepath.Join(project, ".codex", "hooks.json"), strings.ReplaceAll(hooksFile, ` codex", "timeout"`, `=codex", "timeout"`))
 	var x checkup.Exam
-	checkTwice(&x, tools.Programs{tools.Route: "ds-route", tools.Redact: "ds-redact", tools.Guard: "ds-guard"})
+	checkTwice(&x, project)
 	checkFinding(t, x, checkup.Warning, "ds-guard runs twice")
 }

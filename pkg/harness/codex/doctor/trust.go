@@ -59,4 +59,3 @@ func checkTrust(x *checkup.Exam, project string) {
 		x.Pass("you trust our hooks in %s", file)
 	}
 }
-

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"downshift/pkg/harness/cursor/setup"
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/tools"
@@ -25,15 +26,21 @@ func trialOf(tool tools.Tool, scratch string) checkup.Trial {
 		return checkup.Trial{
 			Events: []string{fmt.Sprintf(event, rawjson.String(scratch), name, key, value)},
 			Want:   want,
+			Files:  map[string]string{".downshift/config.json": `{"cursor":{"models":{"small":"sample"}}}`},
 		}
 	}
 	switch tool {
 	case tools.Route:
-		return call("Task", "prompt", checkup.Lookup, `"model":"fast"`)
+		return call("Task", "prompt", checkup.Lookup, `"model":"sample"`)
 	case tools.Guard:
 		return call("Shell", "command", checkup.ForcedPush, checkup.GuardDenial)
 	}
 	return checkup.Trial{}
 }
 
-func checkMore(x *checkup.Exam, _ string, _ tools.Programs) { x.Unconfirmed() }
+func checkMore(x *checkup.Exam, _ string, programs tools.Programs) {
+	x.Unconfirmed()
+	if programs[tools.Route] != "" && len(named.Targets("cursor", x.Dir)) == 0 {
+		x.Warn(setup.HowToNameAModel(), "you have named no model for Cursor, so ds-route moves no subagent")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"downshift/pkg/harness/cursor"
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/rawjson"
@@ -53,7 +54,16 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 	if len(programs) == 0 {
 		return nil
 	}
-	return []string{hookfile.Unconfirmed("Cursor")}
+	advice = []string{hookfile.Unconfirmed("Cursor")}
+	if programs[tools.Route] != "" && len(named.Targets("cursor", ".")) == 0 {
+		advice = append(advice, "ds-route moves nothing in Cursor until you name a model. "+HowToNameAModel())
+	}
+	return advice
+}
+
+// HowToNameAModel tells the user where to find a name. The names in the client's model picker may differ from these.
+func HowToNameAModel() string {
+	return "Ask Cursor's agent which models its Task tool takes, pick a cheap one, and run: " + named.Command("cursor")
 }
 
 // hooks is the format of the client's hooks.json.

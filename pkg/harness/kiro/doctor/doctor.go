@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"downshift/pkg/catalog"
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/harness/kiro"
 	"downshift/pkg/harness/kiro/setup"
 	"downshift/pkg/install/checkup"
@@ -28,12 +29,15 @@ func trialOf(tool tools.Tool, scratch string) checkup.Trial {
 			Events:   []string{fmt.Sprintf(event, rawjson.String(scratch), name, key, value)},
 			Want:     want,
 			OnStderr: true,
-			Files:    map[string]string{".kiro/crew/config.json": `{"agent":{"model":"claude-opus-5"}}`},
+			Files: map[string]string{
+				".kiro/crew/config.json": `{"agent":{"model":"claude-opus-5"}}`,
+				".downshift/config.json": `{"kiro":{"models":{"small":"sample"}}}`,
+			},
 		}
 	}
 	switch tool {
 	case tools.Route:
-		return call(kiro.SpawnTool, "task", checkup.Lookup, `"model": "claude-haiku`)
+		return call(kiro.SpawnTool, "task", checkup.Lookup, `"model": "sample"`)
 	case tools.Guard:
 		return call("execute_bash", "command", checkup.ForcedPush, checkup.GuardDenial)
 	}
@@ -56,6 +60,9 @@ func checkSettings(x *checkup.Exam, _ string, programs tools.Programs) {
 	}
 	if programs[tools.Route] == "" {
 		return
+	}
+	if settings.SubagentModel() == "" && len(named.Targets("kiro", x.Dir)) == 0 {
+		x.Warn(setup.HowToNameAModel(), "you have named no model for KiroCrew, so ds-route moves no subagent")
 	}
 	switch model := settings.Model(); {
 	case settings.SubagentModel() != "":

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/harness/kiro"
 	"downshift/pkg/hookline"
 	"downshift/pkg/install/hookfile"
@@ -92,7 +93,15 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 		advice = append(advice, "In KiroCrew each move costs a model turn, as the agent must send the spawn again. "+
 			"Nothing moves while agent.model is auto.")
 	}
+	if programs[tools.Route] != "" && len(named.Targets("kiro", ".")) == 0 {
+		advice = append(advice, "ds-route moves nothing in KiroCrew until you name a model. "+HowToNameAModel())
+	}
 	return advice
+}
+
+// HowToNameAModel tells the user how to give ds-route a target.
+func HowToNameAModel() string {
+	return "Pick a cheap model that your account has, and run: " + named.Command("kiro")
 }
 
 // configFormat is the format of the client's config.json.
