@@ -1,8 +1,10 @@
 package copilot
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/harness/internal/agentfile"
@@ -10,6 +12,9 @@ import (
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hook"
 	"downshift/pkg/jsonfile"
+	"downshift/pkg/rawjson"
+	"downshift/pkg/smallfile"
+	"downshift/pkg/wire"
 )
 
 const inSettings hook.Chooser = "the client's settings"
@@ -30,24 +35,32 @@ var builtIns = map[string]builtIn{
 	"research":        {ownModel: true},
 }
 
-// chosenModel returns the model that is set for an agent, as far as it is known, and who has set it. The Chooser is
-// empty for an agent that inherits.
-func chosenModel(agent, dir string, customProvider bool) (string, hook.Chooser) {
+// agentPlacement returns the model and the effort that are set for an agent, as far as they are known, and who has set them.
+// Whoever has chosen only an effort has chosen it for the parent's model.
+func agentPlacement(agent, dir, parent string, customProvider bool) hook.Placement {
 	folders := configfile.ProjectFolders(dir)
-	if model, set := modelInSettings(agent, folders); set {
-		return model, inSettings
-	}
-	model, hasFile := modelInFile(agent, folders)
+	saved := savedChoices(agent, folders)
+	file, hasFile := findAgentFile(agent, folders)
 	own, isBuiltIn := builtIns[agent]
-	switch {
+	p := hook.Placement{Model: parent, Effort: wire.Effort(cmp.Or(saved.Get("effortLevel").Text(), file.Effort, own.effort))}
+	switch model := saved.Get("model").Text(); {
 	case model != "":
-		return model, hook.InAgentFile
+		p.Model, p.ChosenIn = model, inSettings
+	case file.Model != "":
+		p.Model, p.ChosenIn = file.Model, hook.InAgentFile
 	case !hasFile && !isBuiltIn: // such as a plugin's or an organisation's
-		return "", hook.Unseen
+		p.Model, p.ChosenIn = "", hook.Unseen
 	case own.ownModel && (!customProvider || hasProviderList()):
-		return "", hook.InHarness
+		p.Model, p.ChosenIn = "", hook.InHarness
+	case len(saved) > 0:
+		p.ChosenIn = inSettings
+	case file.Effort != "":
+		p.ChosenIn = hook.InAgentFile
 	}
-	return "", ""
+	if p.Model == "inherit" {
+		p.Model, p.Inherits = parent, p.ChosenIn == hook.InAgentFile && len(saved) == 0
+	}
+	return p
 }
 
 // hasProviderList reports whether the user has providers.json, whose models a session can mix with GitHub's.
@@ -56,8 +69,8 @@ func hasProviderList() bool {
 	return err == nil
 }
 
-// modelInSettings reads what /subagents has saved. A choice of effort or context is one for the present model too.
-func modelInSettings(agent string, folders []string) (model string, set bool) {
+// savedChoices returns what /subagents has saved for an agent: a model, an effort or a size of context.
+func savedChoices(agent string, folders []string) rawjson.Object {
 	var files []string
 	for _, folder := range folders {
 		dir := filepath.Join(folder, ".github", "copilot")
@@ -65,26 +78,34 @@ func modelInSettings(agent string, folders []string) (model string, set bool) {
 	}
 	for _, file := range append(files, paths.Under(Dir(), "settings.json"), paths.Under(Dir(), "config.json")) {
 		if choices := jsonfile.At(commented.Read(file), "subagents", "agents", agent).Object(); len(choices) > 0 {
-			return choices.Get("model").Text(), true
+			return choices
 		}
 	}
-	return "", false
+	return nil
 }
 
-// modelInFile looks for an agent's definition. Of several it assumes one that sets a model.
-func modelInFile(agent string, folders []string) (model string, found bool) {
+// findAgentFile looks for an agent's definition, NAME.md or NAME.agent.md. Of several it assumes one that makes a choice.
+func findAgentFile(agent string, folders []string) (_ agentfile.Agent, found bool) {
 	dirs := []string{paths.Under(Dir(), "agents")}
 	for _, folder := range folders {
 		dirs = append(dirs, filepath.Join(folder, ".github", "agents"), filepath.Join(folder, ".claude", "agents"))
 	}
+	// The parser knows neither this client's key for the effort, nor a list of models that starts at the margin.
+	respell := strings.NewReplacer("\nreasoning-effort:", "\neffort:", "\n- ", "\n ")
 	for _, dir := range dirs {
-		for _, name := range []string{agent, agent + ".agent"} { // a file may be NAME.md or NAME.agent.md
-			file, ok := agentfile.Find([]string{dir}, name)
-			if file.Model != "" {
-				return file.Model, true
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			base, isMarkdown := strings.CutSuffix(entry.Name(), ".md")
+			head, _ := smallfile.Head(filepath.Join(dir, entry.Name()), agentfile.HeadLimit)
+			file, ok := agentfile.Parse(respell.Replace(string(head)))
+			if !isMarkdown || !ok || !agentfile.SameName(cmp.Or(file.Name, strings.TrimSuffix(base, ".agent")), agent) {
+				continue
 			}
-			found = found || ok
+			if file.Model != "" || file.Effort != "" {
+				return file, true
+			}
+			found = true
 		}
 	}
-	return "", found
+	return agentfile.Agent{}, found
 }

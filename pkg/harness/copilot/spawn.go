@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,7 +45,9 @@ func placeSpawn(e *hook.Event) {
 		s.call.ID = s.log.CallID(s.call)
 		return s.call.ID != ""
 	})
-	s.parent = s.log.LastRequest(e.Agent)
+	if s.call.ID != "" { // A log that is behind may end before a change to a cheaper model.
+		s.parent = s.log.LastRequest(e.Agent)
+	}
 	e.Call = cmp.Or(s.call.ID, memo.Digest(string(e.Payload.Value())))
 	e.Model, e.Effort = s.parent.Usage.Model, wire.Effort(s.parent.Effort)
 
@@ -57,34 +60,28 @@ func placeSpawn(e *hook.Event) {
 		case moved && child.Failed:
 			e.Spawn.Failures = append(e.Spawn.Failures, child.Model)
 		case moved:
-			// The caller was moved, and its own subagent would inherit the cheaper model whatever its task. So the
-			// decision starts from the original model, which ds-route then gives back as the reply's Unmoved.
-			e.Model, e.Spawn.Watchable = original, true
+			// The caller was moved, and its own subagent would inherit the cheaper model and the lower effort whatever its
+			// task. So the decision starts from the original ones, and ds-route gives the model back as the reply's Unmoved.
+			effort, model, _ := strings.Cut(original, " ")
+			e.Model, e.Effort, e.Spawn.Watchable = model, wire.Effort(effort), true
 		}
 	}
 	parent, agent := e.Model, e.Spawn.Type
 	e.Spawn.Placement = sync.OnceValue(func() hook.Placement { return s.placement(agent, parent) })
 }
 
-// moveMemo has the model on which a call's subagent would have run. It exists only for a call that was moved.
+// moveMemo has the effort, a space and the model with which a call's subagent would have run. Only a moved call has one.
 func moveMemo(session, call string) memo.Memo { return memo.Of(Client{}.Name(), session, call) }
 
 func (s spawn) placement(agent, parent string) hook.Placement {
-	p := hook.Placement{Model: s.args.Get("model").Text(), ChosenIn: hook.InCall}
-	if p.Model == "" {
-		p.Model, p.ChosenIn = chosenModel(agent, s.dir, s.parent.Custom)
+	p := agentPlacement(agent, s.dir, parent, s.parent.Custom)
+	if model := s.args.Get("model").Text(); model != "" {
+		p.Model, p.ChosenIn, p.Inherits = model, hook.InCall, false
 	}
-	if p.ChosenIn == "" || p.Model == "inherit" {
-		p.Model, p.Inherits = parent, p.ChosenIn == hook.InAgentFile
+	if effort := s.args.Get("reasoning_effort").Text(); effort != "" { // A call is told to have one only if the user asks for it.
+		p.Effort, p.ChosenIn = wire.Effort(effort), cmp.Or(p.ChosenIn, hook.InCall)
 	}
-	own, isBuiltIn := builtIns[agent]
-	p.Effort = wire.Effort(cmp.Or(s.args.Get("reasoning_effort").Text(), own.effort))
 	p.Targets = targetsFor(s.dir, p.Model, s.parent.Custom, s.log)
-	if !isBuiltIn { // its file may set an effort, which one in the call would replace
-		for i := range p.Targets {
-			p.Targets[i].Efforts = []catalog.Effort{}
-		}
-	}
 	p.Fixed = s.whyFixed(p.Targets)
 	return p
 }
@@ -127,20 +124,36 @@ func (s spawn) askedAgain() bool {
 
 // movedArgs returns the call's arguments with the model that the reply gives it, or nil. It also writes down the move.
 func movedArgs(e hook.Event, r hook.Reply) rawjson.Object {
-	if e.Spawn == nil {
+	if r.Move == nil && r.Unmoved == "" {
 		return nil
 	}
-	args := e.Payload.Get("toolArgs").Object()
+	at := e.Spawn.Placement()
 	if r.Move == nil {
-		if r.Unmoved == "" || e.Spawn.Placement().ChosenIn != "" {
-			return nil
-		}
-		return args.With("model", rawjson.String(r.Unmoved))
+		return unmovedArgs(e, at)
 	}
-	_ = moveMemo(e.Session, e.Call).Write(e.Spawn.Placement().Model)
-	args = args.With("model", rawjson.String(r.Move.Model))
-	if r.Move.Effort != catalog.NoEffort {
-		args = args.With("reasoning_effort", rawjson.String(r.Move.Effort.String()))
+	_ = moveMemo(e.Session, e.Call).Write(cmp.Or(at.Effort, e.Effort).String() + " " + at.Model)
+	effort := r.Move.Effort.String()
+	if effort == "" && at.Effort != catalog.NoEffort {
+		effort = "none" // The client drops an inherited effort that a model does not take, but not the agent's or the call's.
 	}
-	return args
+	return argsWith(e, r.Move.Model, effort)
+}
+
+// unmovedArgs gives the subagent of a moved caller what it would have inherited. It returns nil if that has its own model.
+func unmovedArgs(e hook.Event, at hook.Placement) rawjson.Object {
+	if at.Model != e.Model {
+		return nil
+	}
+	if at.Effort != catalog.NoEffort {
+		return argsWith(e, e.Model, "")
+	}
+	return argsWith(e, e.Model, e.Effort.String())
+}
+
+func argsWith(e hook.Event, model, effort string) rawjson.Object {
+	args := e.Payload.Get("toolArgs").Object().With("model", rawjson.String(model))
+	if effort == "" {
+		return args
+	}
+	return args.With("reasoning_effort", rawjson.String(effort))
 }

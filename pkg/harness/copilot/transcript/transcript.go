@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/harness/internal/usage"
@@ -35,10 +36,11 @@ type Request struct {
 	Unmetered bool
 }
 
-// Call is a call of the tool that starts a subagent, as the model wrote it.
+// Call is a call of the tool that starts a subagent, as the model wrote it. Some providers use a call's id again, so
+// ID is the message's id, a space and the call's.
 type Call struct{ ID, Agent, Name, Prompt string }
 
-// Child is a subagent. Call is the id of the call that started it.
+// Child is a subagent. Call is the ID of the call that started it, if a model made one.
 type Child struct {
 	ID, Call, Model string
 	Failed          bool
@@ -124,13 +126,22 @@ func (l *Log) addCalls(agent string, data rawjson.Object) {
 	for value := range data.Get("toolRequests").Elements() {
 		if call := value.Object(); call.Get("name").Text() == "task" {
 			args := call.Get("arguments").Object()
-			l.Calls = append(l.Calls, Call{call.Get("toolCallId").Text(), agent, args.Get("name").Text(), args.Get("prompt").Text()})
+			id := data.Get("messageId").Text() + " " + call.Get("toolCallId").Text()
+			l.Calls = append(l.Calls, Call{id, agent, args.Get("name").Text(), args.Get("prompt").Text()})
 		}
 	}
 }
 
 func (l *Log) addChild(agent string, data rawjson.Object) {
-	l.Children = append(l.Children, Child{ID: agent, Call: data.Get("toolCallId").Text(), Model: data.Get("model").Text()})
+	child := Child{ID: agent, Model: data.Get("model").Text()}
+	caller, id := data.Get("parentId").Text(), data.Get("toolCallId").Text()
+	for _, call := range slices.Backward(l.Calls) {
+		if call.Agent == caller && strings.HasSuffix(call.ID, " "+id) {
+			child.Call = call.ID
+			break
+		}
+	}
+	l.Children = append(l.Children, child)
 }
 
 func (l *Log) markFailed(agent string, _ rawjson.Object) {
