@@ -213,3 +213,14 @@ func TestACallsIDMayBeUsedAgain(t *testing.T) {
 		t.Errorf("got %q", e.Call)
 	}
 }
+
+func TestASubagentHasAnsweredOnlyWithItsLastMessage(t *testing.T) {
+	const outer, atItsAnswer = "22b4ccf2-96fb-495f-b1a3-ff12c1c05717", 12
+	for lines := atSpawn; lines <= atEnd; lines++ {
+		home := routedHome(t, map[string]string{recordedLog: logUpTo(t, lines)})
+		log := transcript.Read(filepath.Join(home, recordedLog))
+		if got := log.Child(outer).Answered; got != (lines >= atItsAnswer) {
+			t.Errorf("after %d lines: %v", lines, got)
+		}
+	}
+}

@@ -13,8 +13,8 @@ import (
 	"downshift/pkg/rawjson"
 )
 
-// patience is how long after an event a hook still waits for the session's log. It is well within a hook's deadline.
-const patience = 800 * time.Millisecond
+// patience is how long after an event a hook still waits for the session's log. It is within a hook's deadline.
+const patience = 1200 * time.Millisecond
 
 func sessions() transcript.Sessions { return transcript.Sessions(paths.Under(Dir(), "session-state")) }
 
@@ -44,9 +44,17 @@ func sentAt(p rawjson.Object) time.Time {
 func spending(e hook.Event) iter.Seq[hook.Spending] {
 	return func(yield func(hook.Spending) bool) {
 		path, sent := sessions().Path(e.Session), sentAt(e.Payload)
-		transcript.Await(path, sent.Add(patience), func(written time.Time) bool { return written.After(sent) })
-		log, prices := transcript.Read(path), routing.UserCatalog()
 		atEnd := e.Kind == hook.SessionEnd
+		transcript.Await(path, sent.Add(patience), func(written time.Time) bool {
+			if fresh := written.After(sent); !fresh || atEnd {
+				return fresh
+			}
+			// A subagent's last request may reach the log well after its stop does.
+			log := transcript.ReadEnd(path, transcript.EndSize)
+			child := log.Child(e.Agent)
+			return child.Answered || child.ID == ""
+		})
+		log, prices := transcript.Read(path), routing.UserCatalog()
 		for _, child := range log.Children {
 			if !atEnd && child.ID != e.Agent {
 				continue

@@ -43,7 +43,8 @@ type Call struct{ ID, Agent, Name, Prompt string }
 // Child is a subagent. Call is the ID of the call that started it, if a model made one.
 type Child struct {
 	ID, Call, Model string
-	Failed          bool
+	// Answered is set when its latest message calls no tool. The usage of a message is logged before the message.
+	Answered, Failed bool
 }
 
 // Read reads a whole log, one line at a time.
@@ -78,7 +79,7 @@ func tail(path string, size int64) []byte {
 // readers has a function for each type of line that matters. It is given the line's agent and its data.
 var readers = map[string]func(*Log, string, rawjson.Object){
 	"session.usage_record": (*Log).addRequest,
-	"assistant.message":    (*Log).addCalls,
+	"assistant.message":    (*Log).addMessage,
 	"subagent.started":     (*Log).addChild,
 	"subagent.failed":      (*Log).markFailed,
 }
@@ -122,8 +123,11 @@ func (l *Log) addRequest(agent string, data rawjson.Object) {
 	})
 }
 
-func (l *Log) addCalls(agent string, data rawjson.Object) {
+func (l *Log) addMessage(agent string, data rawjson.Object) {
+	child := l.Child(agent)
+	child.Answered = true
 	for value := range data.Get("toolRequests").Elements() {
+		child.Answered = false
 		if call := value.Object(); call.Get("name").Text() == "task" {
 			args := call.Get("arguments").Object()
 			id := data.Get("messageId").Text() + " " + call.Get("toolCallId").Text()
@@ -144,10 +148,14 @@ func (l *Log) addChild(agent string, data rawjson.Object) {
 	l.Children = append(l.Children, child)
 }
 
-func (l *Log) markFailed(agent string, _ rawjson.Object) {
-	for i, child := range l.Children {
-		l.Children[i].Failed = child.Failed || child.ID == agent
+func (l *Log) markFailed(agent string, _ rawjson.Object) { l.Child(agent).Failed = true }
+
+// Child returns the subagent with an id, or a new Child that is not part of the log.
+func (l *Log) Child(id string) *Child {
+	if i := slices.IndexFunc(l.Children, func(c Child) bool { return c.ID == id }); i >= 0 {
+		return &l.Children[i]
 	}
+	return &Child{}
 }
 
 // LastRequest returns the latest request of an agent's own conversation, or the zero Request.
