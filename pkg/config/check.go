@@ -6,6 +6,7 @@ import (
 	"github.com/xrash/smetrics"
 
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/config/models"
 	"downshift/pkg/config/routing"
 )
 
@@ -24,7 +25,7 @@ func sections() []section {
 		{new(Log).settings(), nil},
 	}
 	for _, client := range routing.ClientsWithModels() {
-		all = append(all, section{inConfig: []configfile.Setting{new(routing.NamedModels).Setting(client)}})
+		all = append(all, section{inConfig: []configfile.Setting{new(models.Named).Setting(client)}})
 	}
 	return all
 }

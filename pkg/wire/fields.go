@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"downshift/pkg/catalog"
 	"downshift/pkg/rawjson"
 )
 
@@ -35,13 +34,4 @@ func (f *Fields) check(ok bool, key, want string) {
 // Truthy reports whether a client takes a variable's value for "on".
 func Truthy(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
-}
-
-// Effort reads a level of effort. The levels under low count as low. One above max is unknown, and so caps nothing.
-func Effort(level string) catalog.Effort {
-	if level == "none" || level == "minimal" {
-		return catalog.Low
-	}
-	effort, _ := catalog.ParseEffort(level)
-	return effort
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"downshift/pkg/catalog"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
 )
@@ -75,15 +74,6 @@ func TestTruthy(t *testing.T) {
 	for value, want := range map[string]bool{"1": true, "TRUE": true, "yes": true, "On": true, "": false, "0": false, "2": false} {
 		if Truthy(value) != want || Truthy(" "+value+" ") != want {
 			t.Errorf("%q: got %v", value, !want)
-		}
-	}
-}
-
-func TestEffort(t *testing.T) {
-	var unknown catalog.Effort
-	for level, want := range map[string]catalog.Effort{"none": catalog.Low, "minimal": catalog.Low, "high": catalog.High, "ultra": unknown} {
-		if got := Effort(level); got != want {
-			t.Errorf("%s: got %v, want %v", level, got, want)
 		}
 	}
 }

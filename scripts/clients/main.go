@@ -61,7 +61,7 @@ func (l list) sources() map[string][]byte {
 
 package routing
 
-// ClientsWithModels lists the clients that have [NamedModels].
+// ClientsWithModels lists the clients for which the user can name models.
 func ClientsWithModels() []string { return []string%s }
 `, heading, names)}
 	for _, t := range tables {

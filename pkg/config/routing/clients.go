@@ -2,5 +2,5 @@
 
 package routing
 
-// ClientsWithModels lists the clients that have [NamedModels].
+// ClientsWithModels lists the clients for which the user can name models.
 func ClientsWithModels() []string { return []string{"cursor", "kiro", "copilot"} }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"downshift/pkg/harness/codex/transcript"
+	"downshift/pkg/harness/internal/efforts"
 	"downshift/pkg/harness/internal/tomlfile"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
@@ -46,7 +47,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 	parent, dirs := e.Model, []string{e.Dir, e.Project}
 	e.Spawn.Placement = func() hook.Placement { return call.placement(parent, records, ReadSettings(dirs...)) }
 	if e.Kind == hook.BeforeTool {
-		e.Effort = wire.Effort(transcript.Last(records, "turn_context").Get("effort").Text())
+		e.Effort = efforts.Level(transcript.Last(records, "turn_context").Get("effort").Text())
 		return
 	}
 	// After the tool the input is as the last hook left it, and the result is JSON in a string.
@@ -116,7 +117,7 @@ func (c agentCall) chosen(parent string, settings Settings, role roleSettings) (
 func (c agentCall) placement(parent, records string, settings Settings) (p hook.Placement) {
 	role := c.findRole(settings)
 	p.Model, p.ChosenIn = c.chosen(parent, settings, role)
-	p.Effort = wire.Effort(cmp.Or(role.effort, c.effort, settings.text("agents", "default_subagent_reasoning_effort")))
+	p.Effort = efforts.Level(cmp.Or(role.effort, c.effort, settings.text("agents", "default_subagent_reasoning_effort")))
 	if role.model != "" || role.provider != "" {
 		p.Fixed = "the agent's file sets its model or provider, which no call can change"
 		return p

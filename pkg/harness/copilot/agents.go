@@ -9,12 +9,12 @@ import (
 	"downshift/pkg/config/configfile"
 	"downshift/pkg/harness/internal/agentfile"
 	"downshift/pkg/harness/internal/commented"
+	"downshift/pkg/harness/internal/efforts"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hook"
 	"downshift/pkg/jsonfile"
 	"downshift/pkg/rawjson"
 	"downshift/pkg/smallfile"
-	"downshift/pkg/wire"
 )
 
 const inSettings hook.Chooser = "the client's settings"
@@ -42,7 +42,7 @@ func agentPlacement(agent, dir, parent string, customProvider bool) hook.Placeme
 	saved := savedChoices(agent, folders)
 	file, hasFile := findAgentFile(agent, folders)
 	own, isBuiltIn := builtIns[agent]
-	p := hook.Placement{Model: parent, Effort: wire.Effort(cmp.Or(saved.Get("effortLevel").Text(), file.Effort, own.effort))}
+	p := hook.Placement{Model: parent, Effort: efforts.Level(cmp.Or(saved.Get("effortLevel").Text(), file.Effort, own.effort))}
 	switch model := saved.Get("model").Text(); {
 	case model != "":
 		p.Model, p.ChosenIn = model, inSettings

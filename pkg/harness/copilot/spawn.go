@@ -9,6 +9,7 @@ import (
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/harness/copilot/transcript"
+	"downshift/pkg/harness/internal/efforts"
 	"downshift/pkg/harness/internal/memo"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
@@ -49,7 +50,7 @@ func placeSpawn(e *hook.Event) {
 		s.parent = s.log.LastRequest(e.Agent)
 	}
 	e.Call = cmp.Or(s.call.ID, memo.Digest(string(e.Payload.Value())))
-	e.Model, e.Effort = s.parent.Usage.Model, wire.Effort(s.parent.Effort)
+	e.Model, e.Effort = s.parent.Usage.Model, efforts.Level(s.parent.Effort)
 
 	for _, child := range s.log.Children {
 		if child.ID != e.Agent && !child.Failed {
@@ -63,7 +64,7 @@ func placeSpawn(e *hook.Event) {
 			// The caller was moved, and its own subagent would inherit the cheaper model and the lower effort whatever its
 			// task. So the decision starts from the original ones, and ds-route gives the model back as the reply's Unmoved.
 			effort, model, _ := strings.Cut(original, " ")
-			e.Model, e.Effort, e.Spawn.Watchable = model, wire.Effort(effort), true
+			e.Model, e.Effort, e.Spawn.Watchable = model, efforts.Level(effort), true
 		}
 	}
 	parent, agent := e.Model, e.Spawn.Type
@@ -79,7 +80,7 @@ func (s spawn) placement(agent, parent string) hook.Placement {
 		p.Model, p.ChosenIn, p.Inherits = model, hook.InCall, false
 	}
 	if effort := s.args.Get("reasoning_effort").Text(); effort != "" { // A call is told to have one only if the user asks for it.
-		p.Effort, p.ChosenIn = wire.Effort(effort), cmp.Or(p.ChosenIn, hook.InCall)
+		p.Effort, p.ChosenIn = efforts.Level(effort), cmp.Or(p.ChosenIn, hook.InCall)
 	}
 	p.Targets = targetsFor(s.dir, p.Model, s.parent.Custom, s.log)
 	p.Fixed = s.whyFixed(p.Targets)

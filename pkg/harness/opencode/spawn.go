@@ -9,6 +9,7 @@ import (
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/routing"
+	"downshift/pkg/harness/internal/efforts"
 	"downshift/pkg/harness/internal/usage"
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
@@ -33,7 +34,7 @@ func readSpawn(f *wire.Fields, e *hook.Event, task rawjson.Object) {
 	}
 	e.Kind, e.Tool = hook.BeforeTool, hook.Tool{Name: "task", Reach: hook.Agents}
 	e.Call = e.Agent
-	e.Effort = wire.Effort(f.Text(input, "variant"))
+	e.Effort = efforts.Level(f.Text(input, "variant"))
 	e.Spawn = &hook.Spawn{Description: description, Prompt: strings.Join(prompt, "\n"), Agent: hook.CustomAgent, Type: agent}
 	if task.Get("native").True() {
 		e.Spawn.Agent = agent
@@ -45,7 +46,7 @@ func readSpawn(f *wire.Fields, e *hook.Event, task rawjson.Object) {
 	}
 	effort := e.Effort
 	e.Spawn.Placement = func() hook.Placement {
-		p := hook.Placement{Model: model, Effort: wire.Effort(task.Get("effort").Text())}
+		p := hook.Placement{Model: model, Effort: efforts.Level(task.Get("effort").Text())}
 		p.Targets = targetsIn(task.Get("models"), model, effort)
 		if task.Get("pinned").True() {
 			p.ChosenIn = hook.InAgentFile

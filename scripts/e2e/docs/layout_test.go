@@ -17,8 +17,8 @@ type sourcePackage struct {
 	folder string
 	// code counts its lines, without comments and blank lines.
 	code int
-	// deps are the folders of all our packages that it links.
-	deps []string
+	// deps are the folders of all our packages that it links, and imports those that it names itself.
+	deps, imports []string
 }
 
 // client returns the folder under pkg/harness that a folder belongs to, or "" for one that is no client's.
@@ -33,7 +33,8 @@ func client(folder string) string {
 
 func sourcePackages(t *testing.T, w *world.World) map[string]sourcePackage {
 	t.Helper()
-	cmd := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .GoFiles " "}}|{{join .Deps " "}}`, "work")
+	const format = `{{.ImportPath}}|{{join .GoFiles " "}}|{{join .Deps " "}}|{{join .Imports " "}}`
+	cmd := exec.Command("go", "list", "-f", format, "work")
 	cmd.Dir, cmd.Env = world.InRepo("."), append(os.Environ(), "GOOS=linux")
 	out, err := cmd.Output()
 	if err != nil {
@@ -46,14 +47,19 @@ func sourcePackages(t *testing.T, w *world.World) map[string]sourcePackage {
 		for file := range strings.FieldsSeq(fields[1]) {
 			p.code += codeLines(w.Read(world.InRepo(p.folder + "/" + file)))
 		}
-		for dep := range strings.FieldsSeq(fields[2]) {
-			if folder, ours := strings.CutPrefix(dep, "downshift/"); ours {
-				p.deps = append(p.deps, folder)
-			}
-		}
+		p.deps, p.imports = ourFolders(fields[2]), ourFolders(fields[3])
 		packages[p.folder] = p
 	}
 	return packages
+}
+
+func ourFolders(importPaths string) (folders []string) {
+	for path := range strings.FieldsSeq(importPaths) {
+		if folder, ours := strings.CutPrefix(path, "downshift/"); ours {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func codeLines(source string) (n int) {
@@ -97,12 +103,13 @@ func TestAnAuditorOfRouteReadsWhatSecurityMdLists(t *testing.T) {
 			needs[name] = append(append(needs[name], dep), packages[dep].deps...)
 		}
 	}
-	var common []string
-	for _, dep := range append([]string{route.folder}, route.deps...) {
-		if !strings.HasPrefix(dep, "pkg/harness/") {
-			common = append(common, dep)
+	common := []string{route.folder}
+	for _, folder := range route.imports {
+		if client(folder) == "" {
+			common = append(append(common, folder), packages[folder].deps...)
 		}
 	}
+	common = slices.DeleteFunc(common, func(folder string) bool { return strings.HasPrefix(folder, "pkg/harness/") })
 	listed := func(row string) (folders []string) {
 		line := regexp.MustCompile(`(?m)^\| ` + row + ` .*`).FindString(section)
 		for _, m := range regexp.MustCompile("`([\\w/-]+)`").FindAllStringSubmatch(line, -1) {
@@ -113,7 +120,10 @@ func TestAnAuditorOfRouteReadsWhatSecurityMdLists(t *testing.T) {
 	for name, folders := range needs {
 		said := append(listed("Always"), "cmd/ds-route")
 		for _, folder := range listed("`" + name + "`") {
-			said = append(said, "pkg/harness/"+folder)
+			if !strings.HasPrefix(folder, "pkg/") {
+				folder = "pkg/harness/" + folder
+			}
+			said = append(said, folder)
 		}
 		read := slices.Compact(slices.Sorted(slices.Values(slices.Concat(common, folders))))
 		code := 0

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"downshift/pkg/catalog"
-	"downshift/pkg/config/routing"
+	"downshift/pkg/config/models"
 	"downshift/pkg/hook"
 )
 
 // Targets returns the models named for the client with the given folder, in the project of dir. The client's row in
 // clients.txt must end in "models".
 func Targets(client, dir string) []hook.Target {
-	m := routing.UserModels(client, dir)
+	m := models.Load(client, dir)
 	both := []hook.Target{{Name: m.Small, Tier: catalog.Small}, {Name: m.Mid, Tier: catalog.Mid}}
 	return slices.DeleteFunc(both, func(t hook.Target) bool { return t.Name == "" })
 }

@@ -1,9 +1,11 @@
-package routing
+package models
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"downshift/pkg/config/routing"
 )
 
 func TestOnlyTheUserNamesAClientsModels(t *testing.T) {
@@ -20,13 +22,13 @@ func TestOnlyTheUserNamesAClientsModels(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := UserModels("copilot", project); got != (NamedModels{Small: "qwen3:8b"}) {
+	if got := Load("copilot", project); got != (Named{Small: "qwen3:8b"}) {
 		t.Errorf("copilot has %+v", got)
 	}
-	if got := UserModels("cursor", project); got != (NamedModels{}) {
+	if got := Load("cursor", project); got != (Named{}) {
 		t.Errorf("cursor has %+v", got)
 	}
-	if ignored := Ignored(project); len(ignored) != 1 {
+	if ignored := routing.Ignored(project); len(ignored) != 1 {
 		t.Errorf("want only the policy's key ignored, got %q", ignored)
 	}
 }
