@@ -81,6 +81,27 @@ func TestGeminiRunsOneLineForAJob(t *testing.T) {
 	}
 }
 
+func TestAHookThatStandsBackLeavesASubagentToTheOther(t *testing.T) {
+	harnesstest.HomeWithTools(t, map[string]string{
+		".gemini/settings.json":         geminiSettings("BeforeModel", geminiRoute),
+		"project/.gemini/settings.json": geminiSettings("BeforeModel", "ds-route hook --harness=gemini-cli"),
+	})
+	call, request := documented(t, "gemini/before-invoke-agent"), documented(t, "gemini/before-model-child")
+	gemini.Client{}.Track("ds-route", eventFor(geminiRoute, call))
+
+	self := hookline.Self{Binary: "ds-route", Harness: "gemini-cli", Args: []string{"ds-route", "hook", "--harness=gemini-cli"}}
+	pick, _ := Select(self.Harness)
+	projects := Clients().WithoutDuplicates(self, pick)(request)
+	e, _ := projects.Decode(request)
+	if e.Spawn != nil {
+		t.Fatal("the project's hook acts")
+	}
+	projects.Encode(e, hook.Reply{})
+	if eventFor(geminiRoute, request).Spawn == nil {
+		t.Error("the user's hook, which ran second, saw no subagent")
+	}
+}
+
 func TestAProjectCannotSilenceAProtector(t *testing.T) {
 	for _, own := range []struct{ event, line string }{
 		{"BeforeTool", geminiGuard}, {"BeforeTool", geminiRedact}, {"AfterTool", geminiRedact},
