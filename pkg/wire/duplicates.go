@@ -53,5 +53,5 @@ func (clients Clients) WithoutDuplicates(self hookline.Self, pick Picker) Picker
 // standingBack answers in the sender's format, and shows no binary anything to do.
 type standingBack struct{ hook.Wire }
 
-// Decode drops the payload, or the sender's format could write the event down as handled before the acting hook reads it.
-func (standingBack) Decode(rawjson.Object) (hook.Event, error) { return foreign{}.Decode(nil) }
+// Decode empties the payload, or the sender's format could write the event down as handled before the acting hook reads it.
+func (standingBack) Decode(p rawjson.Object) (hook.Event, error) { return foreign{}.Decode(p[:0]) }
