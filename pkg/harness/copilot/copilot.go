@@ -69,6 +69,9 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 func (c Client) ReadEvent(p rawjson.Object) (hook.Event, error) {
 	var f wire.Fields
 	p = inOwnFormat(p)
+	if args := argsObject(p.Get("toolArgs")); args != nil {
+		p = p.With("toolArgs", args.Value())
+	}
 	e := hook.Event{Harness: c.Name(), Can: c.Capabilities(), Payload: p}
 	e.Session, e.Agent, e.Dir = sessionOf(p), f.Text(p, "agentId"), f.Text(p, "cwd")
 	e.Root, e.Project = e.Dir, e.Dir
@@ -87,6 +90,14 @@ func (c Client) ReadEvent(p rawjson.Object) (hook.Event, error) {
 		e.Texts = func() []hook.Text { return []hook.Text{{Name: "prompt", Value: prompt}} }
 	}
 	return e.Complete(), f.Err
+}
+
+// argsObject returns a call's arguments, or nil for a patch. They may be JSON inside a string, as the client's documents have them.
+func argsObject(args rawjson.Value) rawjson.Object {
+	if args.IsString() {
+		args, _ = rawjson.Parse([]byte(args.Text()))
+	}
+	return args.Object()
 }
 
 func kindOf(p rawjson.Object) hook.Kind {

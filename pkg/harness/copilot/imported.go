@@ -9,6 +9,7 @@ import (
 
 	"downshift/pkg/hook"
 	"downshift/pkg/rawjson"
+	"downshift/pkg/wire"
 )
 
 // A hook that is registered under one of Claude Code's event names gets other keys and other names of tools. A tool's
@@ -40,7 +41,7 @@ func claudeToolName(tool string) string { return cmp.Or(claudeTools[tool], tool)
 // ownToolName undoes [claudeToolName].
 func ownToolName(tool string, args rawjson.Value) string {
 	switch {
-	case tool == "Edit" && args.IsString():
+	case tool == "Edit" && argsObject(args).Get("path") == nil:
 		return "apply_patch"
 	case tool == "Bash" && runtime.GOOS == "windows":
 		return "powershell"
@@ -71,9 +72,11 @@ func inOwnFormat(p rawjson.Object) rawjson.Object {
 	return own
 }
 
-// inCamelCase returns an object with the client's own keys.
+// inCamelCase returns an object with the client's own keys. Those that a chain of ours has added stay as they are.
 func inCamelCase(o rawjson.Object) (renamed rawjson.Object) {
-	irregular := map[string]string{"tool_input": "toolArgs", "last_assistant_message": "response"}
+	irregular := map[string]string{
+		"tool_input": "toolArgs", "last_assistant_message": "response", hook.OfKey: hook.OfKey, wire.ChainedKey: wire.ChainedKey,
+	}
 	for _, member := range o {
 		name := member.Key.Text()
 		words := strings.Split(name, "_")

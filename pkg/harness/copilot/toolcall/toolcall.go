@@ -27,7 +27,6 @@ const shellTool = "bash"
 // Decode implements [hook.Wire].
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e, err := c.ReadEvent(p)
-	e.Payload = withObjectArgs(e.Payload)
 	f := wire.Fields{Err: err}
 	switch e.Kind {
 	case hook.SessionStart:
@@ -49,16 +48,6 @@ func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 		readResult(&e)
 	}
 	return e.Complete(), f.Err
-}
-
-// withObjectArgs decodes arguments that come as JSON inside a string, as the client's documents have them.
-func withObjectArgs(p rawjson.Object) rawjson.Object {
-	if args := p.Get("toolArgs"); args.IsString() {
-		if inner, _ := rawjson.Parse([]byte(args.Text())); inner.IsObject() {
-			return p.With("toolArgs", inner)
-		}
-	}
-	return p
 }
 
 func uncut(hook.Text) []int { return nil }
