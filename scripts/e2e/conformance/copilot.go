@@ -22,7 +22,9 @@ func init() {
 
 func copilotPrepare(w *world.World) {
 	// Only the session's log says which model the parent has, and which others the account can use.
-	answered := func(model string) string { return `{"type":"session.usage_record","data":{"usage":{"model":"` + model + `"}}}` + "\n" }
+	answered := func(model string) string {
+		return `{"type":"session.usage_record","data":{"usage":{"model":"` + model + `"}}}` + "\n"
+	}
 	w.Write("~/.copilot/session-state/s/events.jsonl", answered("claude-haiku-4.5")+answered("claude-opus-4.6"))
 	w.Write("~/.copilot/permissions-config.json", fmt.Sprintf(`{"locations": {%s: {"allowed_directories": [%s]}}}`,
 		world.JSON(w.Project), world.JSON(filepath.Dir(w.Built("ds-stash")))))

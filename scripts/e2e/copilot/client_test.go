@@ -68,6 +68,30 @@ func (w *World) register(args ...string) {
 	w.SetUp(append([]string{"--harness", "copilot-cli"}, args...)...)
 }
 
+// A format is one of the two in which the client sends events, with the ds-setup arguments and the file that choose it.
+type format struct{ name, setup, file string }
+
+var (
+	ownFormat    = format{"own format", "--harness copilot-cli", "~/.copilot/hooks/downshift.json"}
+	claudeFormat = format{"Claude Code's format", "--harness claude-code --scope project", ".claude/settings.json"}
+)
+
+// inBothFormats runs a test once for each format.
+func inBothFormats(t *testing.T, test func(*testing.T, format)) {
+	t.Parallel()
+	for _, f := range []format{ownFormat, claudeFormat} {
+		t.Run(f.name, func(t *testing.T) { test(t, f) })
+	}
+}
+
+// registerOnPath sets up the default tools and the listed ones. The binaries are on PATH, where a rule can name them.
+func (w *World) registerOnPath(f format, with string) {
+	w.T.Helper()
+	w.Install("~/bin", append(world.HookBinaries(), "ds-setup")...)
+	w.Write("~/.downshift/config.json", `{"guard": {"judge": false}, "redact": {"notify": true}}`)
+	w.Sh("ds-setup " + f.setup + " --with " + with)
+}
+
 func TestCopilotRunsAScript(t *testing.T) {
 	w := newWorld(t)
 	run := w.run(script{mainLane: {bash("echo parent"), task("explore", world.Lookup)}, "parseConfig": {bash("echo child")}},

@@ -16,7 +16,9 @@ func (w *World) addMCPServer(result string) {
 	w.Write("~/.copilot/mcp-config.json", `{"mcpServers": {"demo": {"type": "local", "command": "mcp", "args": [], "tools": ["*"]}}}`)
 }
 
-func TestCopilotRedacts(t *testing.T) {
+func TestCopilotRedacts(t *testing.T) { inBothFormats(t, testRedacts) }
+
+func testRedacts(t *testing.T, f format) {
 	w := newWorld(t)
 	secrets := map[string]string{}
 	secret := func(source string) string {
@@ -33,7 +35,7 @@ func TestCopilotRedacts(t *testing.T) {
 	// A view ends after 20 KiB, which is inside the secret.
 	w.Write("long.txt", strings.Repeat("x ", 10<<10-12)+secret("a cut view")+"\n")
 	w.addMCPServer("key " + secret("an MCP server"))
-	w.registerOnPath("--with redact")
+	w.registerOnPath(f, "redact")
 	run := w.run(script{
 		mainLane: {
 			{"view", arguments{Path: ".env"}},
@@ -52,7 +54,7 @@ func TestCopilotRedacts(t *testing.T) {
 			bash("echo '<placeholder>' > copy.env"),
 			task("general-purpose", "Read child.txt."),
 		},
-		"Read child.txt.": {bash("cat child.txt")},
+		"Read child.txt.": {bash("cat child.txt"), bash("echo '<placeholder>' > copy.env")},
 	}, "--allow-all-tools", "-p", "See @.env and use "+secret("the prompt"))
 	const hidden = "[REDACTED-SECRET-"
 	world.Want(t, "the prompt", strings.Join(run.lane(mainLane)[0].Texts("user"), "\n"), "and use "+hidden, "is refused")
@@ -66,9 +68,12 @@ func TestCopilotRedacts(t *testing.T) {
 		run.want(n, "ds-redact refused")
 	}
 	world.Want(t, "a subagent's result", run.result("Read child.txt.", 0), hidden)
-	world.Want(t, "the files", fmt.Sprint(w.Files(".")), "!"+hidden)
+	world.Want(t, "a subagent's command", run.result("Read child.txt.", 1), "ds-redact refused")
+	world.Want(t, "the files", w.Read(".env")+w.Read("copy.env"), "!"+hidden)
 	world.Want(t, "what the user saw", run.output, "ds-redact hid 1 secret")
 
+	// The client logs what it gives to a hook, but does not send that on a resume.
+	world.Want(t, "the client's log", fmt.Sprint(w.Files("~/.copilot/session-state")), secrets["a file"], secrets["the prompt"])
 	resumed := w.run(nil, "--continue", "-p", "Go on.")
 	world.Want(t, "a resumed session", resumed.lane(mainLane)[0].body, "and use "+hidden)
 	for _, r := range append(run.requests, resumed.requests...) {
@@ -79,13 +84,48 @@ func TestCopilotRedacts(t *testing.T) {
 	}
 }
 
-func TestCopilotStashesOnlyWhatIsRedacted(t *testing.T) {
+func TestCopilotChainsAllTools(t *testing.T) { inBothFormats(t, testChainsAllTools) }
+
+func testChainsAllTools(t *testing.T, f format) {
 	w := newWorld(t)
-	secrets := map[string]string{"a log": world.NewSecret()}
+	secrets := map[string]string{"a log": world.NewSecret(), "a test": world.NewSecret()}
 	w.Write("app.log", world.BigLog(100_000)+"ERROR bad token "+secrets["a log"]+"\n")
-	w.registerOnPath("--with redact,stash")
-	run := w.run(script{mainLane: {bash("cat app.log"), bash("ds-stash search <handle> bad token")}}, "--allow-all-tools", "-p", "go")
-	run.want(0, "ds-stash get", "bad token [REDACTED-SECRET-")
-	run.want(1, "bad token [REDACTED-SECRET-")
+	w.FakeGo()
+	w.Replace("~/output/fail", "want 100", "want "+secrets["a test"])
+	w.registerOnPath(f, "redact,stash,guard")
+	steps := []step{
+		bash("cat app.log"), bash("ds-stash search <handle> bad token"), bash("go test -v fail"), bash("git push --force origin main"),
+	}
+	run := w.run(script{mainLane: append(steps, task("general-purpose", "Do the same.")), "Do the same.": steps},
+		"--allow-all-tools", "-p", "go")
+	for _, agent := range []string{mainLane, "Do the same."} {
+		world.Want(t, agent, run.result(agent, 0), "ds-stash get", "bad token [REDACTED-SECRET-")
+		world.Want(t, agent, run.result(agent, 1), "bad token [REDACTED-SECRET-")
+		world.Want(t, agent, run.lane(agent)[2].body, "stands for a real value")
+		world.Want(t, agent, run.result(agent, 2), world.Footer, "want [REDACTED-SECRET-", "exit code 1>")
+		world.Want(t, agent, run.result(agent, 3), "ds-guard blocked")
+	}
+	for _, r := range run.requests {
+		world.WantNoSecret(t, "a request", r.body, secrets)
+	}
 	world.WantNoSecret(t, "our files", fmt.Sprint(w.Files("~/.downshift")), secrets)
+}
+
+func TestCopilotWithholdsWhatCannotBeRedacted(t *testing.T) { inBothFormats(t, testWithholds) }
+
+func testWithholds(t *testing.T, f format) {
+	w := newWorld(t)
+	secrets := map[string]string{"a file": world.NewSecret()}
+	w.Write(".env", "TOKEN="+secrets["a file"]+"\n")
+	w.Write("big.txt", w.Read(".env")+world.BigLog(30_000))
+	w.registerOnPath(f, "redact,stash")
+	w.Write("~/.downshift/redact.key", "damaged")
+	run := w.run(script{mainLane: {{"view", arguments{Path: ".env"}}, bash("cat big.txt")}},
+		"--allow-all-tools", "-p", "Use "+secrets["a file"])
+	world.Want(t, "the prompt", strings.Join(run.lane(mainLane)[0].Texts("user"), "\n"), "ds-redact withheld")
+	run.want(0, "ds-redact withheld")
+	run.want(1, "ds-redact withheld", "!Saved to")
+	for _, r := range run.requests {
+		world.WantNoSecret(t, "a request", r.body, secrets)
+	}
 }

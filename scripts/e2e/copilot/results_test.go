@@ -9,19 +9,13 @@ import (
 	"downshift/scripts/e2e/world"
 )
 
-// registerOnPath sets the client up with our binaries on PATH, where a rule can name them.
-func (w *World) registerOnPath(args string) {
-	w.T.Helper()
-	w.Install("~/bin", append(world.HookBinaries(), "ds-setup")...)
-	w.Write("~/.downshift/config.json", `{"guard": {"judge": false}, "redact": {"notify": true}}`)
-	w.Sh("ds-setup --harness copilot-cli " + args)
-}
+func TestCopilotCompactsAndStashes(t *testing.T) { inBothFormats(t, testCompactsAndStashes) }
 
-func TestCopilotCompactsAndStashes(t *testing.T) {
+func testCompactsAndStashes(t *testing.T, f format) {
 	w := newWorld(t)
 	w.FakeGo()
 	w.Write("app.log", world.BigLog(200_000))
-	w.registerOnPath("--with stash")
+	w.registerOnPath(f, "stash")
 	run := w.run(script{
 		mainLane: {
 			bash("go test -v pass"), bash("go test -v fail"), bash("go test -v long-fail"),
@@ -42,17 +36,36 @@ func TestCopilotCompactsAndStashes(t *testing.T) {
 	}
 }
 
+// The agent may run ds-compact itself, and the hook must then leave the result alone.
+func TestCopilotCountsACompactedCommandOnce(t *testing.T) {
+	w := newWorld(t)
+	w.FakeGo()
+	w.registerOnPath(ownFormat, "stash")
+	w.run(script{mainLane: {bash("ds-compact -- go test -v pass")}}, "--allow-all-tools", "-p", "go").want(0, world.Footer)
+	if agents := w.Export().Compaction.Agents; len(agents) != 1 || len(w.Records("compaction")) != 1 {
+		t.Errorf("counted %+v for agents, of %+v", agents, w.Records("compaction"))
+	}
+}
+
+// All the tools are at work here.
 func TestCopilotRulesDecideAsBefore(t *testing.T) {
 	const approval = `{"locations": {%s: {"tool_approvals": [{"kind": "commands", "commandIdentifiers": ["ds-stash"]}]}}}`
+	t.Parallel()
+	allow := []string{"--allow-tool", "shell(go:*)", "shell(ds-stash)"}
+	deny := []string{"--allow-all-tools", "--deny-tool=shell(go:*),shell(ds-stash),write"}
 	for name, c := range map[string]struct {
+		format         format
 		rules          []string
 		approved       bool
 		tests, stashes bool
 	}{
-		"no rule":  {},
-		"approved": {approved: true, stashes: true},
-		"allow":    {rules: []string{"--allow-tool", "shell(go:*)", "shell(ds-stash)"}, tests: true, stashes: true},
-		"deny":     {rules: []string{"--allow-all-tools", "--deny-tool=shell(go:*),shell(ds-stash)"}},
+		"no rule":  {format: ownFormat},
+		"approved": {format: ownFormat, approved: true, stashes: true},
+		"allow":    {format: ownFormat, rules: allow, tests: true, stashes: true},
+		"deny":     {format: ownFormat, rules: deny},
+
+		"allow, in Claude Code's format": {format: claudeFormat, rules: allow, tests: true, stashes: true},
+		"deny, in Claude Code's format":  {format: claudeFormat, rules: deny},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -62,12 +75,18 @@ func TestCopilotRulesDecideAsBefore(t *testing.T) {
 				w.Write("~/.copilot/permissions-config.json", strings.Replace(approval, "%s", world.JSON(w.Project), 1))
 			}
 			play := func() *session {
-				steps := []step{bash("go test -v pass"), bash("touch made"), bash("cat app.log"), bash("ds-stash get <handle>")}
+				steps := []step{
+					bash("go test -v pass"), bash("touch made"), bash("cat app.log"), bash("ds-stash get <handle>"),
+					{"create", arguments{Path: "main.go", Content: "package main\n"}},
+				}
 				return w.run(script{mainLane: steps}, append([]string{"-p", "go"}, c.rules...)...)
 			}
 			before := play()
-			w.registerOnPath("--with stash,redact,guard")
+			w.registerOnPath(c.format, "stash,redact,guard")
 			after := play()
+			if w.Exists("main.go") {
+				t.Errorf("no rule allows an edit, which gave %s", after.result(mainLane, 4))
+			}
 			ran := func(run *session, n int) bool {
 				return strings.Contains(run.result(mainLane, n), "completed with exit code")
 			}

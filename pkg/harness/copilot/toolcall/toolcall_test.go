@@ -81,7 +81,8 @@ func TestACommandKeepsItsStatus(t *testing.T) {
 	if got := shown(e, hook.Reply{Output: new("two")}); got != "two\n"+status {
 		t.Errorf("the model gets %q", got)
 	}
-	if running := returning(sample(t, "after-bash"), "<command started in background with shellId: s>"); !decode(t, running).Shell.Background {
+	running := returning(sample(t, "after-bash"), "<command started in background with shellId: s>")
+	if !decode(t, running).Shell.Background {
 		t.Error("a command that still runs is taken to have ended")
 	}
 	if r := decode(t, returning(sample(t, "after-view"), "one\n"+status)).Result(); r.Text != "one\n"+status {
