@@ -21,14 +21,18 @@ func init() {
 }
 
 func copilotPrepare(w *world.World) {
-	// Only the session's log says which model the parent has, and which others the account can use.
-	answered := func(model string) string {
-		return `{"type":"session.usage_record","data":{"usage":{"model":"` + model + `"}}}` + "\n"
-	}
-	w.Write("~/.copilot/session-state/s/events.jsonl", answered("claude-haiku-4.5")+answered("claude-opus-4.6"))
 	w.Write("~/.copilot/permissions-config.json", fmt.Sprintf(`{"locations": {%s: {"allowed_directories": [%s]}}}`,
 		world.JSON(w.Project), world.JSON(filepath.Dir(w.Built("ds-stash")))))
 	w.Setenv("COPILOT_ALLOW_ALL=true")
+}
+
+// copilotLogCall writes the session's log up to a call that starts a subagent. Only that says which model the parent has,
+// and which others the account can use.
+func copilotLogCall(w *world.World, args string) {
+	w.Write("~/.copilot/session-state/s/events.jsonl", `{"type":"session.usage_record","data":{"usage":{"model":"claude-haiku-4.5"}}}
+{"type":"session.usage_record","data":{"usage":{"model":"claude-opus-4.6"}}}
+{"type":"assistant.message","data":{"messageId":"m","toolRequests":[{"toolCallId":"c","name":"task","arguments":`+args+`}]}}
+`)
 }
 
 func copilotPlay(w *world.World, run HookRun, s Scene) Outcome {
@@ -36,8 +40,9 @@ func copilotPlay(w *world.World, run HookRun, s Scene) Outcome {
 	fields := `"toolName":"bash","toolArgs":{"description":"Run it","command":` + world.JSON(s.Command) + `}`
 	switch {
 	case s.Task != "":
-		fields = `"toolName":"task","toolArgs":{"name":"look","description":"Look","agent_type":"general-purpose","mode":"sync","prompt":` +
-			world.JSON(s.Task) + `}`
+		args := `{"name":"look","description":"Look","agent_type":"general-purpose","mode":"sync","prompt":` + world.JSON(s.Task) + `}`
+		copilotLogCall(w, args)
+		fields = `"toolName":"task","toolArgs":` + args
 	case s.Path != "":
 		fields = fmt.Sprintf(`"toolName":"create","toolArgs":{"path":%s,"file_text":%s}`, world.JSON(w.Path(s.Path)), world.JSON(s.Text))
 	case s.Prompt != "":
