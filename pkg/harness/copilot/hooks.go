@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,7 +88,7 @@ func (c Client) Lineup(p rawjson.Object, self hookline.Self) (lineup hookline.Li
 	}
 	add(HooksFile(""), event.own, tool, hookline.Hook{Harnesses: []string{c.Name()}})
 
-	project := os.Getenv("COPILOT_PROJECT_DIR")
+	project := cmp.Or(os.Getenv("COPILOT_PROJECT_DIR"), p.Get("cwd").Text())
 	fromPlugin := isImported && os.Getenv("COPILOT_PLUGIN_ROOT") != ""
 	fromProject := !fromPlugin && (isImported || slices.Contains(self.Args, "--harness="+c.Name()))
 	projectRank := sessionRank

@@ -22,6 +22,8 @@ type Trial struct {
 	Want   string
 	// OnStderr is set for a client that reads no reply, but an exit code and a message.
 	OnStderr bool
+	// Env has the variables that the client would set, each as NAME=VALUE.
+	Env []string
 }
 
 // What the tools are tried on.
@@ -62,8 +64,9 @@ func (x *Exam) Try(tool tools.Tool, t Trial, argv ...string) error {
 	var out string
 	var err error
 	for _, event := range t.Events {
-		out, err = x.Run(event, argv...)
+		out, err = x.RunWith(t.Env, event, argv...)
 	}
+	out = out[strings.LastIndex(out, "\n{")+1:] // objects for the user's screen may come before the reply
 	if err != nil && t.OnStderr && strings.Contains(err.Error(), t.Want) {
 		return nil
 	}

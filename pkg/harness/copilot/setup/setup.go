@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"downshift/pkg/harness/copilot"
+	"downshift/pkg/harness/internal/checkout"
 	"downshift/pkg/install/hookfile"
 	"downshift/pkg/tools"
 	"downshift/pkg/tools/needs"
@@ -101,6 +102,10 @@ func (f hooksFormat) Warnings(path string, text []byte) []string {
 	warnings := hookfile.StrictWarning(Title, path, text)
 	if off := doc.At("disableAllHooks"); off != nil && off.Value.Kind() == 't' {
 		warnings = append(warnings, path+` sets "disableAllHooks", so none of its hooks runs until that is removed.`)
+	}
+	project := filepath.Dir(filepath.Dir(filepath.Dir(path)))
+	if top := checkout.Top(project); top != project && path == copilot.HooksFile(project) && len(f.Programs(text)) > 0 {
+		warnings = append(warnings, Title+" does not load "+path+". Set up the top of the repository instead: "+top)
 	}
 	return append(warnings, f.CustomisedWarnings(doc, "")...)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"downshift/pkg/harness/copilot"
+	"downshift/pkg/harness/internal/checkout"
 	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/harness/internal/starter"
 	"downshift/pkg/jsonfile"
@@ -78,7 +79,7 @@ func (c process) mayDeny(project string) bool {
 	shared := []string{
 		".github/copilot/settings*.json", ".github/hooks/*.json", ".github/agents/*.md", ".github/extensions/*/*js", ".claude/settings*.json",
 	}
-	return mentionsDenial(copilot.Dir(), user) || mentionsDenial(repositoryOf(project), shared) ||
+	return mentionsDenial(copilot.Dir(), user) || mentionsDenial(checkout.Top(project), shared) ||
 		mentionsDenial(managedDir, []string{"*.json", "policy.d/*.json"})
 }
 
@@ -113,7 +114,7 @@ func (c process) canRun(dir, command string) bool {
 	}
 	rules := c.values("--allow-tool")
 	allowsAny := c.has("--allow-all-tools") || os.Getenv("COPILOT_ALLOW_ALL") == "true" || slices.Contains(rules, "shell")
-	saved := jsonfile.At(jsonfile.Read(paths.Under(copilot.Dir(), approvalsFile)), "locations", repositoryOf(dir)).Object()
+	saved := jsonfile.At(jsonfile.Read(paths.Under(copilot.Dir(), approvalsFile)), "locations", checkout.Top(dir)).Object()
 	if filepath.IsAbs(program) { // The client asks about its path too, whatever rule allows the command.
 		contains := func(folder string) bool { return isAtOrUnder(filepath.ToSlash(program), folder) }
 		reachable := c.has("--allow-all-paths") || slices.ContainsFunc(jsonfile.Strings(saved.Get("allowed_directories")), contains)
@@ -131,14 +132,4 @@ func approves(saved rawjson.Object, program string) bool {
 		}
 	}
 	return false
-}
-
-// repositoryOf returns the top of the git repository that dir is in, or else dir.
-func repositoryOf(dir string) string {
-	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-	}
-	return dir
 }
