@@ -80,10 +80,12 @@ func TestPlacement(t *testing.T) {
 			`"agent_type":"mine"`, files{"project/.claude/agents/mine.md": fmt.Sprintf(agent, "")}, opus + "||",
 		},
 		"a file with a model": {
-			`"agent_type":"mine"`, files{".copilot/agents/mine.agent.md": fmt.Sprintf(agent, "model: gpt-5.4\n")}, "gpt-5.4|the agent's file|",
+			`"agent_type":"mine"`, files{".copilot/agents/mine.agent.md": fmt.Sprintf(agent, "model: gpt-5.4\n")},
+			"gpt-5.4|the agent's file|",
 		},
 		"a list of models at the margin": {
-			`"agent_type":"mine"`, files{".copilot/agents/mine.md": fmt.Sprintf(agent, "model:\n- gpt-5.4\n- gpt-5.5\n")}, "gpt-5.4|the agent's file|",
+			`"agent_type":"mine"`, files{".copilot/agents/mine.md": fmt.Sprintf(agent, "model:\n- gpt-5.4\n- gpt-5.5\n")},
+			"gpt-5.4|the agent's file|",
 		},
 		"a file with a name and an effort": {
 			`"agent_type":"Mine"`, files{".copilot/agents/x.md": fmt.Sprintf(agent, "name: Mine\nreasoning-effort: high\n")},
@@ -102,7 +104,8 @@ func TestPlacement(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			routedHome(t, c.files)
-			harnesstest.CheckPlacement(t, Client{}, harnesstest.WithMembers(harnesstest.Sample(t, "testdata/spawn"), "toolArgs", c.args), c.want)
+			p := harnesstest.WithMembers(harnesstest.Sample(t, "testdata/spawn"), "toolArgs", c.args)
+			harnesstest.CheckPlacement(t, Client{}, p, c.want)
 		})
 	}
 }

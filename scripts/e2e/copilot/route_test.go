@@ -125,7 +125,9 @@ func TestCopilotRouteKeepsWhatWasChosen(t *testing.T) {
 
 func TestCopilotRouteInParallel(t *testing.T) {
 	w := newRoutedWorld(t)
-	steps := []step{spawn("general-purpose", "retry"), task("general-purpose", world.Design), spawn("explore", "page"), spawn("task", "size")}
+	steps := []step{
+		spawn("general-purpose", "retry"), task("general-purpose", world.Design), spawn("explore", "page"), spawn("task", "size"),
+	}
 	for i := range steps[1:] {
 		steps[i+1].tool = "&task"
 	}
