@@ -53,7 +53,8 @@ func trialOf(tool tools.Tool, program, scratch string) checkup.Trial {
 
 // callEvent returns the event of a call. more is further members, each after a comma.
 func callEvent(dir, tool, arguments, more string) string {
-	return fmt.Sprintf(`{"sessionId":"doctor","timestamp":1,"cwd":%s,"toolName":%q,"toolArgs":%s%s}`, rawjson.String(dir), tool, arguments, more)
+	const event = `{"sessionId":"doctor","timestamp":1,"cwd":%s,"toolName":%q,"toolArgs":%s%s}`
+	return fmt.Sprintf(event, rawjson.String(dir), tool, arguments, more)
 }
 
 // resultEvent returns the event after a command that has succeeded.
