@@ -64,5 +64,5 @@ func (clients Clients) Select(name string) (Picker, error) {
 			return func(rawjson.Object) hook.Wire { return c }, nil
 		}
 	}
-	return clients.Detect, fmt.Errorf("unknown harness %q; use one of: %s", name, strings.Join(clients.Names(), ", "))
+	return clients.Detect, fmt.Errorf("unknown client %q; use one of: %s", name, strings.Join(clients.Names(), ", "))
 }

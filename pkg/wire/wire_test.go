@@ -35,7 +35,7 @@ func TestSelect(t *testing.T) {
 		{"", object(`{"first":1,"second":1}`), second, "<nil>"},
 		{"", object(`{}`), foreign{}, "<nil>"},
 		{"SECOND", object(`{"first":1}`), second, "<nil>"},
-		{"third", object(`{"second":1}`), second, `unknown harness "third"; use one of: first, second`},
+		{"third", object(`{"second":1}`), second, `unknown client "third"; use one of: first, second`},
 	} {
 		pick, err := Clients{first, second}.Select(c.name)
 		if got := pick(c.payload); got != c.want || fmt.Sprint(err) != c.err {

@@ -30,7 +30,7 @@ func nameReport(examples []*example) (string, error) {
 	}
 	described := slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return e.owner == "" || e.bare || e.closing })
 	var text strings.Builder
-	text.WriteString("\nSealed tasks, by their name alone:\n")
+	text.WriteString("\nEncrypted tasks, by their name alone:\n")
 	for _, c := range []column{{"real descriptions", byName(described)}, {"written names", byName(made)}} {
 		fmt.Fprintf(&text, "%s: moved %v, precision %v, coverage %v, risky moved %v, frontier moved %v\n",
 			c.name, c.moved, c.precision, c.coverage, c.risky, c.frontier)

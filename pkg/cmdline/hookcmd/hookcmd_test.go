@@ -92,14 +92,14 @@ func TestTheHookAlwaysAnswersAndExitsWithZero(t *testing.T) {
 			chaining, []string{"hook", "--then", "/a, b ", "--harness", "first", "--then=c"},
 			`{"first":"decided","/a, b ":"--harness=first","c":"--harness=first"}`, "",
 		},
-		"an unknown client":        {plain, []string{"hook", "--harness", "x"}, neutral, `unknown harness "x"; use one of: first, second`},
+		"an unknown client":        {plain, []string{"hook", "--harness", "x"}, neutral, `unknown client "x"; use one of: first, second`},
 		"an unknown flag":          {plain, []string{"hook", "--fast"}, neutral, "-fast"},
 		"the same with no command": {plain, []string{"--fast"}, neutral, "-fast"},
 		"a missing value":          {plain, []string{"hook", "--harness"}, neutral, "needs an argument"},
 		"--then without a Link":    {plain, []string{"hook", "--then", "a"}, neutral, "-then"},
 		"an argument":              {plain, []string{"hook", "now"}, neutral, `unknown command "now"`},
 		"a protector's bad flag":   {protector, []string{"hook", "--fast"}, `{"second":"fallback"}`, "-fast"},
-		"a protector's bad client": {protector, []string{"hook", "--harness", "x"}, `{"second":"fallback"}`, "unknown harness"},
+		"a protector's bad client": {protector, []string{"hook", "--harness", "x"}, `{"second":"fallback"}`, "unknown client"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			redirect(t, &os.Stdin, `{"from":"second"}`)

@@ -116,7 +116,7 @@ func (s Settings) fixed() string {
 	case s.Unreadable != "" || os.Getenv("GROK_CONFIG") != "":
 		return "some of the client's settings cannot be read, and they may choose a model"
 	case !s.TakesModels():
-		return "subagent_model_inheritance is not set to false, so a spawn that names a model may fail"
+		return "subagent_model_inheritance is not set to false, so a subagent that names a model may fail"
 	case s.filtered():
 		return "the client's settings restrict its models"
 	}

@@ -96,9 +96,9 @@ func (r retryState) noteArrival(model string) {
 func (r retryState) obstacle() string {
 	switch {
 	case r.read().stage != idle:
-		return "a spawn was just sent back, and this may be its retry"
+		return "a subagent was just sent back, and this may be its retry"
 	case !r.session.Writable():
-		return "the state directory cannot be written, so a retry could not be told from a new spawn"
+		return "the state directory cannot be written, so a retry could not be told from a new subagent"
 	}
 	return ""
 }

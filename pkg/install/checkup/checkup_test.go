@@ -224,7 +224,7 @@ func TestAProgramThatCameWithAProjectIsNotRun(t *testing.T) {
 
 func TestMendNamesTheLineWhenItIsKnown(t *testing.T) {
 	_, syntaxErr := hookfile.Open("f", []byte("{\n!"))
-	for want, err := range map[string]error{"Mend line 2 of f": syntaxErr, "Replace or delete f": errors.New("too large")} {
+	for want, err := range map[string]error{"Fix line 2 of f": syntaxErr, "Replace or delete f": errors.New("too large")} {
 		if got := Mend("f", err); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -19,7 +19,7 @@ func RemoveKey(key, path string) string { return fmt.Sprintf("Remove %q from %s"
 // Mend is the fix for a file that cannot be read. It names the place of an error in a file.
 func Mend(path string, err error) string {
 	if at, ok := errors.AsType[*syntax.Error](err); ok {
-		return fmt.Sprintf("Mend line %d of %s", at.Line, path)
+		return fmt.Sprintf("Fix line %d of %s", at.Line, path)
 	}
 	return "Replace or delete " + path
 }

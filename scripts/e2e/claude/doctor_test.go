@@ -173,7 +173,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"a misspelt key":        {file(policy, `{"min_teir": "mid"}`), `failure "min_teir" is not a known setting`},
 		"a key from the future": {file(config, "{\n\"telepathy\": 1\n}"), "warning newer release"},
 		"a bad variable":        {env("DOWNSHIFT_CONTROL_SHARE=10%"), "failure must be a number"},
-		"only control":          {env("DOWNSHIFT_CONTROL_SHARE=1"), "warning every spawn"},
+		"only control":          {env("DOWNSHIFT_CONTROL_SHARE=1"), "warning every subagent"},
 		"routing off":           {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
 		"routing off by env":    {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
 		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
@@ -219,7 +219,7 @@ func TestDoctorChangesNothing(t *testing.T) {
 		t.Errorf("a healthy installation has %q", problems)
 	}
 	world.Want(t, "ds-doctor", w.Output("", "ds-doctor"),
-		"ds-route: a spawn was decided: 0 minutes ago", "a result was filtered: not yet", "honoured 1 of the last 1 move")
+		"ds-route: a subagent's model was decided: 0 minutes ago", "a result was filtered: not yet", "applied 1 of the last 1 move")
 	if !maps.Equal(before, w.Files("~/..")) {
 		t.Error("a file was changed or left behind")
 	}

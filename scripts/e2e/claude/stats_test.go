@@ -150,7 +150,7 @@ func TestDoctorAndStatusLineOnTheRealClient(t *testing.T) {
 	if main := s.lane(mainLane); !strings.Contains(s.stdout, line) || strings.Contains(main[len(main)-1].raw, line) {
 		t.Error("the status line did not reach the user alone")
 	}
-	if out := w.Output("", "ds-doctor"); !strings.Contains(out, "version 2.1.358") || !strings.Contains(out, "honoured 1 of") {
+	if out := w.Output("", "ds-doctor"); !strings.Contains(out, "version 2.1.358") || !strings.Contains(out, "applied 1 of") {
 		t.Error(out)
 	}
 }

@@ -38,7 +38,7 @@ func TestGrokDoctor(t *testing.T) {
 	w.WantMended("not valid TOML", func(world.Finding) { w.Replace("~/.grok/config.toml", "[features", "[features]") })
 
 	w.Replace("~/.grok/config.toml", "inheritance = false", "other = false")
-	w.WantMended("may reject a spawn", func(world.Finding) { w.Replace("~/.grok/config.toml", "other = false", "inheritance = false") })
+	w.WantMended("may reject a subagent", func(world.Finding) { w.Replace("~/.grok/config.toml", "other = false", "inheritance = false") })
 
 	w.Replace("~/.grok/models_cache.json", "grok-code-fast-1", "grok-next")
 	w.Sh("ds-setup --harness grok")

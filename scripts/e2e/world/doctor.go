@@ -60,7 +60,7 @@ var remedies = []Remedy{
 	{`^Replace or delete (.*)$`, func(_ *World, m []string) { _ = os.RemoveAll(m[1]) }},
 	{`^Remove the comments .* from (.*)$`, func(w *World, m []string) { w.dropLines(m[1], "//") }},
 	{`^Remove (?:the \w+ hook )?(".*") from (.*)$`, func(w *World, m []string) { w.dropLines(m[2], m[1]) }},
-	{`^Mend line (\d+) of (.*)$`, func(w *World, m []string) {
+	{`^Fix line (\d+) of (.*)$`, func(w *World, m []string) {
 		n, _ := strconv.Atoi(m[1])
 		w.dropLines(m[2], strings.Split(w.Read(m[2]), "\n")[n-1])
 	}},

@@ -64,7 +64,7 @@ func Explain(text string) (Explanation, error) {
 	}
 	offBy, err := config.Compaction(dir)
 	if err != nil {
-		return Explanation{}, fmt.Errorf("%w; nothing is compacted until this is mended", err)
+		return Explanation{}, fmt.Errorf("%w; nothing is compacted until this is fixed", err)
 	}
 	if offBy != "" {
 		off := Step{Reason: offBy + " turns compaction off"}
@@ -121,7 +121,7 @@ func (x Explanation) Print(w io.Writer) {
 		}
 		return no + ": " + s.Reason
 	}
-	row("Family", strings.Join(x.Families, ", "))
+	row("Format", strings.Join(x.Families, ", "))
 	row("With the prefix", x.Wrapped)
 	row("With the mod", say(x.WithMod, "wrapped", "not wrapped"))
 	row("Without it", say(x.HookOnly, "wrapped", "not wrapped"))

@@ -39,7 +39,7 @@ func turnedOff(e hook.Event, mistake error) hook.Reply {
 	if mistake == nil {
 		return hook.Reply{}
 	}
-	return hook.Reply{Fault: mistake, Notice: once.InSession(e, "ds-compact shortens nothing until this is mended: "+mistake.Error())}
+	return hook.Reply{Fault: mistake, Notice: once.InSession(e, "ds-compact shortens nothing until this is fixed: "+mistake.Error())}
 }
 
 func wrap(shell *hook.Shell) (Wrapping, error) {

@@ -166,7 +166,7 @@ func (r Replay) printSaving(w io.Writer) {
 	}
 	console.Figure(w, "Method", "The dropped text on every request that carried it, at list prices of %s.", r.PricesAsOf)
 	if r.Previews > 0 {
-		console.Figure(w, "Not in that", "runs that the client cut to a preview, where the model may get more text: %d", r.Previews)
+		console.Figure(w, "Left out", "runs that the client cut to a preview, where the model may get more text: %d", r.Previews)
 	}
 }
 

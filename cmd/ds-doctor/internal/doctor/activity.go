@@ -30,7 +30,7 @@ const (
 
 // The things that each hook logs.
 const (
-	spawnDecided = "a spawn was decided"
+	spawnDecided = "a subagent's model was decided"
 	childStarted = "a subagent started"
 	childCounted = "a subagent's usage was counted"
 	runWrapped   = "a command was wrapped"
@@ -191,7 +191,7 @@ func (x exam) activity() {
 		}
 	}
 	if h.storeFault != "" && x.Active[tools.Stash] {
-		x.Warn("Free the disk or mend the state directory; if the store is corrupt, run ds-stash purge. "+
+		x.Warn("Free the disk or fix the state directory; if the store is corrupt, run ds-stash purge. "+
 			"The next stored result clears this",
 			"ds-stash could not store its latest result (%s), so it passed whole", h.storeFault)
 	}
@@ -238,7 +238,7 @@ func (x exam) honoured(moves []move, models catalog.Catalog) {
 	switch {
 	case len(moves) == 0:
 	case len(ignored) == 0 || ignored[len(ignored)-1] != moves[len(moves)-1]:
-		x.Pass("the client honoured %d of the last %s, the latest included", len(moves)-len(ignored), checkup.Count(len(moves), "move"))
+		x.Pass("the client applied %d of the last %s, the latest included", len(moves)-len(ignored), checkup.Count(len(moves), "move"))
 	default:
 		last := moves[len(moves)-1]
 		x.Fail("Remove what overrides a subagent's model: another hook on Agent, a forced model, "+
@@ -263,7 +263,7 @@ func (x exam) unknownModels(decisions []*eventlog.Decision, models catalog.Catal
 	for _, d := range decisions {
 		if slices.Contains(d.Rules, "R6") && d.From != "" && d.From != eventlog.OtherModel && models.Tier(d.From) == catalog.NoTier {
 			x.Warn(fmt.Sprintf(`Give it a tier in config.json: "models": {%q: {"tier": "frontier"}}`, d.From),
-				"spawns are held because the model %s is unknown", d.From)
+				"no subagent moves because the model %s is unknown", d.From)
 		}
 	}
 }

@@ -102,7 +102,7 @@ func (x exam) settings() {
 	case !route.Enabled:
 		x.Warn(checkup.RemoveKey("enabled", c.Path), "routing is turned off")
 	case route.ControlShare == 1:
-		x.Warn("Lower route.control_share or DOWNSHIFT_CONTROL_SHARE", "every spawn is in the control group, so none is moved")
+		x.Warn("Lower route.control_share or DOWNSHIFT_CONTROL_SHARE", "every subagent is in the control group, so none is moved")
 	}
 	switch {
 	case execErr != nil || offBy == "":

@@ -72,8 +72,8 @@ func TestSettings(t *testing.T) {
 	}{
 		"none":            {want: []finding{defaults}},
 		"both files":      {config: `{}`, policy: `{"version":1}`, want: []finding{pass("config.json is sound"), pass("policy.json is sound")}},
-		"broken settings": {config: "{\n\n!}", want: []finding{fail("do nothing", "Mend line 3 of")}},
-		"a broken policy": {policy: "{\n!}", want: []finding{fail("policy.json", "Mend line 2 of")}},
+		"broken settings": {config: "{\n\n!}", want: []finding{fail("do nothing", "Fix line 3 of")}},
+		"a broken policy": {policy: "{\n!}", want: []finding{fail("policy.json", "Fix line 2 of")}},
 		"a misspelt key":  {config: `{"route":{"enabeld":false}}`, want: []finding{fail("is ignored", `Change "enabeld" to "enabled"`)}},
 		"an unknown key":  {config: `{"telescope":1}`, want: []finding{warn("newer release", `Remove "telescope"`)}},
 		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{sound, warn("routing is turned off", `Remove "enabled"`)}},

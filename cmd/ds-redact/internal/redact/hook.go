@@ -89,7 +89,7 @@ func unchanged(e hook.Event) hook.Reply {
 
 // SettingsWarning tells the user of settings that could not be read. The error names the file and the line.
 func SettingsWarning(err error) string {
-	return Name + " is using its defaults and the settings that it could read, until this is mended: " + err.Error()
+	return Name + " is using its defaults and the settings that it could read, until this is fixed: " + err.Error()
 }
 
 // needsValues reports whether a call has a placeholder that must be restored or refused. Two kinds of call keep their

@@ -89,7 +89,7 @@ func Explain(q Question) (Answer, error) {
 	}
 	settings, err := route.Settings(".")
 	if err != nil {
-		return Answer{}, fmt.Errorf("%w; nothing is routed until this is mended", err)
+		return Answer{}, fmt.Errorf("%w; nothing is routed until this is fixed", err)
 	}
 	dir, err := os.Getwd()
 	if err != nil {
@@ -106,7 +106,7 @@ func Explain(q Question) (Answer, error) {
 	x := classify.Explain(route.Task(event.Spawn))
 	in := route.Gather(event, settings, x.Result)
 	if in.PolicyFault != nil {
-		return Answer{}, fmt.Errorf("%w; nothing in this project is routed until this is mended", in.PolicyFault)
+		return Answer{}, fmt.Errorf("%w; nothing in this project is routed until this is fixed", in.PolicyFault)
 	}
 	d := route.Decide(in)
 

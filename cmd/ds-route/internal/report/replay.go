@@ -199,7 +199,7 @@ func (r Replay) Print(w io.Writer) {
 		}
 		fmt.Fprintln(w, console.Plain(fmt.Sprintf("%s  %-26s %-26s %s", t.Time.Format(time.DateOnly), t.Ran, t.Verdict, t.Description)))
 	}
-	console.Figure(w, "Past spawns", "%d, in %s", r.Spawns, console.Counted(r.Transcripts, "transcript"))
+	console.Figure(w, "Subagents", "%d, in %s", r.Spawns, console.Counted(r.Transcripts, "transcript"))
 	if r.Routed > 0 {
 		console.Figure(w, "Already routed", "%d, left out here; ds-stats reports on them", r.Routed)
 	}
@@ -219,7 +219,7 @@ func (r Replay) Print(w io.Writer) {
 		console.Figure(w, "Method", "The same tokens on the new model, at list prices of %s.", r.PricesAsOf)
 		console.Figure(w, "", "A cheaper model may need more, and the control group stays put.")
 		console.Figure(w, "", "It may also fail, or do other things, and so go back up more often.")
-		console.Figure(w, "Not in that", "spawns without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
+		console.Figure(w, "Left out", "subagents without usage: %d; unpriced: %d; without their output: %d", r.NoUsage, r.Unpriced, r.Partial)
 	} else if r.Spawns == 0 {
 		fmt.Fprintln(w, "There is nothing to judge yet. To try a task of your own: ds-route explain \"TASK\"")
 	}

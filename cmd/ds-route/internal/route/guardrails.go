@@ -177,7 +177,7 @@ func tierPassedOver(s situation) string {
 }
 
 func (s situation) noneCheaper(tier catalog.Tier) string {
-	return "no " + tier.String() + " model on offer is cheaper than " + s.Placement.Model + " without being dearer in some kind of token"
+	return "no " + tier.String() + " model on offer is cheaper than " + s.Placement.Model + " without costing more in some kind of token"
 }
 
 // unknownModel leaves it to unseenAgent to say that a model is unknown for want of a file.
@@ -203,9 +203,9 @@ func moveUp(s situation) string {
 		return ""
 	}
 	if s.Settings.Upshift {
-		return "not confident that a dearer model is needed"
+		return "not confident that a stronger model is needed"
 	}
-	return `the task may need a dearer model, and "route.upshift" is off`
+	return `the task may need a stronger model, and "route.upshift" is off`
 }
 
 func unreadablePolicy(s situation) string {

@@ -83,7 +83,7 @@ func (p *Plan) advise(h install.Harness, programs tools.Programs) {
 func pingNotice() string {
 	settings, err := config.LoadCache()
 	if err != nil {
-		return fmt.Sprintf("ds-cache causes model requests, but none until this is mended: %v", err)
+		return fmt.Sprintf("ds-cache causes model requests, but none until this is fixed: %v", err)
 	}
 	const format = "ds-cache causes model requests: one-token pings in a pause, for at most $%.2f a day at list prices (cache.daily_cap_usd)."
 	return fmt.Sprintf(format, settings.DailyCapUSD)

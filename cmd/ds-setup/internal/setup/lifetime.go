@@ -72,7 +72,7 @@ func (p *Plan) set(f hookfile.File, s hookfile.Setting, harness string) error {
 	c := &p.changes[i]
 	c.setting = &s
 	if c.after, err = s.Write(f.Path, c.after); err != nil {
-		return fmt.Errorf("%w; mend the file and run ds-setup again", err)
+		return fmt.Errorf("%w; fix the file and run ds-setup again", err)
 	}
 	return nil
 }

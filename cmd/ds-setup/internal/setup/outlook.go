@@ -61,11 +61,11 @@ func shareInWords(share float64) string {
 	oneIn := math.Round(1 / share)
 	switch {
 	case share == 1:
-		return "Every spawn is"
+		return "Every subagent is"
 	case share == 0.1:
-		return "One spawn in ten is"
+		return "One subagent in ten is"
 	case math.Abs(oneIn*share-1) < 1e-9:
-		return fmt.Sprintf("One spawn in %.0f is", oneIn)
+		return fmt.Sprintf("One subagent in %.0f is", oneIn)
 	}
-	return fmt.Sprintf("%.3g%% of spawns are", 100*share)
+	return fmt.Sprintf("%.3g%% of subagents are", 100*share)
 }

@@ -86,7 +86,7 @@ func (p *Plan) merge(f hookfile.File, harness string) error {
 	}
 	after, err := f.Format.Merge(f.Path, before, f.Part)
 	if err != nil {
-		return fmt.Errorf("%w; mend the file and run ds-setup again", err)
+		return fmt.Errorf("%w; fix the file and run ds-setup again", err)
 	}
 	if inspector, ok := f.Format.(hookfile.Inspector); ok {
 		for _, warning := range inspector.Warnings(f.Path, after) {

@@ -14,7 +14,7 @@ import (
 func Purge() *cli.Command {
 	return &cli.Command{
 		Name:      "purge",
-		Usage:     "delete some entries, or with no handle the whole store, which also mends a corrupt one",
+		Usage:     "delete some entries, or with no handle the whole store, which also fixes a corrupt one",
 		ArgsUsage: "[HANDLE...]",
 		Action:    purge,
 	}

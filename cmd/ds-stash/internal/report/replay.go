@@ -194,5 +194,5 @@ func (r Replay) printSaving(w io.Writer) {
 		console.USD(r.SavingUSD), 100*r.ShareOfBill, console.USD(r.BillUSD))
 	console.Figure(w, "", "That is after %s for the guidance that it adds to each session.", console.USD(r.GuidanceUSD))
 	console.Figure(w, "Method", "The text left out on every request that carried it, at list prices of %s.", r.PricesAsOf)
-	console.Figure(w, "Not in that", "Nothing is counted for what the agent would read back, so the real saving is less.")
+	console.Figure(w, "Left out", "Nothing is counted for what the agent would read back, so the real saving is less.")
 }

@@ -49,7 +49,7 @@ func Hook(e hook.Event) hook.Reply {
 	}
 	settings, err := config.SessionOf(e).Stash()
 	if err != nil {
-		return hook.Reply{Fault: err, Notice: once.InSession(e, name+" stores nothing until this is mended: "+err.Error())}
+		return hook.Reply{Fault: err, Notice: once.InSession(e, name+" stores nothing until this is fixed: "+err.Error())}
 	}
 	if !settings.Enabled && e.Kind != hook.SessionEnd { // what was stored earlier must still expire
 		return hook.Reply{}

@@ -58,7 +58,7 @@ type Replay struct {
 	Shortened int `json:"already_shortened"`
 	Stored    int `json:"already_stored"`
 	Guided    int `json:"already_guided"`
-	// NoUsage counts those of the Spawns whose usage is in no transcript.
+	// NoUsage counts those of the Subagents whose usage is in no transcript.
 	Spawns  int `json:"spawns"`
 	NoUsage int `json:"without_usage"`
 	// A tool that is turned off says so in one of these two.

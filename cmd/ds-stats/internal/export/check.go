@@ -43,7 +43,7 @@ func (e *Export) check() error {
 	spawnsAddUp := s.Down+s.Up+s.Control+s.Held == s.Total && Total(s.HeldBy) == s.Held
 	movesAddUp := r.Honoured+r.NotHonoured+r.Unknown == s.Down+s.Up
 	if !spawnsAddUp || !movesAddUp {
-		return errors.New("its counts of spawns do not add up")
+		return errors.New("its counts of subagents do not add up")
 	}
 	if up := e.Escalations; max(up.Subagents, up.Dropped) > Total(up.ByCause) {
 		return errors.New("its counts of escalations do not add up")

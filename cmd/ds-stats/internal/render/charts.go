@@ -55,7 +55,7 @@ func charts(r *report.Report) []chart {
 	add("Estimated saving", func(d export.Day) float64 { return d.Saved }, console.USD)
 	add("Output saved", func(d export.Day) float64 { return float64(d.BytesSaved) }, func(v float64) string { return size(int64(v)) })
 	add("Measured ping saving", func(d export.Day) float64 { return d.CacheSaved }, console.USD)
-	add("Spawns", func(d export.Day) float64 { return float64(d.Spawns) }, func(v float64) string { return words.Number(int64(v)) })
+	add("Subagents", func(d export.Day) float64 { return float64(d.Spawns) }, func(v float64) string { return words.Number(int64(v)) })
 	return all
 }
 

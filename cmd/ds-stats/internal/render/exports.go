@@ -15,7 +15,7 @@ import (
 func exportTable(exports []report.Row) table {
 	t := table{
 		Title: "Exports, with their estimated savings", Heading: "Export", NoteHeading: "Look into",
-		Columns: []string{"Routing", "Output", "Spawns", "Last record"},
+		Columns: []string{"Routing", "Output", "Subagents", "Last record"},
 	}
 	if len(exports) < 2 {
 		return t

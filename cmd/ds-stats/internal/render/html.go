@@ -54,7 +54,7 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 	}
 	p := page{summary: summarise(r), Tiles: tiles(r), Interval: intervalOf(r.Measured)}
 	p.Tables = slices.DeleteFunc([]table{p.Models, p.Families, p.Held, p.Causes, p.People}, func(t table) bool { return len(t.Rows) == 0 })
-	p.Facts = slices.DeleteFunc(p.Facts, func(f fact) bool { return f.Label == "Held" })
+	p.Facts = slices.DeleteFunc(p.Facts, func(f fact) bool { return f.Label == "Stayed" })
 	addSegment := func(class, label string, n int64) {
 		if n > 0 {
 			p.Outcomes = append(p.Outcomes, segment{class, words.Number(n) + " " + label, part(float64(n), float64(r.Spawns.Total))})
@@ -63,7 +63,7 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 	addSegment("down", "moved down", r.Spawns.Down)
 	addSegment("up", "moved up", r.Spawns.Up)
 	addSegment("control", "control", r.Spawns.Control)
-	addSegment("held", "held", r.Spawns.Held)
+	addSegment("stayed", "stayed", r.Spawns.Held)
 	return t.Execute(w, p)
 }
 
@@ -89,16 +89,16 @@ func tiles(r *report.Report) []tile {
 	if r.Lines.Records == 0 {
 		return nil
 	}
-	estimate := tile{"Estimated saving", "None yet", "no moved spawn has priced usage", neutral}
+	estimate := tile{"Estimated saving", "None yet", "no moved subagent has priced usage", neutral}
 	if saved := r.Estimated.Saved; saved != nil {
-		note := "over " + words.Counted(r.Estimated.Spawns, "moved spawn") + ", at list prices"
+		note := "over " + words.Counted(r.Estimated.Spawns, "moved subagent") + ", at list prices"
 		estimate = tile{estimate.Label, console.USD(*saved), note, toneOf(*saved)}
 	}
 	measure := tile{"Measured saving", "Not enough data", "to compare with the control group", neutral}
 	if r.Measured.Finding == report.NoEffect {
 		measure.Value, measure.Note = "No effect shown", "the 95% interval includes zero"
 	} else if i := r.Measured.PerSpawn; i != nil {
-		measure = tile{measure.Label, console.USD(i.Value), "per spawn, against the control group", toneOf(i.Value)}
+		measure = tile{measure.Label, console.USD(i.Value), "per subagent, against the control group", toneOf(i.Value)}
 	}
 	output := tile{"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}
 	if saved := r.EstimatedText.Saved(); saved != nil {

@@ -85,14 +85,14 @@ func prometheus(w io.Writer, r *report.Report, _ console.Style) error {
 
 func (m *metrics) spawns(r *report.Report) {
 	s, moves := r.Spawns, r.Rewrites
-	m.gauge("spawns", "Spawns by what ds-route did.").count(s.Down, "outcome", "down").count(s.Up, "outcome", "up").
+	m.gauge("spawns", "Subagents by what ds-route did.").count(s.Down, "outcome", "down").count(s.Up, "outcome", "up").
 		count(s.Control, "outcome", "control").count(s.Held, "outcome", "held")
-	m.gauge("held_spawns", "Held spawns, each under one reason.")
+	m.gauge("held_spawns", "Subagents that stayed on their model, each under one reason.")
 	for _, reason := range slices.SortedFunc(maps.Keys(s.HeldBy), shorterFirst) {
 		m.count(s.HeldBy[reason], "reason", reason)
 	}
-	m.gauge("spawns_without_usage", "Spawns whose usage is not known yet.").count(s.NoUsage)
-	m.gauge("rewrites", "Moves by what the harness made of them.").count(moves.Honoured, "result", "honoured").
+	m.gauge("spawns_without_usage", "Subagents whose usage is not known yet.").count(s.NoUsage)
+	m.gauge("rewrites", "Moves by what the client made of them.").count(moves.Honoured, "result", "honoured").
 		count(moves.NotHonoured, "result", "not_honoured").count(moves.Unknown, "result", "unknown")
 	m.gauge("rechecked_rewrites", "Moves that cost an extra request, which is not priced.").count(moves.Rechecked)
 }
@@ -115,11 +115,11 @@ func (m *metrics) savings(r *report.Report) {
 	m.gauge("estimated_saving_usd", "The same tokens at the original prices, less their cost.").optional(r.Estimated.Saved)
 	m.gauge("estimated_saving_ratio", "The estimate as a share of the cost without ds-route.").
 		optional(r.Estimated.ShareOfSubagents, "of", "subagents").optional(r.Estimated.ShareOfSessions, "of", "sessions")
-	m.gauge("unpriced_moves", "Moved spawns that the estimate leaves out for lack of a price.").count(r.Estimate.Unpriced)
-	m.gauge("measured_spawns", "Priced spawns in the comparison.").
+	m.gauge("unpriced_moves", "Moved subagents that the estimate leaves out for lack of a price.").count(r.Estimate.Unpriced)
+	m.gauge("measured_spawns", "Priced subagents in the comparison.").
 		count(r.Measured.Moved.Spawns, "group", "moved").count(r.Measured.Control.Spawns, "group", "control")
 	if i := r.Measured.PerSpawn; i != nil {
-		m.gauge("measured_saving_per_spawn_usd", "Mean cost of control spawns less that of moved ones, and its 95% interval.").
+		m.gauge("measured_saving_per_spawn_usd", "Mean cost of control subagents less that of moved ones, and its 95% interval.").
 			amount(i.Value, "stat", "value").amount(i.Low, "stat", "low").amount(i.High, "stat", "high")
 	}
 }

@@ -106,7 +106,7 @@ func TestOnlyAMeasuredSavingIsAYes(t *testing.T) {
 		change(e)
 		for _, format := range []string{"text", "markdown", "html"} {
 			out := rendered(t, format, e)
-			if !strings.Contains(out, want) || want == "Not proven." && strings.Contains(out, "saved per spawn") {
+			if !strings.Contains(out, want) || want == "Not proven." && strings.Contains(out, "saved per subagent") {
 				t.Errorf("want %q in:\n%s", want, out)
 			}
 		}

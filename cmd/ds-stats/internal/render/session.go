@@ -18,8 +18,8 @@ func Session(r *report.Report, moves []report.Move) []string {
 		return []string{"Nothing is logged for this session yet."}
 	}
 	lines := slices.Concat(moveLines(moves), []string{
-		labelled("Held", held(heldTable(r.Spawns))...),
-		when(r.Spawns.Control > 0, "Left unrouted to measure the saving: "+words.Counted(r.Spawns.Control, "spawn")),
+		labelled("Stayed", held(heldTable(r.Spawns))...),
+		when(r.Spawns.Control > 0, "Left unrouted to measure the saving: "+words.Counted(r.Spawns.Control, "subagent")),
 		labelled("Shortened", runs(export.Total(r.Compaction.Agents)), sessionWorth(r.EstimatedText.Compaction, r.TextSavings.Compaction)),
 		labelled("Stashed", stashed(r), sessionWorth(r.EstimatedText.Stash, r.TextSavings.Stash)),
 		labelled("Redaction", redaction(r.Redaction)...),

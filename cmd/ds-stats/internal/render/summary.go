@@ -51,9 +51,9 @@ func summarise(r *report.Report) summary {
 	for _, f := range []fact{
 		{"Estimated", estimated(r)},
 		{"Measured", measured(r)},
-		{"Spawns", spawns(r.Spawns)},
-		{"Held", held(s.Held)},
-		{"Honoured", honoured(r)},
+		{"Subagents", spawns(r.Spawns)},
+		{"Stayed", held(s.Held)},
+		{"Applied", honoured(r)},
 		{"Escalated", escalated(r.Escalations, s.Causes)},
 		{"Compaction", compaction(r)},
 		{"Cache", cache(r.Cache)},
@@ -98,7 +98,7 @@ func estimated(r *report.Report) []string {
 	e := r.Estimated
 	unpriced := when(r.Estimate.Unpriced > 0, "leaves out "+words.Counted(r.Estimate.Unpriced, "unpriced move"))
 	if e.Saved == nil {
-		return []string{when(r.Spawns.Total > 0, list("; ", "nothing yet: no moved spawn has priced usage", unpriced))}
+		return []string{when(r.Spawns.Total > 0, list("; ", "nothing yet: no moved subagent has priced usage", unpriced))}
 	}
 	var shares string
 	if e.ShareOfSubagents != nil {
@@ -120,16 +120,16 @@ func measured(r *report.Report) []string {
 	if m.PerSpawn == nil {
 		missing := list(" and ", some(m.Moved.Missing, "more moved"), some(m.Control.Missing, "more control"))
 		lastCount := cmp.Or(m.Control.Missing, m.Moved.Missing)
-		noun := "spawn" + when(lastCount > 1, "s")
+		noun := "subagent" + when(lastCount > 1, "s")
 		return []string{when(r.Spawns.Total > 0, "not enough data: needs "+missing+" "+noun)}
 	}
-	claim := gain(m.PerSpawn.Value) + " per spawn"
+	claim := gain(m.PerSpawn.Value) + " per subagent"
 	if m.Finding == report.NoEffect {
 		claim = "no effect shown"
 	}
 	return []string{
 		fmt.Sprintf("%s (95%% interval %s to %s)", claim, console.USD(m.PerSpawn.Low), console.USD(m.PerSpawn.High)),
-		fmt.Sprintf("mean cost %s for %s moved spawns, %s for %s control", console.USD(m.Moved.Mean), words.Number(m.Moved.Spawns),
+		fmt.Sprintf("mean cost %s for %s moved subagents, %s for %s control", console.USD(m.Moved.Mean), words.Number(m.Moved.Spawns),
 			console.USD(m.Control.Mean), words.Number(m.Control.Spawns)),
 	}
 }
@@ -140,7 +140,7 @@ func spawns(s export.Spawns) []string {
 		return []string{undecided}
 	}
 	parts := list(", ", words.Number(s.Down)+" moved down", some(s.Up, "moved up"),
-		words.Number(s.Held)+" held", words.Number(s.Control)+" control")
+		words.Number(s.Held)+" stayed", words.Number(s.Control)+" control")
 	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
 }
 
@@ -170,7 +170,7 @@ func escalated(e export.Escalations, causes table) []string {
 func honoured(r *report.Report) []string {
 	w, moves := r.Rewrites, r.Spawns.Down+r.Spawns.Up
 	return []string{when(moves > 0, list(", ", words.Number(w.Honoured)+" of "+words.Counted(moves, "move"),
-		some(w.NotHonoured, "not honoured"), some(w.Unknown, "unknown")))}
+		some(w.NotHonoured, "not applied"), some(w.Unknown, "unknown")))}
 }
 
 func savedBytes(before, after int64) string {

@@ -68,7 +68,7 @@ func heldTable(s export.Spawns) table {
 			inWords["for another reason"] += n
 		}
 	}
-	return fillCounts(table{Title: "Held spawns", Heading: "Reason", Columns: []string{"Spawns"}}, inWords)
+	return fillCounts(table{Title: "Subagents that stayed", Heading: "Reason", Columns: []string{"Subagents"}}, inWords)
 }
 
 func causeTable(e export.Escalations) table {
@@ -110,7 +110,7 @@ func cost(m export.Model) string {
 }
 
 func familyTable(title string, families map[string]export.Runs) table {
-	t := table{Title: title, Heading: "Family", Columns: []string{"Runs", "Saved", "Share", "Unmeasured"}}
+	t := table{Title: title, Heading: "Format", Columns: []string{"Runs", "Saved", "Share", "Unmeasured"}}
 	return fill(t, families, func(r export.Runs) float64 { return float64(r.Saved()) }, func(r export.Runs) []string {
 		saved, share := "-", "-"
 		if r.Runs > r.Unmeasured {

@@ -76,13 +76,13 @@ func measuredVerdict(r *report.Report) verdict {
 	leastSaved := m.PerSpawn.Low*float64(m.Moved.Spawns) + r.Estimate.Up.Saved()
 	switch {
 	case m.Finding == report.NoEffect:
-		return verdict{neutral, "Not proven.", "Moved and control spawns do not differ measurably in cost."}
+		return verdict{neutral, "Not proven.", "Moved and control subagents do not differ measurably in cost."}
 	case m.Finding == report.Costs:
-		return verdict{bad, "Routing does not pay.", "A moved spawn costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
+		return verdict{bad, "Routing does not pay.", "A moved subagent costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
 	case leastSaved <= 0:
 		return verdict{neutral, "Mixed.", "Moves down save money, but the moves up may cost as much."}
 	case r.Cache.Saved != nil && leastSaved+*r.Cache.Saved <= 0:
 		return verdict{neutral, "Mixed.", "Routing saves money, but ds-cache may lose as much."}
 	}
-	return verdict{good, "Worth having.", "A spawn that is moved down costs a measured " + console.USD(m.PerSpawn.Value) + " less."}
+	return verdict{good, "Worth having.", "A subagent that is moved down costs a measured " + console.USD(m.PerSpawn.Value) + " less."}
 }

@@ -61,7 +61,7 @@ type Cost struct {
 // Estimated is the same tokens at the original models' prices, less what they cost.
 type Estimated struct {
 	Spawns int64 `json:"spawns"`
-	// Saved is net of the moves up and of escalations, and nil when no moved spawn has a price.
+	// Saved is net of the moves up and of escalations, and nil when no moved subagent has a price.
 	Saved *float64 `json:"saved_usd"`
 	// The shares are of the cost without ds-route, which is the real cost plus the saving. They are nil when that is zero.
 	ShareOfSubagents *float64 `json:"share_of_subagents"`

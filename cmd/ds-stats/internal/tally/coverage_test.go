@@ -15,8 +15,8 @@ import (
 
 var trials = flag.Int("trials", 25, "simulated logs for each case of TestCoverage")
 
-// simulate reports on a log whose costs are log-normal, with a mean of $1 for control spawns. The first sigma is
-// that of the control spawns, and the second that of the moved ones.
+// simulate reports on a log whose costs are log-normal, with a mean of $1 for control subagents. The first sigma is
+// that of the control subagents, and the second that of the moved ones.
 func simulate(random *rand.Rand, sigmas [2]float64, control, moved int, saving float64) report.Measured {
 	t := newTally(now, 1, flatPrices)
 	for i := range control + moved {

@@ -118,7 +118,7 @@ func TestPartsAddUp(t *testing.T) {
 	equal(t, "total, down, held, control", [5]int64{s.Total, s.Down, s.Held, s.Control, s.ControlDown}, [5]int64{7, 1, 4, 2, 1})
 	equal(t, "held by", maps.Equal(s.HeldBy, map[string]int64{"right_tier": 1, "R5": 1, "R9": 1, "other": 1}), true)
 	equal(t, "hits", maps.Equal(s.RuleHits, map[string]int64{"R1": 2, "R2": 1, "R5": 1, "R9": 1, "other": 1}), true)
-	equal(t, "control spawns save nothing", e.Estimate, export.Estimate{})
+	equal(t, "control subagents save nothing", e.Estimate, export.Estimate{})
 	equal(t, "control group", e.Groups.Control.Total().Sum, 10)
 }
 

@@ -185,7 +185,7 @@ func TestSettingsThatDefeatRouting(t *testing.T) {
 }
 
 func TestAFileThatTheClientIgnoresIsAFailure(t *testing.T) {
-	for text, want := range map[string]string{"{\n!": "Mend line 2 of", `{"a":1,}`: "is not strict JSON"} {
+	for text, want := range map[string]string{"{\n!": "Fix line 2 of", `{"a":1,}`: "is not strict JSON"} {
 		c := newChecker(t)
 		path := filepath.Join(c.Dir, "settings.json")
 		write(t, path, []byte(text))

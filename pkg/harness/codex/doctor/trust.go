@@ -25,7 +25,7 @@ func checkTrust(x *checkup.Exam, project string) {
 		x.Fail("Remove "+flaw+" from "+file, "the client runs no hook in %s", file)
 		return
 	case !readable:
-		x.Fail("Mend the file; codex names the line when it starts", "%s cannot be read", settings)
+		x.Fail("Fix the file; codex names the line when it starts", "%s cannot be read", settings)
 		return
 	case user.Text("features", "hooks") == "false":
 		x.Fail("Remove hooks = false from [features] in "+settings, "hooks are turned off")

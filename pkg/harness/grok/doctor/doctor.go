@@ -60,10 +60,10 @@ func checkSettings(x *checkup.Exam, project string, programs tools.Programs) {
 	}
 	switch settings := grok.ReadSettings(x.Dir); {
 	case settings.Unreadable != "":
-		x.Warn("Mend "+settings.Unreadable, "%s cannot be read, so ds-route moves no subagent", settings.Unreadable)
+		x.Warn("Fix "+settings.Unreadable, "%s cannot be read, so ds-route moves no subagent", settings.Unreadable)
 	case !settings.TakesModels():
 		x.Warn("Set subagent_model_inheritance = false under [features] in "+filepath.Join(grok.Dir(), "config.toml")+
-			", and unset GROK_SUBAGENT_MODEL_INHERITANCE", "Grok may reject a spawn that names a model, so ds-route moves none")
+			", and unset GROK_SUBAGENT_MODEL_INHERITANCE", "Grok may reject a subagent that names a model, so ds-route moves none")
 	case !slices.ContainsFunc(grok.Targets(), cheaper):
 		x.Warn(`If "grok models" lists a cheaper one, give it a tier under "models" in Downshift's config.json`,
 			"no model of your account is known to be cheaper, so ds-route moves no subagent")

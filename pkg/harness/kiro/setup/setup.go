@@ -90,7 +90,7 @@ func (Client) Advice(programs tools.Programs) (advice []string) {
 		}
 	}
 	if programs[tools.Route] != "" {
-		advice = append(advice, "In KiroCrew each move costs a model turn, as the agent must send the spawn again. "+
+		advice = append(advice, "In KiroCrew each move costs a model turn, as the agent must start the subagent again. "+
 			"Nothing moves while agent.model is auto.")
 	}
 	if programs[tools.Route] != "" && len(named.Targets("kiro", ".")) == 0 {
