@@ -53,7 +53,7 @@ func (s Summary) Notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Left out: %d requests to %q, which has no price; try --as opus.", s.UnpricedModels[model], model))
 	}
 	if k := s.Skipped; k != (history.Skipped{}) {
-		notes = append(notes, fmt.Sprintf("Skipped lines: %d torn, %d too long, %d of unknown type. Unreadable files: %d.",
+		notes = append(notes, fmt.Sprintf("Skipped lines: %d damaged, %d too long, %d of unknown type. Unreadable files: %d.",
 			k.TornLines, k.HugeLines, k.UnknownLines, k.Files))
 	}
 	return notes

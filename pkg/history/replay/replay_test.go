@@ -56,7 +56,7 @@ func TestReadPricesEachRequestOnceAndNamesTheRest(t *testing.T) {
 	if len(notes) != 2 || !strings.Contains(notes[0], `"odd\x1b", which has no price`) {
 		t.Fatalf("%q", notes)
 	}
-	if want := "Skipped lines: 4 torn, 0 too long, 0 of unknown type. Unreadable files: 1."; notes[1] != want {
+	if want := "Skipped lines: 4 damaged, 0 too long, 0 of unknown type. Unreadable files: 1."; notes[1] != want {
 		t.Errorf("%q", notes[1])
 	}
 }

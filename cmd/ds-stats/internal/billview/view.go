@@ -172,11 +172,11 @@ func notes(r *Report) (notes []string) {
 		}
 	}
 	note("Not counted",
-		ifAny(r.Missing.Spawns, "subagent", " without usage"),
-		ifAny(r.Missing.Partial, "subagent", " without output"),
+		ifAny(r.Missing.Spawns, "subagent", " with no recorded usage"),
+		outputOf(r.Missing.Partial),
 		ifAny(r.Missing.Compactions, "compaction", ""))
 	note("No price, so left out (try --as opus)", unpriced(r.UnpricedModels)...)
-	note("Second-hand prices", slices.Clone(r.SecondHand)...)
+	note("Prices not from the vendor", slices.Clone(r.SecondHand)...)
 	note("Skipped", skipped(r.Skipped)...)
 	var failures []string
 	for _, f := range r.NotReplayed {
@@ -184,6 +184,13 @@ func notes(r *Report) (notes []string) {
 	}
 	note("Not replayed", failures...)
 	return notes
+}
+
+func outputOf(subagents int) string {
+	if subagents == 0 {
+		return ""
+	}
+	return "most output of " + words.Counted(subagents, "subagent")
 }
 
 // unpriced names the models with the most requests, and counts the others, so that the note stays short.
@@ -204,7 +211,7 @@ func unpriced(requests map[string]int) (items []string) {
 
 func skipped(s history.Skipped) []string {
 	return []string{
-		ifAny(s.TornLines, "torn line", ""),
+		ifAny(s.TornLines, "damaged line", ""),
 		ifAny(s.HugeLines, "huge line", ""),
 		ifAny(s.UnknownLines, "line", " of unknown type"),
 		ifAny(s.Files, "unreadable file", ""),

@@ -8,8 +8,8 @@ import (
 	"downshift/pkg/cmdline/console"
 )
 
-const cacheMethod = "The cache's saving is what requests read after a pause longer than its lifetime, at the price of a write " +
-	"less that of a read, less every ping. Another session in the same project may have kept a part of that warm anyway."
+const cacheMethod = "ds-cache's saving is the cache writes that its pings avoided, less the reads in their place and the cost of " +
+	"every ping. Another session in the same project may have kept a part of that cache warm anyway."
 
 func cache(c report.Cache) []string {
 	if c.Pings+c.Pauses == 0 {
@@ -21,11 +21,11 @@ func cache(c report.Cache) []string {
 	pauses := list(", ", words.Counted(c.Pauses, "pause"), words.Number(c.KeptPauses)+" kept warm", some(c.MissedPauses, "missed anyway"))
 	counts := pings + "; " + pauses
 	if c.Saved == nil {
-		return []string{"no figure in money for " + leftOut, counts}
+		return []string{"no dollar figure for " + leftOut, counts}
 	}
-	worth := "measured " + gain(*c.Saved) + ", net of " + console.USD(c.PingCost) + " for pings"
+	worth := "measured " + gain(*c.Saved) + " after " + console.USD(c.PingCost) + " for pings"
 	if c.ShareOfSessions != nil {
-		worth += ", " + words.Percent(math.Abs(*c.ShareOfSessions)) + " of all cost"
+		worth += ", " + words.Percent(math.Abs(*c.ShareOfSessions)) + " of the total"
 	}
 	timedOut := when(c.TimedOutPings > 0,
 		"the cost of pings is a lower bound: "+words.Number(c.TimedOutPings)+" timed out and may have missed")

@@ -62,7 +62,7 @@ func html(w io.Writer, r *report.Report, _ console.Style) error {
 	}
 	addSegment("down", "moved down", r.Spawns.Down)
 	addSegment("up", "moved up", r.Spawns.Up)
-	addSegment("control", "control", r.Spawns.Control)
+	addSegment("control", "in the control group", r.Spawns.Control)
 	addSegment("stayed", "stayed", r.Spawns.Held)
 	return t.Execute(w, p)
 }
@@ -89,7 +89,7 @@ func tiles(r *report.Report) []tile {
 	if r.Lines.Records == 0 {
 		return nil
 	}
-	estimate := tile{"Estimated saving", "None yet", "no moved subagent has priced usage", neutral}
+	estimate := tile{"Estimated saving", "None yet", "no moved subagent has a known cost", neutral}
 	if saved := r.Estimated.Saved; saved != nil {
 		note := "over " + words.Counted(r.Estimated.Spawns, "moved subagent") + ", at list prices"
 		estimate = tile{estimate.Label, console.USD(*saved), note, toneOf(*saved)}
@@ -102,11 +102,11 @@ func tiles(r *report.Report) []tile {
 	}
 	output := tile{"Output saved", size(r.BytesSaved), "that agents did not have to read, net", toneOf(float64(r.BytesSaved))}
 	if saved := r.EstimatedText.Saved(); saved != nil {
-		output = tile{"Shorter results", console.USD(*saved), "estimated, for compaction and stash", toneOf(*saved)}
+		output = tile{"Shorter results", console.USD(*saved), "estimated, for ds-compact and ds-stash", toneOf(*saved)}
 	}
 	all := []tile{estimate, measure, output}
 	if saving := r.Cache.Saved; saving != nil {
-		note := "measured, net of " + words.Counted(r.Cache.Pings, "ping")
+		note := "measured, after the cost of " + words.Counted(r.Cache.Pings, "ping")
 		all = append(all, tile{"Cache kept warm", console.USD(*saving), note, toneOf(*saving)})
 	}
 	return all

@@ -118,7 +118,7 @@ func TestTextInMoneyIsCalledAnEstimateInEveryFormat(t *testing.T) {
 	e.TextSavings.Compaction = export.TextSaving{Priced: 20, NoUsage: 1, Unpriced: 2, Saved: 0.95}
 	e.TextSavings.Stash = export.TextSaving{Priced: 1, Saved: -0.25}
 	e.SecondHand = 1
-	words := []string{"estimated $0.95 saved", "estimated $0.25 lost", "1 session without usage and 2 unpriced", "second-hand", "4 bytes"}
+	words := []string{"estimated $0.95 saved", "estimated $0.25 lost", "1 session without logged usage and 2 unpriced", "second-hand", "4 bytes"}
 	for format, wanted := range map[string][]string{
 		"text": words, "markdown": words, "html": words,
 		"prometheus": {`estimated_text_saving_usd{tool="ds-stash"} -0.25`, `state="unpriced"} 2`, "second_hand_prices 1"},
@@ -134,9 +134,9 @@ func TestTextInMoneyIsCalledAnEstimateInEveryFormat(t *testing.T) {
 
 func TestTheVerdictWeighsTheCache(t *testing.T) {
 	for want, change := range map[string]func(*export.Export){
-		"$0.38 less. Pings have a measured $1.00 lost.":                 func(*export.Export) {},
+		"$0.38 less. ds-cache has lost a measured $1.00.":               func(*export.Export) {},
 		"Mixed. Routing saves money, but ds-cache may lose as much.":    func(e *export.Export) { e.Cache.PingCost = 100 },
-		"A measured $1.00 lost. Routing has an estimated $19.18 saved.": func(e *export.Export) { e.Groups.Control = nil },
+		"lost a measured $1.00. Routing has saved an estimated $19.18.": func(e *export.Export) { e.Groups.Control = nil },
 	} {
 		e := sample(t)
 		e.Cache = export.Cache{Pings: 9, PingCost: 3, Avoided: 2}

@@ -77,14 +77,14 @@ func moveLine(m report.Move) string {
 	if m.Up {
 		label = "Moved up"
 	}
-	return labelled(label, list(": ", models, list(", ", why...)), when(m.Ignored, "the client did not follow it"))
+	return labelled(label, list(": ", models, list(", ", why...)), when(m.Ignored, "the client did not apply it"))
 }
 
 func routingSaving(r *report.Report, moves []report.Move) []string {
 	running := countRunning(moves)
 	var known string
 	if saved := r.Estimated.Saved; saved != nil {
-		known = "an estimated " + gain(*saved) + ", net, against the same tokens on the original model"
+		known = "an estimated " + gain(*saved) + ", assuming the same tokens on either model"
 	}
 	return []string{
 		known,
@@ -113,11 +113,11 @@ func sessionWorth(e report.TextEstimate, sessions export.TextSaving) string {
 	if e.Saved != nil {
 		return "an estimated " + gain(*e.Saved)
 	}
-	return when(sessions.NoUsage > 0, "in money not known yet")
+	return when(sessions.NoUsage > 0, "no dollar figure yet")
 }
 
 func sessionGuard(g export.Guard) string {
-	counts := list(", ", when(g.Denied > 0, words.Counted(g.Denied, "call")+" stopped"), some(g.Asked, "put to you"))
+	counts := list(", ", when(g.Denied > 0, words.Counted(g.Denied, "call")+" stopped"), some(g.Asked, "asked you first"))
 	return list("; ", counts, when(g.JudgeCalls > 0, words.Counted(g.JudgeCalls, "judge call")+" for "+console.USD(g.JudgeCost)))
 }
 
@@ -131,8 +131,8 @@ func StatusLine(r *report.Report, moves []report.Move) string {
 		netMoney(r, countRunning(moves) > 0),
 		when(bytes > 0, size(bytes)+" less to read"),
 		when(bytes < 0, size(-bytes)+" more to read"),
-		some(hidden, "hidden"),
-		some(r.Guard.Denied, "stopped"),
+		when(hidden > 0, words.Counted(hidden, "value")+" hidden"),
+		when(r.Guard.Denied > 0, words.Counted(r.Guard.Denied, "call")+" stopped"),
 		when(r.Faults+r.Rewrites.NotHonoured > 0, "run ds-doctor"))
 	return "downshift: " + cmp.Or(parts, "nothing changed yet")
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,7 +54,7 @@ func summarise(r *report.Report) summary {
 		{"Stayed", held(s.Held)},
 		{"Applied", honoured(r)},
 		{"Escalated", escalated(r.Escalations, s.Causes)},
-		{"Compaction", compaction(r)},
+		{"Shortened", compaction(r)},
 		{"Cache", cache(r.Cache)},
 		{"Redaction", redaction(r.Redaction)},
 		{"Stash", stash(r)},
@@ -94,11 +93,19 @@ func gain(amount float64) string {
 	return console.USD(amount) + " saved"
 }
 
+// hasSaved ends a sentence on a gain or a loss. basis is "an estimated" or "a measured".
+func hasSaved(basis string, amount float64) string {
+	if amount < 0 {
+		return " has lost " + basis + " " + console.USD(-amount) + "."
+	}
+	return " has saved " + basis + " " + console.USD(amount) + "."
+}
+
 func estimated(r *report.Report) []string {
 	e := r.Estimated
 	unpriced := when(r.Estimate.Unpriced > 0, "leaves out "+words.Counted(r.Estimate.Unpriced, "unpriced move"))
 	if e.Saved == nil {
-		return []string{when(r.Spawns.Total > 0, list("; ", "nothing yet: no moved subagent has priced usage", unpriced))}
+		return []string{when(r.Spawns.Total > 0, list("; ", "nothing yet: no moved subagent has a known cost", unpriced))}
 	}
 	var shares string
 	if e.ShareOfSubagents != nil {
@@ -109,19 +116,18 @@ func estimated(r *report.Report) []string {
 	}
 	up := r.Estimate.Up
 	return []string{
-		gain(*e.Saved) + ": the same tokens at the original model's price",
+		gain(*e.Saved) + " by routing, assuming the same tokens on either model",
 		shares,
-		list("; ", when(up.Spawns > 0, "net of "+console.USD(-up.Saved())+" spent on "+words.Counted(up.Spawns, "move")+" up"), unpriced),
+		list("; ", when(up.Spawns > 0, "after "+console.USD(-up.Saved())+" spent on "+words.Counted(up.Spawns, "move")+" up"), unpriced),
 	}
 }
 
 func measured(r *report.Report) []string {
 	m := r.Measured
 	if m.PerSpawn == nil {
-		missing := list(" and ", some(m.Moved.Missing, "more moved"), some(m.Control.Missing, "more control"))
-		lastCount := cmp.Or(m.Control.Missing, m.Moved.Missing)
-		noun := "subagent" + when(lastCount > 1, "s")
-		return []string{when(r.Spawns.Total > 0, "not enough data: needs "+missing+" "+noun)}
+		moved := when(m.Moved.Missing > 0, words.Counted(m.Moved.Missing, "more moved subagent"))
+		missing := list(" and ", moved, some(m.Control.Missing, "more in the control group"))
+		return []string{when(r.Spawns.Total > 0, "needs "+missing)}
 	}
 	claim := gain(m.PerSpawn.Value) + " per subagent"
 	if m.Finding == report.NoEffect {
@@ -129,19 +135,19 @@ func measured(r *report.Report) []string {
 	}
 	return []string{
 		fmt.Sprintf("%s (95%% interval %s to %s)", claim, console.USD(m.PerSpawn.Low), console.USD(m.PerSpawn.High)),
-		fmt.Sprintf("mean cost %s for %s moved subagents, %s for %s control", console.USD(m.Moved.Mean), words.Number(m.Moved.Spawns),
+		fmt.Sprintf("mean cost %s for %s moved, %s for %s in the control group", console.USD(m.Moved.Mean), words.Number(m.Moved.Spawns),
 			console.USD(m.Control.Mean), words.Number(m.Control.Spawns)),
 	}
 }
 
 func spawns(s export.Spawns) []string {
-	undecided := when(s.Undecided > 0, words.Counted(s.Undecided, "subagent")+" without a decision, in cost only")
+	undecided := when(s.Undecided > 0, words.Counted(s.Undecided, "subagent")+" that ds-route did not see, counted only in the costs")
 	if s.Total == 0 {
 		return []string{undecided}
 	}
 	parts := list(", ", words.Number(s.Down)+" moved down", some(s.Up, "moved up"),
-		words.Number(s.Held)+" stayed", words.Number(s.Control)+" control")
-	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage yet"), undecided)}
+		words.Number(s.Held)+" stayed", words.Number(s.Control)+" in the control group")
+	return []string{words.Number(s.Total) + ": " + parts, list("; ", some(s.NoUsage, "with no usage logged yet"), undecided)}
 }
 
 func held(reasons table) []string {
@@ -162,15 +168,15 @@ func escalated(e export.Escalations, causes table) []string {
 		why = append(why, row.Name+" ("+row.Cells[0]+")")
 	}
 	who := words.Counted(e.Subagents, "subagent") + when(times > e.Subagents, ", "+words.Counted(times, "time"))
-	costs := list(", ", when(e.DroppedCost > 0, console.USD(e.DroppedCost)+" in dropped responses"),
-		when(e.CarriedCost != 0, console.USD(e.CarriedCost)+" to cache again"))
-	return []string{who + ": " + list(", ", why...), when(costs != "", "savings are net of "+costs)}
+	costs := list(", ", when(e.DroppedCost > 0, console.USD(e.DroppedCost)+" for dropped responses"),
+		when(e.CarriedCost != 0, console.USD(e.CarriedCost)+" to refill the cache"))
+	return []string{who + ": " + list(", ", why...), when(costs != "", "savings are after "+costs)}
 }
 
 func honoured(r *report.Report) []string {
 	w, moves := r.Rewrites, r.Spawns.Down+r.Spawns.Up
-	return []string{when(moves > 0, list(", ", words.Number(w.Honoured)+" of "+words.Counted(moves, "move"),
-		some(w.NotHonoured, "not applied"), some(w.Unknown, "unknown")))}
+	return []string{when(moves > 0, list(", ", words.Number(w.Honoured)+" of "+words.Counted(moves, "move")+" ran on the chosen model",
+		some(w.NotHonoured, "did not"), some(w.Unknown, "unknown")))}
 }
 
 func savedBytes(before, after int64) string {
@@ -180,26 +186,26 @@ func savedBytes(before, after int64) string {
 	return size(before-after) + " saved of " + size(before)
 }
 
-const textMethod = "The money for compaction and stash is a low estimate. Saved text is priced as one write to the cache, " +
-	"and as many reads as the mean token of its session had. Each reading back from the stash costs one request."
+const textMethod = "The dollar figures for ds-compact and ds-stash are low estimates. Text that was left out is priced as one write " +
+	"to the cache, and as many reads as the session's average token had. Each read from the stash is charged one request."
 
 // textWorth describes a tool's saved bytes in money. It says nothing of an export that is too old to have the figure.
 func textWorth(e report.TextEstimate, sessions export.TextSaving) []string {
-	leftOut := list(" and ", when(sessions.NoUsage > 0, words.Counted(sessions.NoUsage, "session")+" without usage"),
+	leftOut := list(" and ", when(sessions.NoUsage > 0, words.Counted(sessions.NoUsage, "session")+" without logged usage"),
 		when(sessions.Unpriced > 0, words.Counted(sessions.Unpriced, "unpriced session")))
 	if e.Saved == nil {
-		return []string{when(leftOut != "", "no estimate in money for "+leftOut)}
+		return []string{when(leftOut != "", "no dollar figure for "+leftOut)}
 	}
 	worth := "estimated " + gain(*e.Saved) + when(*e.Saved >= 0, " in cache writes and reads")
 	if e.ShareOfSessions != nil {
-		worth += ", " + words.Percent(math.Abs(*e.ShareOfSessions)) + " of all cost"
+		worth += ", " + words.Percent(math.Abs(*e.ShareOfSessions)) + " of the total"
 	}
 	return []string{worth, when(leftOut != "", "leaves out "+leftOut)}
 }
 
 func runs(r export.Runs) string {
 	return list("; ", when(r.Runs > r.Unmeasured, savedBytes(r.Before, r.After)+" in "+words.Counted(r.Runs-r.Unmeasured, "run")),
-		when(r.Unmeasured > 0, words.Counted(r.Unmeasured, "run")+" unmeasured"))
+		when(r.Unmeasured > 0, words.Counted(r.Unmeasured, "run")+" of unknown size"))
 }
 
 func compaction(r *report.Report) []string {
@@ -230,7 +236,7 @@ func stash(r *report.Report) []string {
 func guard(g export.Guard) []string {
 	judge := fmt.Sprintf("%s%s, %.1f s, %s", words.Counted(g.JudgeCalls, "judge call"),
 		when(g.JudgeFailed > 0, " ("+words.Number(g.JudgeFailed)+" failed)"), float64(g.JudgeMillis)/1000, console.USD(g.JudgeCost))
-	return []string{when(g.Events > 0, words.Number(g.Denied)+" denied, "+words.Number(g.Asked)+" asked; "+judge)}
+	return []string{when(g.Events > 0, words.Counted(g.Denied, "call")+" stopped, "+words.Number(g.Asked)+" asked you first; "+judge)}
 }
 
 func warnings(r *report.Report) []string {
@@ -257,7 +263,7 @@ func footer(r *report.Report) string {
 		prices = "List prices of " + slices.Min(dates) + when(len(dates) > 1, " to "+slices.Max(dates)) +
 			when(r.OwnPrices > 0, " and config.json") + ", not your bill."
 	}
-	bytes := when(len(r.Compaction.Agents) > 0 || r.Stash.Events > 0, "Bytes are not tokens.")
+	bytes := when(len(r.Compaction.Agents) > 0 || r.Stash.Events > 0, "Sizes are in bytes, not tokens.")
 	if r.EstimatedText.Saved() != nil {
 		bytes = fmt.Sprintf("A token is taken as %d bytes.", export.BytesPerToken)
 	}

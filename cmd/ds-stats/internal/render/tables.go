@@ -50,7 +50,7 @@ func fill[T any](t table, entries map[string]T, weight func(T) float64, cells fu
 	return t
 }
 
-// reason says in a few words why a spawn was held.
+// reason says in a few words why a subagent stayed.
 func reason(code string) (words string, known bool) {
 	if code == export.RightTier {
 		return "on the right tier", true
@@ -110,7 +110,7 @@ func cost(m export.Model) string {
 }
 
 func familyTable(title string, families map[string]export.Runs) table {
-	t := table{Title: title, Heading: "Format", Columns: []string{"Runs", "Saved", "Share", "Unmeasured"}}
+	t := table{Title: title, Heading: "Format", Columns: []string{"Runs", "Saved", "Share", "Size unknown"}}
 	return fill(t, families, func(r export.Runs) float64 { return float64(r.Saved()) }, func(r export.Runs) []string {
 		saved, share := "-", "-"
 		if r.Runs > r.Unmeasured {

@@ -34,13 +34,13 @@ func verdictOf(r *report.Report) verdict {
 	case r.Measured.PerSpawn != nil:
 		v := measuredVerdict(r)
 		if r.Cache.Saved != nil {
-			v.Reason += " Pings have a measured " + gain(*r.Cache.Saved) + "."
+			v.Reason += " ds-cache" + hasSaved("a measured", *r.Cache.Saved)
 		}
 		return v
 	case r.Cache.Saved != nil:
 		return cacheVerdict(r)
 	case r.Estimated.Saved != nil:
-		return verdict{neutral, "Too early to measure.", "Routing has an estimated " + gain(*r.Estimated.Saved) + "."}
+		return verdict{neutral, "Too early to measure.", "Routing" + hasSaved("an estimated", *r.Estimated.Saved)}
 	case worth != nil && *worth > 0:
 		return verdict{good, "Shorter results pay.", "An estimated " + gain(*worth) + "; routing has no figure yet."}
 	case worth != nil && *worth < 0:
@@ -52,21 +52,21 @@ func verdictOf(r *report.Report) verdict {
 	case export.Total(r.Compaction.People).Saved() > 0:
 		return verdict{neutral, "Shorter output.", "People and CI read " + size(export.Total(r.Compaction.People).Saved()) + " less."}
 	}
-	return verdict{neutral, "Too early to tell.", "Routing and compaction have no saving to show yet. " + tryBill}
+	return verdict{neutral, "Too early to tell.", "ds-route and ds-compact have no saving to show yet. " + tryBill}
 }
 
 // cacheVerdict leads with ds-cache, for a report in which no other saving is measured.
 func cacheVerdict(r *report.Report) verdict {
 	saving := *r.Cache.Saved
-	v := verdict{good, "Pings pay.", "A measured " + gain(saving) + "."}
+	v := verdict{good, "Keeping the cache warm pays.", "ds-cache" + hasSaved("a measured", saving)}
 	if saving <= 0 {
-		v.Tone, v.Answer = bad, "Pings have not paid so far."
+		v.Tone, v.Answer = bad, "Keeping the cache warm has not paid so far."
 	}
 	if routing := r.Estimated.Saved; routing != nil {
-		v.Reason += " Routing has an estimated " + gain(*routing) + "."
+		v.Reason += " Routing" + hasSaved("an estimated", *routing)
 	}
 	if text := r.EstimatedText.Saved(); text != nil {
-		v.Reason += " Shorter results have an estimated " + gain(*text) + "."
+		v.Reason += " Shortening results" + hasSaved("an estimated", *text)
 	}
 	return v
 }
@@ -76,7 +76,7 @@ func measuredVerdict(r *report.Report) verdict {
 	leastSaved := m.PerSpawn.Low*float64(m.Moved.Spawns) + r.Estimate.Up.Saved()
 	switch {
 	case m.Finding == report.NoEffect:
-		return verdict{neutral, "Not proven.", "Moved and control subagents do not differ measurably in cost."}
+		return verdict{neutral, "Not proven.", "Moved subagents and the control group do not differ measurably in cost."}
 	case m.Finding == report.Costs:
 		return verdict{bad, "Routing does not pay.", "A moved subagent costs a measured " + console.USD(-m.PerSpawn.Value) + " more."}
 	case leastSaved <= 0:
