@@ -42,7 +42,9 @@ func main() {
 		Usage:     "drop passing tests and progress from a command's output",
 		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'LINE'\nds-compact replay [DIR]",
 		Description: "It runs the command once and returns its exit code. Warnings, errors, skips, totals and anything\n" +
-			"unknown stay as they are. DOWNSHIFT_EXEC=0 shows everything. Try: ds-compact -- go test -v ./...",
+			"unknown stay as they are. Dropped lines are not stored: to see them, run the command again with\n" +
+			"DOWNSHIFT_EXEC=0 in front. A program that is named like a command below needs the \"--\".\n" +
+			"Try: ds-compact -- go test -v ./...",
 		Commands: []*cli.Command{h.Command(), explainCommand(), replayCommand()},
 		Action: func(c *cli.Context) error {
 			return console.Usage(c, "no command to run, as in: ds-compact -- go test ./...")
@@ -52,11 +54,12 @@ func main() {
 
 func explainCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "explain",
-		Usage:       "show what the hook would do with a command line, and why",
-		ArgsUsage:   "'LINE'",
-		Description: "It reads your settings and the policy of the current directory, and runs nothing.",
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
+		Name:      "explain",
+		Usage:     "show what the hook would do with a command line, and why",
+		ArgsUsage: "'LINE'",
+		Description: "A line is either wrapped, which puts ds-compact in front of it before it runs, or its result is\n" +
+			"filtered afterwards. This reads your settings and the policy of the current directory, and runs nothing.",
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
 		Action: func(c *cli.Context) error {
 			text, err := console.Text(c, hook.DefaultLimits().Bytes)
 			if err != nil {

@@ -31,7 +31,8 @@ type Explanation struct {
 type Step struct {
 	Applies bool   `json:"applies"`
 	Reason  string `json:"reason"`
-	// Depends is set where only the output can show whether any of it is recognised.
+	// Depends is set where only the output can show whether any of it is recognised: under a script or a task runner,
+	// and for a run that tail cuts.
 	Depends bool `json:"depends_on_output,omitempty"`
 }
 
@@ -48,12 +49,12 @@ func filterStep(source Source, err error) Step {
 	case err != nil:
 		return step(err, "")
 	case source.Family.HidesRunner():
-		const reason = "the line does not show which tools run; only a known tool's passes and progress go, and all else stays"
+		const reason = "the line does not show which tools run; only a known tool's passes and progress are dropped"
 		return Step{Applies: true, Depends: true, Reason: reason}
 	case source.midway:
-		return Step{Applies: true, Depends: true, Reason: "head or tail cuts the run, so only what is unmistakable goes"}
+		return Step{Applies: true, Depends: true, Reason: "head or tail cuts the output, so only unmistakable passes are dropped"}
 	}
-	return step(nil, "when the line was not wrapped; a failure only with the mod")
+	return step(nil, "if the line was not wrapped; without the mod, only if it succeeds")
 }
 
 // Explain decides as the hook would in the current directory. It runs and logs nothing.

@@ -20,6 +20,8 @@ const (
 )
 
 // Filter returns a result without its noise and the number of lines that went, which is 0 when there is nothing to gain.
+// If the client has moved the output to an overflow file, that file is filtered, and what is left replaces the client's
+// preview if it fits in overflowShown.
 func Filter(source Source, r *hook.Result) (text string, omitted sieve.Omitted) {
 	out := &boundedBuffer{limit: min(len(r.Text), int(r.Window.Shown(int64(len(r.Text)), false)))}
 	if r.Overflow != "" {

@@ -16,6 +16,11 @@ var ErrNotAllowed = errors.New("your own settings do not allow the line both wit
 
 // Permit says why a wrapping could change what the harness does with the call, or returns nil. A harness checks its
 // rules against the rewritten line, so wrapping would lose a deny rule and break an allow rule.
+//
+// Claude Code's mod has the client judge the original line, so it wraps in every mode and needs no allow rule. A command
+// hook can only rewrite the line. It does so only if the user's own settings allow both forms, no deny or ask rule of any
+// settings file matches any part, "sandbox.excludedCommands" does not name the command, the command is not git, and the
+// mode is not auto or plan. Neither wraps an alias or a function, or when a settings file cannot be read.
 func Permit(w Wrapping, e hook.Event) error {
 	if e.Shell.Background {
 		return errors.New("it runs in the background")

@@ -38,6 +38,9 @@ type Source struct {
 }
 
 // Filterable finds the family whose output a line's result is. The error says why the result is left alone.
+//
+// It takes more than [Wrap] does, because the line is not changed: quotes, variables, loops, "|| true", several known
+// commands, linters, and an echo of plain text or "$?". It refuses any other program whose output the agent reads.
 func Filterable(text string, custom recognise.Custom) (Source, error) {
 	if len(text) > line.Limit {
 		return Source{}, errors.New("the line has more than 16 KiB")

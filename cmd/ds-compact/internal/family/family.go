@@ -2,7 +2,29 @@
 //
 // Package recognise finds a command's family. Give each line of one output stream to a [Reader] from
 // [Family.NewReader], as package sieve does. A reader lists what to drop and follows the runner's
-// state, so a line that it does not know, or meets in the wrong place, is always kept.
+// state, so a line that it does not know, or meets in the wrong place, is always kept. A heading, a test's name or a
+// compiler's command stays when a kept line needs it as context. The manual and the messages call a family a "format".
+//
+// # Limits
+//
+// Where a runner does not capture or mark what tests print, an exact copy of its pass line is dropped if it stands where a
+// real one could. Ordinary text just before it usually saves it. Failure reports are never searched for passes, unless a cut
+// has removed both their start and the failing totals. Under a script, a runner is known only by its output, so the first
+// lines of a program that imitates one can be dropped.
+//
+// # Adding a format
+//
+//  1. Record the real tool in ../sieve/testdata/tools: passing, failing, skipped, parallel, in colour, and with a failing
+//     test that prints the tool's own pass lines. ../sieve/testdata/README.md has the layout.
+//  2. Add a file with its [Reader] here, and its row to families.go. Return [Drop] only for a whole line in the right state.
+//     For a line that is context, put the verdict off with a span; outline does this for indented suites. Set BuildOnly on a
+//     family that only builds, where the program's tests have another.
+//  3. In package recognise, list the program and the flags that it refuses.
+//  4. If its output announces it, list it in script.go, with the characters that the announcing line can start with.
+//  5. Give the reader a join method if it can start in mid-run, and check that gap.go knows the tool's failing totals.
+//  6. Run "go test ./cmd/ds-compact/internal/sieve -update" and read the new "shown" files. The property tests pick the
+//     recordings up by themselves.
+//  7. Name the command in docs/formats.md.
 package family
 
 // A Family is a group of commands whose output is read in the same way.

@@ -12,6 +12,13 @@ const maxTasks = 512
 
 // prefixReader reads the output of a script that may start a task runner, which puts a task's name before each of
 // that task's lines. Each prefix has a reader and a lane of its own, so tasks may be interleaved.
+//
+// The known prefixes are Turborepo's "@shop/cart:test: ", "packages/cart test: " of "pnpm -r", "[test] " of mise and Task,
+// and "@shop/cart: " of "lerna --stream". Lerna's is known only for a package with a scope, and Docker Compose's not at all.
+//
+// Two of these tools also lose lines of their own. Turborepo loses its list of packages, "cache hit" and "cache miss", and
+// a task's folder and command unless the task ran and printed something. pnpm loses "Done" and the command of a task that
+// printed nothing.
 type prefixReader struct {
 	plain  Reader // reads the lines without a prefix, in lane 0
 	busy   bool   // plain is following a run, so a prefix is only text that a test printed

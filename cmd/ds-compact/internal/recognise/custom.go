@@ -8,7 +8,9 @@ import (
 	"downshift/cmd/ds-compact/internal/family"
 )
 
-// Custom lists the commands that the user wants treated as test or build scripts. Each is the first words of a command.
+// Custom lists the commands that the user wants treated as test or build scripts. Each is the first words of a command,
+// which may stand behind a launcher such as timeout. Further arguments such as "--watch", "--help" or "deploy" still leave
+// the command alone. The list comes from the user's config.json; a project's policy cannot add to it.
 type Custom []string
 
 // viewers print files, which the agent wants to see as they are, whatever the user's list says.

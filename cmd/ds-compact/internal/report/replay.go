@@ -1,4 +1,12 @@
 // Package report says what ds-compact would have done to past sessions. Call [ReplayHistory].
+//
+// Text costs when it is first sent, and again on every request that carries it. The saving is the dropped part of that.
+// Each project's policy applies. Failures count, as they do with the mod. Output that one of our tools has already
+// shortened does not.
+//
+// Only the filter is replayed. A line that also runs another program is therefore not shortened here, though the wrapper
+// might shorten it. It is listed under its first command that prints. Where the client or a "| tail" cut an output, only
+// what was left is known, and a wrapped run may show more text.
 package report
 
 import (
@@ -44,7 +52,7 @@ type Replay struct {
 	ShareOfBill float64 `json:"share_of_bill"`
 	// OffBy lists the variables and files that turn compaction off for some of the sessions.
 	OffBy []string `json:"off_by,omitempty"`
-	// NotShortened has the other runs, the dearest command first.
+	// NotShortened has the other runs, the costliest command first.
 	NotShortened []*Command `json:"not_shortened"`
 
 	commands map[string]*Command

@@ -9,7 +9,8 @@ import (
 
 // A command may leave a process running that still holds its output: a server, or the reader in "exec > >(tee log)".
 // The wrapper does not wait for it. A copy of this program takes over the pipe, so that the process is not killed by
-// its next write.
+// its next write. Its further output goes on, unshortened, to a file, a terminal or a "| tail". Most other pipes are
+// closed, and a last line says so.
 
 const (
 	// RelayFlag makes ds-compact call Relay.

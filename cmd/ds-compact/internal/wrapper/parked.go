@@ -12,7 +12,9 @@ import (
 )
 
 // A client's sandbox keeps the wrapper out of the state directory, but not out of the temporary one. A run is parked
-// there until the session's next hook, which runs outside the sandbox, moves it to the log.
+// there until the session's next hook, which runs outside the sandbox, moves it to the log. If the temporary
+// directory cannot be written either, the run is not counted. In Claude Code without the mod, no hook of ds-compact
+// follows a failure, so a session's last run stays parked if it failed.
 
 const parkedLimit = 1 << 20
 

@@ -90,6 +90,8 @@ func (c *counter) add(p []byte) {
 }
 
 // account sizes a run as its reader sees it: after the line's own head or tail, and after the harness's limits.
+// A saving can thus be negative. Each wrapped command of a chain is held against those limits on its own. No saving is
+// claimed for output to a file or to an unknown program, which outside Linux is any pipe in an agent's shell.
 func account(f *family.Family, code int, host hosting.Host, streams []*stream) *eventlog.Compaction {
 	r := &eventlog.Compaction{
 		Header: eventlog.HeaderOf(host.Harness, host.Session), Family: f.Name, How: eventlog.Wrapped, Exit: int64(code),

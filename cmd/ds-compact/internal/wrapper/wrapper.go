@@ -1,4 +1,16 @@
 // Package wrapper runs one command and passes its output through a sieve. Call [Run].
+//
+// The command should behave as it does without the wrapper:
+//
+//   - An unknown command replaces the wrapper's process. A known one writes to pipes, and so sees no terminal.
+//   - Output streams. Stdout and stderr stay apart unless the caller has merged them.
+//   - Signals are forwarded. When one kills the command, the wrapper writes its output and its record, and dies of the same
+//     signal with no core file, so that Ctrl-C stops a script or a loop. Outside Linux that holds only for HUP, INT, TERM and
+//     KILL. On Linux the command also dies when the wrapper is killed outright.
+//   - An ignored HUP or INT stays ignored. On Linux other ignored signals are read from the calling script, so they are lost
+//     after "exec", as for the last command of "bash -c".
+//   - The footer is left out where it would push a line out of a "| tail -N", and in an agent's shell where the output goes
+//     to a file or an unknown program.
 package wrapper
 
 import (
@@ -72,7 +84,7 @@ func Run(words []string) int {
 		_ = os.Setenv(name, value) // line.Split has checked the name.
 	}
 	path, err := exec.LookPath(argv[0])
-	if err != nil && !errors.Is(err, exec.ErrDot) { // A shell honours a relative directory in PATH, so we do too.
+	if err != nil && !errors.Is(err, exec.ErrDot) { // A shell accepts a relative directory in PATH, so we do too.
 		return cannotRun(argv[0], err)
 	}
 

@@ -16,6 +16,8 @@ func Get() *cli.Command {
 		Name:      "get",
 		Usage:     "print a stored text with line numbers, a page at a time",
 		ArgsUsage: "HANDLE",
+		Description: "A handle works from any directory. Without --raw, colour codes are dropped, other control characters\n" +
+			"become \"?\", and a long line comes in parts that start with their offset.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "lines", Usage: "only the lines `A-B`; also A- or A"},
 			pageFlag(),

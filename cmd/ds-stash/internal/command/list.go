@@ -13,8 +13,9 @@ import (
 // List returns the command that shows what is stored.
 func List() *cli.Command {
 	return &cli.Command{
-		Name:  "list",
-		Usage: "show this project's entries, newest first",
+		Name:        "list",
+		Usage:       "show this project's entries, newest first",
+		Description: "The project is the nearest directory with a .git, or else the current one.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "all", Usage: "those of every project"},
 			pageFlag(),

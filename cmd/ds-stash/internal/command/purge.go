@@ -13,10 +13,11 @@ import (
 // Purge returns the command that deletes entries.
 func Purge() *cli.Command {
 	return &cli.Command{
-		Name:      "purge",
-		Usage:     "delete some entries, or with no handle the whole store, which also fixes a corrupt one",
-		ArgsUsage: "[HANDLE...]",
-		Action:    purge,
+		Name:        "purge",
+		Usage:       "delete some entries, or with no handle the whole store, which also fixes a corrupt one",
+		ArgsUsage:   "[HANDLE...]",
+		Description: "If one of the handles is unknown, nothing is deleted. The whole store has the entries of every project.",
+		Action:      purge,
 	}
 }
 

@@ -27,10 +27,11 @@ const (
 // Put returns the command that stores stdin.
 func Put() *cli.Command {
 	return &cli.Command{
-		Name:   "put",
-		Usage:  "store stdin, and print its summary and handle",
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "source", Usage: "name the `COMMAND` that the text came from"}},
-		Action: put,
+		Name:        "put",
+		Usage:       "store stdin, and print its summary and handle",
+		Description: "It does not redact. To hide secrets, pipe the text through \"ds-redact filter\" first.",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "source", Usage: "name the `COMMAND` that the text came from"}},
+		Action:      put,
 	}
 }
 

@@ -16,12 +16,14 @@ import (
 // Search returns the command that finds text. Its arguments must pass through [GuardQuery].
 func Search() *cli.Command {
 	return &cli.Command{
-		Name:        "search",
-		Usage:       "find plain text in a stored text, best match first",
-		ArgsUsage:   "HANDLE QUERY",
-		Description: "QUERY is never a pattern, and may start with a dash. Case, accents and the order of words do not matter.",
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "search every entry of this project; give no HANDLE"}, pageFlag()},
-		Action:      find,
+		Name:      "search",
+		Usage:     "find plain text in a stored text, best match first",
+		ArgsUsage: "HANDLE QUERY",
+		Description: "QUERY is never a pattern, and may start with a dash. Case, accents and the order of words do not matter.\n" +
+			"The query as typed ranks first, then a match inside a longer word, then all its words, then some of them.\n" +
+			"No match is no error. Put -- before a query that is --page.",
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "search every entry of this project; give no HANDLE"}, pageFlag()},
+		Action: find,
 	}
 }
 

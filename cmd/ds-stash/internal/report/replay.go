@@ -1,4 +1,8 @@
 // Package report says what ds-stash would have done to past sessions. Call [ReplayHistory].
+//
+// Text costs when it is first sent, and again on every request that carries it. The saving is the part that a summary
+// leaves out, less the guidance. Where a transcript has filler in place of its text, a diff or a script that only its text
+// gives away counts as stored.
 package report
 
 import (

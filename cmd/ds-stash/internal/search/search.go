@@ -1,7 +1,8 @@
 // Package search finds plain text in stored results. [Parse] a query, make a [Search] of it, add each text, and ask
 // for the results.
 //
-// A scan finds the passages that match and grades them. BM25 orders those of one grade.
+// A scan finds the passages that match and grades them. BM25 orders those of one grade. There is no index on disk, so
+// the time grows with the text. In return, words are found at any length in scripts that have no spaces.
 package search
 
 import (

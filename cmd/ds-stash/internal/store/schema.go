@@ -8,7 +8,28 @@ import (
 // version is the schema's, kept in SQLite's user_version.
 const version = 1
 
-// schema makes the tables. All times are in Unix nanoseconds.
+// schema makes the tables. It is a released format: every later release reads a version 1 file, such as
+// testdata/version1.db. A store of a later version is refused and left as it is, by Reset too. All times are in Unix
+// nanoseconds.
+//
+// A row of entries describes one stored text:
+//
+//	handle        "ds_" and ten random characters
+//	session       the client's id of the session, or "" for a text from stdin
+//	project       the directory that ProjectOf returned
+//	source        the command or call with its secrets masked, as one line; "…" follows a cut at 300 bytes
+//	source_sum    the SHA-256 of the source's first 8 KiB, also masked
+//	supersedes    the handle of the project's previous entry with that source_sum, or ""
+//	bytes, lines  the text's size; a last line without a newline counts
+//	crc           the text's CRC-32 (IEEE)
+//	stored        when it was stored
+//	used          when it was last stored, searched or read; 0 marks an entry that is being deleted
+//	checkpointed  1 if it was there when the client compacted its session's conversation
+//
+// A row of chunks holds up to 256 KiB of a text, unchanged. Its entry is the id in entries, and seq counts from 0.
+//
+// A row of expired holds the handle, session and source of an entry that has expired, and when it did. An error can then
+// name the original command. A purged entry has no such row.
 const schema = `
 CREATE TABLE entries (
 	id           INTEGER PRIMARY KEY,

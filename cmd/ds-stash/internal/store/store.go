@@ -1,7 +1,14 @@
 // Package store keeps tool results in one SQLite file in the state directory. Call [Open] to write, and
 // [OpenReadOnly] to read, which also works where that directory cannot be written.
 //
-// An entry never changes once [Store.Put] has returned it. Every later release reads a version 1 file.
+// An entry never changes once [Store.Put] has returned it. Every later release reads a version 1 file, which schema.go specifies.
+//
+// The file is stash/stash.db, with stash.db-wal and stash.db-shm beside it. The directory is 0700 and the files are 0600.
+// The text is not encrypted. SQLite's write-ahead log does not work on a network file system.
+//
+// An entry is one transaction, so a killed process leaves all of it or none. Nothing is synced to disk, so a power cut can
+// lose entries or corrupt the store. A damaged entry gives an error, and never wrong text. Deleted text is overwritten in
+// the file, and the log is emptied at once or when the last writer closes.
 package store
 
 import (

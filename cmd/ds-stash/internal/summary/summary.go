@@ -7,6 +7,23 @@
 // entries, and a page shares the budget among the sections.
 //
 // Lines are numbered from 1 and split at "\n" only.
+//
+// # Notation
+//
+// "12: text" is line 12 verbatim, without colour codes or trailing blanks. "…" marks a cut, which never splits a character
+// or a placeholder. Control characters and invalid UTF-8 appear as U+FFFD. "40× like 12: text" stands for 40 similar lines.
+// "(5 of 80)" after a title says that a list is incomplete.
+//
+// # Limits
+//
+//   - Similar lines are grouped by their words, so a count can include lines that differ in a name or a verb.
+//   - Severity comes from a list of words, mostly English. Other bad news is shown only if its words are rare, and prose
+//     about errors can be listed as severe.
+//   - From 32 MiB, 600,000 lines or 4 million table cells, evenly spaced blocks are read, so a single error can be missed.
+//     JSON structure covers the first 32 MiB or 3 million tokens, 16 levels and 3,000 paths. The summary says when any of
+//     this applies.
+//   - A line is never sampled, so the time grows with its length.
+//   - A table needs a header. JSON inside a JSON string is not unpacked. UTF-16 counts as binary.
 package summary
 
 import (
