@@ -11,6 +11,32 @@
 // To read the code, start at find.go. It applies the rules to each line. A rule is
 // a method named findSomething, which claims the places that it takes for values.
 // The internal packages have what the rules are built from.
+//
+// # What is found
+//
+//   - Vendors' keys, JWTs, webhooks and keys in a URL's path. Package keyformat lists them and says how to add one.
+//     A vendor's test key counts too.
+//   - Private keys in PEM, OpenSSH, PGP and PuTTY blocks, even when numbered, in a diff, or cut by head or tail.
+//   - Passwords in URLs, in the connection strings of JDBC, ADO.NET, libpq and Go's MySQL driver, and in .pgpass.
+//   - Values after a name, in env files, YAML, JSON (also nested in a string), TOML, Makefiles, XML, headers, query
+//     strings, flags, and code with its defaults. A password may have half a bit less than ContextMinEntropy.
+//   - Cells of a table that stand to the right of such a name, or below it.
+//   - Two or more quoted words after a password's name, unless they read as a message, and wallets' recovery phrases.
+//   - Cookies with a random value of 16 characters, or of 8 with a digit under a name such as "sid".
+//   - What echo, printf or <<< feeds to a command that reads a password, even a plain word.
+//   - Bare tokens of up to 400 characters that have both cases and digits, and are not made of words. One case is
+//     enough after a prefix such as "acme_sk_".
+//
+// # What stays
+//
+//   - Hashes, UUIDs, identifiers, versions, dates, SVG paths, file paths and URLs with random parts.
+//   - Object ids such as "toolu_...", random values after a name such as "etag" or "userIds", records such as
+//     "task:ID", and "?session=UUID" in an address on localhost.
+//   - Certificates, public keys, data URIs and wrapped base64 files.
+//   - References and samples, such as ${VAR}, <token>, form.password, changeme and postgres:postgres@.
+//   - Cookie attributes, preferences such as theme=dark, and analytics cookies such as _ga.
+//   - Private, loopback and documentation IP ranges, and public resolvers such as 8.8.8.8.
+//   - Example and noreply addresses, fixture domains such as test.com, git remotes and "ssh user@host".
 package secrets
 
 import (

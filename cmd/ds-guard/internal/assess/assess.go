@@ -9,6 +9,28 @@
 //   - windows translates PowerShell and cmd for script.
 //   - paths says what a path means, and worktree asks git.
 //   - table matches a command against a table of rules, and report collects what the rules find.
+//   - saves remembers what the earlier commands of a line have saved or moved.
+//
+// # Verdicts
+//
+// A command is routine if it loses nothing that git or a build cannot bring back. A dry run is routine too. It is
+// reviewed if unsaved work or something outside the project is at stake, or if its target cannot be known. It is denied
+// if it wipes the root, the home directory, a system directory, a disk, the project or its history, if it forces or
+// deletes the remote's main branch, or if it destroys production wholesale.
+//
+// Each [report.Rule] has a code such as "git.force-push", which explain and the event log show. A rule that a user or a
+// project adds has the code "user". The files routine.txt, review.txt and deny.txt in testdata have examples.
+//
+// # Adding a rule
+//
+// A program with subcommands needs one row in a table of package remote, such as cloudRules in remote/clouds.go:
+//
+//	{Programs: list{"helm"}, Words: "uninstall|delete", Harm: report.Ruin, Rule: deletesRelease},
+//
+// [report.Harm] decides the verdict. A wrapper such as sudo needs one line in script/wrappers.go.
+//
+// Add cases to the three files in testdata, which are only ever read as text. The only lines that these tests run are
+// the harmless expansions in script/bash_test.go, which are compared with real bash.
 package assess
 
 import (
@@ -24,7 +46,7 @@ import (
 type Setting struct {
 	Dir, Home string
 	Rules     []config.GuardRule
-	// Exempt has patterns for simple commands that are routine. One with a wildcard does not lift a denial.
+	// Exempt has patterns for simple commands that are routine. One with a wildcard does not override a denial.
 	Exempt []string
 	// MustParse makes a fault of every line that cannot be parsed, even of one that names nothing destructive.
 	MustParse bool

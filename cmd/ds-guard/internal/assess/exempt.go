@@ -8,7 +8,7 @@ import (
 	"downshift/pkg/shell"
 )
 
-// exemption is how much the user's exemptions lift from a command. A greater one lifts more.
+// exemption is which verdicts on a command the user's exemptions override. A greater one overrides more.
 type exemption int
 
 const (

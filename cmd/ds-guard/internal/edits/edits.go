@@ -1,4 +1,11 @@
 // Package edits finds the changes to configuration files that need a review. Call [Check].
+//
+// A finding has one of these codes:
+//
+//   - edit.credential puts a credential, or a placeholder for one, into a file that git would commit.
+//   - edit.removal removes or switches off a critical setting, or removes most of a file's settings.
+//   - edit.invalid makes a valid file invalid.
+//   - edit.own-settings changes what governs the agent, or Downshift's settings, binaries or variables.
 package edits
 
 import (
@@ -54,7 +61,7 @@ func Check(ctx context.Context, c hook.FileChange, governs Governs) (a report.As
 	e.after, err = c.Apply(e.before)
 	applied := err == nil
 	if !applied {
-		// The harness matches more loosely than we do, so the edit may still land. Its new text is all that we know.
+		// The client matches more loosely than we do, so the edit may still land. Its new text is all that we know.
 		e.after = e.before + "\n" + c.New
 	}
 	if e.after == e.before {

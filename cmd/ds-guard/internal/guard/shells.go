@@ -17,6 +17,7 @@ func shellOf(e hook.Event, goos string) *hook.Shell {
 	if e.Shell == nil || goos != "windows" || e.Harness == (claude.Client{}).Name() {
 		return e.Shell
 	}
+	// An event from Codex or Gemini CLI on Windows is marked as PowerShell, and does not get here.
 	// The other clients do not say whether they have chosen PowerShell or Git Bash, so the line is read as both.
 	return &hook.Shell{Command: windows.PowerShellLine(e.Shell.Command) + "\n" + e.Shell.Command}
 }

@@ -4,6 +4,14 @@
 // It needs no hook after a call. Before a call it notes what the call would do, and when that matters it looks at the
 // disk or at the client's transcript to see whether it was done. Whatever cannot be read or written counts as not
 // remembered, so a fault only leads to a review.
+//
+// The notes are hashes, in one file for each session under judge/sessions in the state directory. A file is the agent's
+// own if it was new or committed before the agent wrote it, and nobody else has changed it since. Edits, redirections,
+// tee, cp and mv are followed, but scripts and formatters are not. "sed -i" and a program's redirected output count only
+// in Claude Code, whose transcript says when the call ran.
+//
+// If both the user and a project have set ds-guard up, both check each call. That counts as one try, and is judged and
+// logged once.
 package session
 
 import (

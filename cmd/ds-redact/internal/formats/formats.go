@@ -3,6 +3,17 @@
 //
 // [Read] says what a value means, given the text around it. [InFile] and [InCommand] say how to spell a value at each
 // [Mark] of a text.
+//
+// How a value with special characters is spelled depends on the place:
+//
+//   - JSON, YAML, TOML, XML and shell scripts escape it, and change its quotes if need be. A Compose file doubles "$".
+//   - A .env file puts it in quotes that shells and dotenv libraries read alike.
+//   - The login or the query of a URL percent-encodes it.
+//   - Markdown, plain text and a file with nothing else in it take it as it is, except in a URL.
+//   - Any other file, or one that does not parse, refuses it if one of those characters could matter there.
+//
+// The same holds for a file that a command writes with echo, printf, cat or tee, and for JSON, a URL or a form that is
+// given to curl. A value that a command first assigns to a variable is not followed to where that variable is used.
 package formats
 
 import (

@@ -1,5 +1,9 @@
 // Package hide replaces values with placeholders: in an event's texts with a vault ([Texts]), and in a stream
 // without one ([Filter]).
+//
+// With a vault, a known secret is hidden wherever it appears again, and so is any random-looking piece of it that has
+// [vault.MinPart] bytes. Beside a place where the client has cut the output, a shorter piece is hidden too, even of a
+// secret that has never been seen whole.
 package hide
 
 import (

@@ -1,5 +1,9 @@
 // Package printed finds the secrets that only their source gives away: the bare output of a command such as
 // "gh auth token" ([ByCommand]), and the content of a file such as .vault-token ([InFile]).
+//
+// The commands are listed in commands.go. They may run through sudo, ssh or docker exec, and their output may go
+// through base64 or head. A name such as API_KEY also makes a printer of echo, printf, printenv and jq. Messages,
+// samples, paths and fields such as "username" are not taken for secrets.
 package printed
 
 import (

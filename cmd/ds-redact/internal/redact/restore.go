@@ -220,7 +220,7 @@ func (c pendingCall) restoreTexts() hook.Reply {
 }
 
 // finish adds the log record to a reply that restores the call. If restoring failed, it refuses the call instead:
-// the agent can mend such an error itself, so it is no fault of the hook.
+// the agent can fix such an error itself, so it is no fault of the hook.
 func (c pendingCall) finish(reply hook.Reply, err error) hook.Reply {
 	if err != nil {
 		return refuse(c.Event, err.Error()+". Nothing was changed.")

@@ -19,7 +19,7 @@ type spelledCall struct {
 	texts []string
 }
 
-// spell puts the values into the call. Its error is one that the agent can mend.
+// spell puts the values into the call. Its error is one that the agent can fix.
 func (c pendingCall) spell(values *restore.Values) (s spelledCall, err error) {
 	restoreText := values.Plain
 	switch {

@@ -1,6 +1,9 @@
 // Package report counts the values that have reached a model in past sessions. Call [ReplayHistory].
 //
 // A [Replay] holds no value, so no way of printing it can show one.
+//
+// It searches the results, prompts and attachments of main agents and subagents, under each project's policy. A text
+// counts only if a request carried it, so of an overflow file only the preview counts. A placeholder is not a secret.
 package report
 
 import (

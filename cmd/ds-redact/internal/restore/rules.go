@@ -11,7 +11,7 @@ import (
 	"downshift/pkg/shell"
 )
 
-// UnderRules is [Command] for a harness that checks the rewritten line against the user's rules. It adds only
+// UnderRules is [Command] for a client that checks the rewritten line against the user's rules. It adds only
 // assignments, which the rules do not see as commands. It fails if the rules could treat any command of the line
 // differently than before.
 func UnderRules(line string, rules hook.Rules, fileOf func(placeholder string) (string, error)) (string, error) {

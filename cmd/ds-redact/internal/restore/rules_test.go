@@ -11,7 +11,7 @@ import (
 	"downshift/pkg/shell"
 )
 
-// denying is a deny rule, in a harness that checks the paths of rm.
+// denying is a deny rule, in a client that checks the paths of rm.
 type denying string
 
 func (denying) Allow([]string) bool { return false }
@@ -33,7 +33,7 @@ func TestUnderRulesRefusesWhatARuleCouldTellApart(t *testing.T) {
 		rule    denying
 		refused bool
 	}{
-		{"curl §", "curl *", false}, // the harness denies both
+		{"curl §", "curl *", false}, // the client denies both
 		{"rm a; echo §", "*cat*", false},
 		{"cat >a <<EOF\n§\nEOF", "git *", false},
 		{"ls && echo §", "echo [RED*", true},

@@ -1,5 +1,10 @@
 // Package restore puts real values back where a tool needs them: in a command line as references that the shell
 // resolves ([Command]), and in a file as the bytes themselves ([File]).
+//
+// A value that was read with escapes, such as JSON's \u0026, is restored to what it means. Its line may not tell what
+// that is, as in KEY=a\b. Such a value can only go back into its own file, until a program has printed it alone.
+// A value that a file already has at such a place keeps its bytes, and a UTF-16 file with a byte order mark keeps its
+// encoding.
 package restore
 
 import (

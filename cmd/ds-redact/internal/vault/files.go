@@ -29,7 +29,8 @@ func (v *Vault) FileWith(text string) (string, error) {
 	return path, createOnce(path, []byte(text))
 }
 
-// outsideRoot holds a directory for each vault in shared memory, with the values that its commands have used.
+// outsideRoot holds a directory for each vault in shared memory, with the values that its commands have used. The
+// client's sandbox hides /dev/shm from a command. This directory may be on disk, and goes when the vault is deleted.
 func outsideRoot() string {
 	return filepath.Join(os.TempDir(), "downshift-values-"+strconv.Itoa(os.Getuid()))
 }

@@ -3,6 +3,13 @@
 // A vault is a private directory with one append-only file. Parallel hooks need no lock. Each appends its values in
 // one write and then reads what is new in the file. All see the values in the same order, and so all give out the
 // same placeholders. An index beside the file spares a hook the reading of all but the newest lines.
+//
+// A placeholder's digits come from an HMAC of the value, whose key is redact.key in the state directory. If two values
+// of one session collide, the later one gets more digits.
+//
+// A full vault has about 140,000 secrets. Of one result it keeps about 25,000 addresses, or about 100 once it is half
+// full. An address that was not kept can be restored after a shorter result has shown it. Containers may share the
+// folder of vaults.
 package vault
 
 import (

@@ -1,5 +1,12 @@
 // Package keyformat lists the formats of the keys that vendors give out. To teach the detector a new one, add a row
 // to [Vendors], [Marked] or [Webhooks]; its tests try every row.
+//
+// A row of Vendors has the prefix, the characters that follow it, their least number, and a name:
+//
+//	{"acme_", alnum, 32, "Acme"},
+//
+// A key must have at least 16 characters in all. "go test ./pkg/secrets" makes up a key for each row and checks that it
+// is found. Never commit a key, even a fake one.
 package keyformat
 
 // A Vendor is a format of key that starts with a fixed prefix.

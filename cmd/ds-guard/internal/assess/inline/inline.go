@@ -1,6 +1,9 @@
 // Package inline finds the function calls in a short program of a scripting language, such as the text given to
 // "python -c". It scans Python, JavaScript, Ruby, Perl, PHP and awk alike, and parses none of them. Start with [Calls].
 // A [Program] says which paths a call is given.
+//
+// Python, JavaScript, Ruby, Perl and PHP are scanned and not parsed. A variable counts as every value that the program
+// gives to that name.
 package inline
 
 import (

@@ -91,7 +91,7 @@ func (b *Builder) Add(verdict Verdict, r Rule) {
 		return
 	}
 	finding := Finding{Verdict: verdict, Rule: r.Code, Command: Clip(b.command, 2000), Reason: r.Reason, Safer: r.Safer}
-	if finding.Command == b.command && !strings.Contains(b.command, "*") { // with a "*", a pattern lifts no denial
+	if finding.Command == b.command && !strings.Contains(b.command, "*") { // with a "*", a pattern overrides no denial
 		finding.Exemption = b.command
 	}
 	worse := verdict > b.result.Verdict

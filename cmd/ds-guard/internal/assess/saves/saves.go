@@ -1,5 +1,8 @@
 // Package saves remembers where the earlier commands of one shell line have put the user's work: in a commit, a stash,
 // a copy or under another name. A save counts for a later command only if that cannot run unless the save succeeded.
+//
+// That is so after "&&" or "|| exit", and inside an "if". "git stash && git reset --hard" is therefore routine, but
+// the same line with ";" is reviewed. Removing the copy afterwards is reviewed too.
 package saves
 
 import (

@@ -1,6 +1,9 @@
 // Package script follows a shell line without running it, and reports each program that the line would start and
 // each file that it would redirect to. It sees through wrappers such as sudo, follows cd and variables, and does not
 // take quoted text for a command. Start with [Walk].
+//
+// It follows chains, pipes, subshells, functions, loops, arrays, braces, globs, $(mktemp -d) and heredocs, and goes into
+// a script that the same line writes. wrappers.go lists the programs that it sees through.
 package script
 
 import (

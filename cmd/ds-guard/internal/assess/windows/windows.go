@@ -1,5 +1,8 @@
 // Package windows reads PowerShell and cmd. It translates a line into the Bash line that would destroy the same things,
 // so that package script follows it and the same rules judge it. The translation is never run. Start with [Follow].
+//
+// "Remove-Item -Recurse $HOME" and "rd /s %USERPROFILE%" both become "rm -r ~". Added rules and exemptions are matched
+// against that form. The user's own aliases and most of .NET are not understood.
 package windows
 
 import (
