@@ -20,12 +20,15 @@ func main() {
 		Name:  "ds-cache",
 		Usage: "keep Claude Code's prompt cache alive through pauses, where that pays",
 		Description: "It has the client send one-token requests, which cost money. It works in no other client.\n" +
+			"It pings when 92% of the cache's lifetime has passed, if the expected saving exceeds the price.\n" +
 			"See what it would save: ds-cache replay. Set it up with: ds-setup --with cache",
 		Commands: []*cli.Command{
 			replaycmd.New("price your past Claude Code sessions under each cache lifetime and number of pings", report.ReplayHistory),
 			{
-				Name:   "status",
-				Usage:  "say whether it pings, and what its pings have cost today",
+				Name:  "status",
+				Usage: "say whether it pings, and what its pings have cost today",
+				Description: "ds-cache turns itself off when three of the last ten sessions that pinged had a cache miss,\n" +
+					"or two lost the cache in spite of their pings. That state is in cache.json in the state directory.",
 				Flags:  []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}},
 				Action: withoutArguments(status),
 			},

@@ -14,6 +14,7 @@ import (
 )
 
 // kindCases are tasks of the kinds that read like a lookup and are none, and near misses. Nothing is trained on them.
+// They are model-labelled and by the rules' own author. The rules were widened with them in view, so their score is optimistic.
 //
 //go:embed kinds/kinds.jsonl
 var kindCases []byte

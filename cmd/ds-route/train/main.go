@@ -1,7 +1,39 @@
 // Train fits ds-route's task classifier to the labelled tasks and writes the weights that the hook embeds.
-// The same data gives the same bytes. With -eval it writes nothing, and measures the classifier instead.
+// The same data gives the same bytes on one kind of CPU. With -eval it writes nothing, and measures the classifier instead.
 //
-//	go run ./cmd/ds-route/train -corpus DIR [-eval]
+//	go run ./cmd/ds-route/train -corpus "$CORPUS/routing" [-eval]
+//
+// CORPUS is the folder of test sets that "make eval" takes. It is not in this repository, because the real tasks in its
+// routing/real-dev.jsonl are other people's text. docs/classifier.md credits them.
+//
+// # Retraining
+//
+// Run the command from the repository's root. Commit weights.bin and weights.bin.signals with the change that called for them.
+// The weights hold no text, only short hashes, and leave out any term that only one owner uses.
+//
+//   - Retrain after a change to the training data or to a feature in classify/embed.go.
+//   - Run "go generate ./cmd/ds-route/..." and retrain after a change to how the package words splits or hashes.
+//   - Do both after you add, remove or move a row of lexicon.Signals, or change its name, class, points or intent.
+//   - A new phrase, or a new row of lexicon.Hazards, needs only "go generate". If the phrase occurs in the training tasks,
+//     -eval calls the weights stale. They still work, and retraining brings them up to date. Then update docs/figures.md.
+//
+// # The data
+//
+// All tasks are model-labelled from their text alone, and none was run on any tier. A model wrote the tasks in data/.
+// Every file there is trained on except heldout.jsonl. Never tune against that one. A row looks like this:
+//
+//	{"description": "", "prompt": "List TODOs", "subagent_type": "", "tier": "small", "risk": [], "lang": "en", "source": "written"}
+//
+// # The measures
+//
+// Precision is the share of the tasks sent to small that are small and free of risk. Coverage is the share of such tasks
+// that are sent there. Under a parent on mid, only a move to small counts.
+//
+// Each owner's real tasks are classified with weights and thresholds that were made without that owner. The result is still
+// optimistic, because the tables, the features and the fixed thresholds were chosen with all those tasks in view.
+// The held-out written tasks are classified with the shipped weights. They are easier than real ones.
+//
+// With -eval the command exits 1 if a target is missed, or if the embedded weights or index are stale.
 package main
 
 import (

@@ -11,11 +11,13 @@ import (
 )
 
 // names are task names with the tier of the task that each most likely stands for. Nothing is trained on them.
+// They are model-labelled, rich in traps and by the rule's own author. None is a real name from Codex.
 //
 //go:embed names/names.jsonl
 var names embed.FS
 
-// byName measures the rule for sealed tasks, as if each description were all that could be read.
+// byName measures the rule for encrypted tasks, as if each description were all that could be read.
+// A real description keeps the label of its whole task.
 func byName(examples []*example) (m measures) {
 	for _, e := range examples {
 		m.add(e, classify.Classify(classify.Task{Description: e.task.Description, Sealed: true}), catalog.Frontier)

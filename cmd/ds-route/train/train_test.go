@@ -31,7 +31,7 @@ func TestWeightsWereTrainedForTheseSignalRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	if strings.ReplaceAll(string(trained), "\r\n", "\n") != signalRows() {
-		t.Error("a row of lexicon.Signals has changed in more than its phrases: retrain, as docs/classifier.md describes")
+		t.Error("a row of lexicon.Signals has changed in more than its phrases: retrain, as the comment in train/main.go describes")
 	}
 }
 

@@ -1,5 +1,9 @@
 // Package keeper answers ds-cache's mod. It follows a session from each request through the pause after it, orders the
 // pings that package policy finds worthwhile, and checks that they work. Call [Serve].
+//
+// A ping is due when 92% of the cache's lifetime has passed since the start of the last request or ping. None is sent
+// with under ten seconds left, as after a laptop has slept. None is sent either if the binary is missing, if config.json
+// or cache.json cannot be read, or if the last ping could not be logged. Notices go to the user and not to the model.
 package keeper
 
 import (

@@ -1,4 +1,6 @@
 // Package policy decides whether a ping is worth its price. The hook and the replay both ask [Pays], which is pure.
+//
+// A ping reads the conversation from the cache. Writing it again after the cache has expired costs 12 to 40 times as much.
 package policy
 
 import (
@@ -60,7 +62,7 @@ func (s Situation) mostPings(limits config.Cache) int {
 }
 
 // chanceOfUse estimates how likely the conversation is to go on in the time that one more ping buys. The chances for a
-// first ping were counted in the sample of real sessions that docs/bill.md credits, where an ended session counts as a
+// first ping were counted in the sample of real sessions that docs/figures.md credits, where an ended session counts as a
 // pause without end. There the nth ping of a pause has about an nth of the first one's chance.
 func (s Situation) chanceOfUse() float64 {
 	forUser, busy := 0.22, 0.41

@@ -69,6 +69,9 @@ type Replay struct {
 }
 
 // ReplayHistory prices the main conversations of a history, with today's settings. It writes nothing.
+//
+// It keeps the requests and their times, and takes each session to be left open at its end. It cannot tell a permission
+// prompt from a tool's running time, so it counts both as the agent waiting for its own tool.
 func ReplayHistory(q replay.Query) (Replay, error) {
 	settings, err := config.LoadCache()
 	if err != nil {

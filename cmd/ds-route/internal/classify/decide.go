@@ -22,7 +22,7 @@ const (
 	bands
 )
 
-// Limits holds the thresholds of each band.
+// Limits holds the thresholds of each band. The shipped ones are at the start of weights.bin, and the trainer prints them.
 type Limits [bands][thresholds]float64
 
 // The fixed thresholds of length, in words of the prompt.

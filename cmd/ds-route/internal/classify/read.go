@@ -11,6 +11,7 @@ import (
 
 const (
 	// These two limits, in bytes, keep a word's position within the uint16 of a model.Term.
+	// Of a longer prompt only the two ends are read, and the task stays on its model.
 	maxPrompt      = 56 << 10
 	maxDescription = 4 << 10
 	// The lead of a task is its description and this many words of its prompt. It says most about the request.

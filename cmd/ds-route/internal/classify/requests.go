@@ -13,6 +13,7 @@ import (
 
 // studies reports whether the task sets out to understand something, and asks how it works, or for a comparison or a
 // full summary. Such a brief is full of "find" and "read", but its answer has to be put together.
+// "Explore X and list its files" is no study, and nor is a question of how many.
 func (r *Reading) studies() bool {
 	if !r.explores {
 		return false
@@ -21,7 +22,8 @@ func (r *Reading) studies() bool {
 	return cues[lexicon.Synthesis] > cues[lexicon.Quantity]
 }
 
-// noteModel reads the first hit, which is a cue about the model that is to do the task.
+// noteModel reads the first hit, which is a cue about the model that is to do the task. "Use Opus for this" and
+// "Do not downgrade this task" count. "Find where haiku is configured" and "do not downgrade react" do not.
 func (r *Reading) noteModel(s *sentence, hits []lexicon.Hit, opensClause bool) {
 	const reach = 3 // An article and the maker's name may come between, as in "use the Claude Opus model".
 	hit := hits[0]
@@ -40,6 +42,8 @@ func (r *Reading) noteModel(s *sentence, hits []lexicon.Hit, opensClause bool) {
 }
 
 // noteFlaw makes a security review of a finished sentence that looks for a kind of vulnerability.
+// "Search for SQL injection in the handlers" counts, and so does such an item under "Look for:". "Find the XSS filter" and a
+// search for the quoted words do not.
 func (r *Reading) noteFlaw(s *sentence, hits []lexicon.Hit) {
 	if len(hits) == 0 {
 		return
@@ -57,6 +61,7 @@ func (r *Reading) noteFlaw(s *sentence, hits []lexicon.Hit) {
 }
 
 // noteDeletedFiles names the risk in a sentence that says to delete the files that are listed after it.
+// "Files to delete:" counts. "Remove the import from these files:" and "Removed files:" do not.
 func (r *Reading) noteDeletedFiles(hits []lexicon.Hit) {
 	var verb, files lexicon.Hit
 	for n, hit := range hits {

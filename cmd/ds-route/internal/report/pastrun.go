@@ -25,6 +25,11 @@ type rise struct {
 }
 
 // escalations shows each of the run's responses to route.Escalate, as the mod would.
+//
+// The count is a lower bound, because a replay cannot see:
+//   - what a cheaper model would have done differently, or an API error other than a prompt that is too long for its window;
+//   - any call of a subagent without usage, or the failed calls of one that only its parent's progress lines show;
+//   - links and nested checkouts. A path is matched as written, from the directory in which the session started.
 func (p pastRun) escalations(in route.Input, d route.Decision) (rises []rise) {
 	watched := route.WatchOf(in, d, "")
 	if watched == nil {

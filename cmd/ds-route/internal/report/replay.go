@@ -34,6 +34,7 @@ type Replay struct {
 	// Outcome compares with the models on which the subagents really ran.
 	Outcome
 	// Forecast compares with the models on which today's client would start them. There most inherit their parent's.
+	// Older clients ran Explore on Haiku, so such a subagent saves nothing in Outcome and may save here.
 	Forecast Outcome `json:"forecast"`
 	// ControlShare of the spawns would stay where they are, which the savings leave out of account.
 	ControlShare float64 `json:"control_share"`
@@ -74,7 +75,11 @@ type Task struct {
 	SavingUSD   float64   `json:"saving_usd"`
 }
 
-// ReplayHistory decides on every spawn in a history, with today's settings. It writes nothing.
+// ReplayHistory decides on every spawn in a history, with today's settings, agent files and policies. It writes nothing.
+//
+// It prices each subagent's real tokens on the target. A subagent whose usage is in no transcript is counted and adds no
+// money, so on an old history the savings are low. A Workflow's agents are left out. An agent whose file is gone stays,
+// unless a rule matches it, or route.lower_inherit is on and it ran on its parent's model.
 func ReplayHistory(q replay.Query, settings routing.Settings, list bool) (r Replay, err error) {
 	r.Outcome = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}, Escalated: map[string]int{}}
 	r.Forecast = Outcome{MovedTo: map[string]int{}, Held: map[string]int{}, Escalated: map[string]int{}}

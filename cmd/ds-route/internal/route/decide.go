@@ -1,6 +1,9 @@
 // Package route decides on which model a subagent runs.
 //
 // [Decide] is the whole policy, as a pure function. [Hook] gathers its input from an event and logs the outcome.
+//
+// A move changes the model and the effort, and nothing else. A subagent that stays gets the empty reply, and no reply
+// grants a permission. Whether it moved or not, the log gets the model that it ran on and its tokens.
 package route
 
 import (

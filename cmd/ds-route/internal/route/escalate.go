@@ -14,11 +14,13 @@ import (
 // mostFailedCalls is the number of failed calls in a row at which a subagent goes back up.
 const mostFailedCalls = 4
 
-// mostRequests is where a run is far longer than such tasks are. Of 379 real children that would go to small, 99% made
+// mostRequests is where a run is far longer than such tasks are. Of 379 real subagents that would go to small, 99% made
 // at most 33 requests, and of 405 that would go to mid, 48.
 var mostRequests = map[catalog.Tier]int64{catalog.Small: 35, catalog.Mid: 50}
 
 // WatchOf returns what a plugin should keep for a spawn, or nil if nothing could send the subagent up.
+// Floors by path also apply to a subagent that was not moved, or whose model someone chose, unless the environment forces it.
+// If ds-route fails at a step, the mod sends a moved subagent back up with no record, and leaves any other where it is.
 func WatchOf(in Input, d Decision, spawn string) *hook.Watch {
 	w := &hook.Watch{Spawn: spawn, Model: in.Placement.Model, Tier: d.To, Parent: in.Parent}
 	if d.Move != nil {
@@ -48,7 +50,7 @@ func WatchOf(in Input, d Decision, spawn string) *hook.Watch {
 // Escalation is why a subagent goes up, and to which model. The zero Escalation leaves it where it is.
 type Escalation struct {
 	Cause, Model string
-	// Redo is set when the response must not be executed.
+	// Redo is set when the response must not be executed. The user's permission rules apply to the redone step as to any other.
 	Redo bool
 }
 

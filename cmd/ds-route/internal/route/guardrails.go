@@ -130,6 +130,8 @@ func (s situation) mayLowerChosen() bool {
 	return (inCall || inherited) && s.to <= s.from
 }
 
+// unseenAgent keeps an agent without a file on its model. The mod sees such an agent start on its parent's model, and
+// route.lower_inherit may then move it. An agent that is pinned to that very model looks the same.
 func unseenAgent(s situation) string {
 	switch {
 	case s.Placement.ChosenIn != hook.Unseen, s.mayLowerChosen(), s.rule > 0 && s.from != catalog.NoTier:
@@ -152,6 +154,18 @@ const (
 	workingRoom   = 60_000
 )
 
+// unusableTarget says why the subagent cannot be put on the tier s.to. The client's package has already left out of
+// Placement.Targets what the client would not run. In Claude Code that is:
+//   - a model that availableModels leaves out, or whose family is in deniedModels;
+//   - on Bedrock, Vertex and Foundry, an alias that no ANTHROPIC_DEFAULT_*_MODEL variable maps;
+//   - a model that a deny or ask rule names, such as Agent(model:haiku).
+//
+// An alias that such a variable maps to a model of another tier counts for that tier.
+//
+// Placement.Fixed is set where no move is possible: under CLAUDE_CODE_SUBAGENT_MODEL_FORCE, for a fork, a teammate or a
+// remote agent, and under a deny or ask rule on the call's own model or on its effort.
+//
+// A move down must also be cheaper, and cost no more in any kind of token, at the standard built-in prices or the user's.
 func unusableTarget(s situation) string {
 	if s.Placement.Fixed != "" || s.to == s.from || s.from == catalog.NoTier {
 		return s.Placement.Fixed

@@ -13,6 +13,7 @@ import (
 )
 
 // recordLaunch records which child a spawn started and on which model, whatever was decided for it.
+// Its notice, for route.status_line, goes to the user and not to the model.
 func recordLaunch(e hook.Event, settings routing.Settings) hook.Reply {
 	started := e.Spawn.Started
 	if started.Child == "" {
@@ -37,6 +38,8 @@ func Limits() hook.Limits {
 }
 
 // recordUsage records what agents have used. Transcripts are read after the reply, and a loss of usage is logged too.
+// A subagent is counted when it stops. One that is interrupted, runs out of turns or meets an API error is counted when
+// the session ends, as is the main agent.
 func recordUsage(e hook.Event) hook.Reply {
 	header := logfile.HeaderOf(e.Harness, e.Session)
 	late := func() {

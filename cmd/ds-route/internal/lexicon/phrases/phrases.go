@@ -1,8 +1,22 @@
 // Package phrases has the English and Portuguese phrases of each row of the lexicon. [Compile] turns them into the index
-// that the hook embeds. After a change, run "go generate ./cmd/ds-route/..." and commit index.bin with the change.
+// that the hook embeds.
 //
 // In a table, commas separate phrases and "a|b c" stands for "a c" and "b c". Letter case, accents, punctuation,
 // a final s and articles inside a phrase do not count, and 0 stands for any number that is not three digits long.
+//
+// # Adding a phrase
+//
+// This needs no corpus and no retraining. The phrase counts as the others in its row do.
+//
+//  1. Add the phrase to a row in hazards.go, signals.go or cues.go.
+//  2. Run "go generate ./cmd/ds-route/..." and commit index.bin with the change. A test fails while it is stale.
+//  3. Add a task with the phrase to classify_test.go. To see the reasons, run: go run ./cmd/ds-route explain "TASK"
+//
+// # Adding a row
+//
+// A new row also needs a line in the file of the same name in the package lexicon, which says what the row means. The two
+// are tied by a signal's name, a hazard's risk and role, or a cue's constant. "go generate" and the tests fail when one
+// lacks the other. A new row of signals also needs retraining, which cmd/ds-route/train/main.go describes.
 package phrases
 
 import (
