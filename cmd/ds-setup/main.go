@@ -48,7 +48,7 @@ func main() {
 	for _, h := range install.Harnesses() {
 		clients = append(clients, h.Name())
 	}
-	os.Exit(console.Run(app, os.Args,
+	os.Exit(console.Run(app, settings.NegativeAsValue(os.Args),
 		console.Choices{Flag: "with", Values: names}, console.Choices{Flag: "without", Values: names},
 		console.Choices{Flag: "scope", Values: []string{"user", "project"}}, console.Choices{Flag: "harness", Values: clients},
 		console.Choices{Flag: "cache-ttl", Values: setup.CacheTTLs()}))

@@ -9,12 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"downshift/pkg/cmdline/console"
 	"downshift/pkg/config"
 	"downshift/pkg/config/configfile"
+	"downshift/pkg/jsonc"
 )
 
 // Command returns the "config" command.
@@ -24,13 +27,28 @@ func Command() *cli.Command {
 		Usage:     "show or change a setting",
 		UsageText: "ds-setup config list [KEY]\nds-setup config get KEY\nds-setup config set|unset [--project] KEY [VALUE]",
 		Description: "list and get show what applies in the current directory, with each value's default and source.\n" +
-			"A list or an object is written as JSON. Try: ds-setup config set --project compact.enabled false",
+			"set checks the key and the value, and keeps your comments. unset also removes a misspelt key.\n" +
+			"A list or an object is written as JSON. A list replaces the old one, and an object for a section\n" +
+			"changes only the keys that it has. Try: ds-setup config set --project compact.enabled false",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "project", Usage: "make it your own choice for the current project only", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON, for list and get", DisableDefaultText: true},
 		},
 		Action: run,
 	}
+}
+
+// NegativeAsValue moves a negative number in a "config set" command line behind "--". It is then checked as the
+// setting's value, and is not taken for a flag.
+func NegativeAsValue(args []string) []string {
+	i := slices.IndexFunc(args, func(arg string) bool {
+		_, err := strconv.ParseFloat(arg, 64)
+		return err == nil && strings.HasPrefix(arg, "-")
+	})
+	if i < 0 || !slices.Contains(args[:i], "config") || !slices.Contains(args[:i], "set") || slices.Contains(args, "--") {
+		return args
+	}
+	return slices.Concat(args[:i], args[i+1:], []string{"--", args[i]})
 }
 
 // operands has how many words may follow each verb.
@@ -43,9 +61,13 @@ func run(c *cli.Context) (err error) {
 	}
 	var k key
 	if len(words) > 0 {
-		if k, err = parseKey(words[0]); err != nil {
-			return err
-		}
+		k, err = parseKey(words[0])
+	}
+	if err != nil && verb == "unset" && configfile.FoldKey(words[0]) != "projects" {
+		return unsetUnknown(c, words[0], err)
+	}
+	if err != nil {
+		return err
 	}
 	if verb == "list" || verb == "get" {
 		return show(c, k)
@@ -82,17 +104,11 @@ func show(c *cli.Context, k key) error {
 
 // change sets or unsets a key. It then shows what applies, because another source may win over the one that changed.
 func change(c *cli.Context, k key) error {
-	var scope key
-	where := "all projects"
-	if c.Bool("project") {
-		project, err := currentProject()
-		if err != nil {
-			return err
-		}
-		scope = key{{Setting: configfile.Setting{Key: "projects"}}, nameStep(project)}
-		where = project
+	scope, where, err := scopeOf(c)
+	if err != nil {
+		return err
 	}
-	before, _ := current(k) // The change may be what mends the file.
+	before, _ := current(k) // The change may be what fixes the file.
 	outcome := "Set %s for %s."
 	if c.Args().First() == "set" {
 		if err := set(scope, k, c.Args().Get(2)); err != nil {
@@ -121,6 +137,35 @@ func change(c *cli.Context, k key) error {
 		}
 	}
 	return nil
+}
+
+// unsetUnknown removes a key that is no setting, such as a misspelt one. It returns notASetting if the file lacks it too.
+func unsetUnknown(c *cli.Context, text string, notASetting error) error {
+	scope, where, err := scopeOf(c)
+	if err != nil {
+		return err
+	}
+	changed, err := edit(func(d *jsonc.Document) { removeDotted(d, scope, text, false) })
+	if err != nil {
+		return fmt.Errorf("%w\nNothing was written", err)
+	}
+	if !changed {
+		return notASetting
+	}
+	if strings.HasPrefix(text, "projects.") { // The key itself names the project.
+		where = "that project"
+	}
+	fmt.Println(console.Plain(fmt.Sprintf("Unset %s for %s.", text, where)))
+	return nil
+}
+
+// scopeOf returns the part of config.json that a change goes to, and what a message calls it.
+func scopeOf(c *cli.Context) (scope key, where string, err error) {
+	if !c.Bool("project") {
+		return nil, "all projects", nil
+	}
+	project, err := currentProject()
+	return key{{Setting: configfile.Setting{Key: "projects"}}, nameStep(project)}, project, err
 }
 
 // currentProject returns the root of the git repository, or else the current directory.

@@ -106,10 +106,44 @@ func unset(scope, k key) (changed bool, err error) {
 		for _, name := range append(synonyms(k), k) {
 			remove(&d.Root, scope.with(name...))
 		}
+		// The file may have the dots inside one key, as in {"route.enabled": false}, which no tool reads.
+		removeDotted(d, scope, k.String(), true)
 	})
 }
 
-// edit changes config.json, unless a tool could not read the result.
+// removeDotted takes out of the scope each key that a warning would call by the dotted text, whether or not it is a
+// setting. With exact, letter case and underscores count.
+func removeDotted(d *jsonc.Document, scope key, text string, exact bool) {
+	for _, k := range findDotted(&d.Root, scope, strings.Split(text, "."), exact) {
+		remove(&d.Root, k)
+	}
+}
+
+// findDotted returns the keys in an object that start with the scope and go on with the words.
+func findDotted(object *hujson.Value, scope key, words []string, exact bool) (found []key) {
+	descend := func(s step, scope key, words []string) {
+		for _, i := range places(object, s) {
+			for _, rest := range findDotted(&members(object)[i].Value, scope, words, exact) {
+				found = append(found, key{s}.with(rest...))
+			}
+		}
+	}
+	switch {
+	case len(scope) > 0:
+		descend(scope[0], scope[1:], words)
+	case len(words) == 0:
+		return []key{nil}
+	default:
+		// A name in the file may have dots of its own, so each number of words is tried.
+		for n := 1; n <= len(words); n++ {
+			descend(step{Setting: configfile.Setting{Key: strings.Join(words[:n], ".")}, named: exact}, nil, words[n:])
+		}
+	}
+	return found
+}
+
+// edit changes config.json, unless it is read-only, does not parse, or a tool could not read the result. It writes
+// plain UTF-8, whatever the file's encoding was.
 func edit(change func(*jsonc.Document)) (changed bool, err error) {
 	dir, err := configfile.StateDir()
 	if err != nil {
