@@ -38,6 +38,15 @@ func Settings() (known []configfile.Setting) {
 	return known
 }
 
+// PolicySettings returns the top-level keys of every tool in policy.json.
+func PolicySettings() (known []configfile.Setting) {
+	for _, s := range sections() {
+		known = append(known, s.inPolicy...)
+	}
+	// The version is allowed, and read by no tool.
+	return append(known, configfile.Setting{Key: "version", Take: func(configfile.Node) error { return nil }})
+}
+
 // UnknownKey is a key that no tool of this release reads.
 type UnknownKey struct {
 	Where error // names the file, the line and the key
@@ -81,13 +90,7 @@ func (c Config) Check() (unknown []UnknownKey, err error) {
 
 // Check decodes all that a policy can set. Its results are those of [Config.Check].
 func (p Policy) Check() (unknown []UnknownKey, err error) {
-	var known []configfile.Setting
-	for _, s := range sections() {
-		known = append(known, s.inPolicy...)
-	}
-	// The version is allowed, and read by no tool.
-	known = append(known, configfile.Setting{Key: "version", Take: func(configfile.Node) error { return nil }})
-	return check(p.File, known)
+	return check(p.File, PolicySettings())
 }
 
 // Ignored describes the unknown keys in config.json and in the policy for dir, which may be misspelt settings.

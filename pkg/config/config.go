@@ -3,6 +3,8 @@
 // Start with [Load] or [FindPolicy]. Each binary then decodes only its own settings, so a mistake in one tool's
 // section does not stop another. Unknown keys are ignored, because the binaries are updated separately.
 //
+// To add a setting, give it a line in its tool's file here, and one in docs/configuration.md, which a test holds to the code.
+//
 // ds-route does not link this package: it needs only [configfile] and [routing].
 package config
 

@@ -24,7 +24,9 @@ type Guard struct {
 	Rules   []GuardRule
 	// Exempt has patterns for commands that are routine. They match argument by argument, more narrowly than a rule.
 	Exempt []string
-	// OnFailure is "ask", "pass" or "deny".
+	// OnFailure is "ask", "pass" or "deny". It decides when the judge fails, is late or has reached its cap, a command
+	// cannot be parsed, git does not answer, or an event is too large. If the user's own ds-guard is missing or
+	// crashes, only "pass" lets the call run.
 	OnFailure string
 	// OnUnsafe is "deny", which refuses a call once before it asks the user, or "ask".
 	OnUnsafe string

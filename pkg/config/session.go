@@ -14,6 +14,7 @@ type Session struct {
 	// ID is the client's id for the session, by which the user pauses a tool.
 	ID string
 	// Root is the directory in which the session started. It picks the project, so an agent cannot pick one with cd.
+	// [LoadCache], [Notices] and [CompactCommands] have no event, and go by the client's working directory instead.
 	Root string
 }
 

@@ -106,6 +106,8 @@ func read(path string) (File, error) {
 }
 
 // Parse reads the text of a settings file. It may change the text.
+//
+// The text may have comments, trailing commas, a byte order mark and CRLF, and may be UTF-16.
 func Parse(path string, text []byte) (File, error) {
 	f := File{Path: path, text: toUTF8(text)}
 	syntax.LowerLiterals(f.text)

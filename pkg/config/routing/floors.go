@@ -11,7 +11,7 @@ type Floors struct {
 	ByClass map[catalog.Class]catalog.Tier
 	ByRisk  map[catalog.Risk]catalog.Tier
 	ByPath  PathFloors
-	// Rules are the project's. Each that matches a spawn counts, and only as a floor.
+	// Rules are the project's. Each that matches a subagent counts, and only as a floor.
 	Rules []Rule
 }
 

@@ -12,7 +12,7 @@ import (
 // Settings is the user's settings for ds-route.
 type Settings struct {
 	Enabled bool
-	// ControlShare is the share of spawns that pass untouched, so that savings can be measured.
+	// ControlShare is the share of subagents that pass untouched, so that savings can be measured.
 	ControlShare float64
 	// LowerChosen lets a model that the parent named in the call be lowered.
 	LowerChosen bool
@@ -26,7 +26,7 @@ type Settings struct {
 	MinTier catalog.Tier
 	// MinTierByPath has the user's own floors for files.
 	MinTierByPath PathFloors
-	// Rules are the user's. The first that matches a spawn counts.
+	// Rules are the user's. The first that matches a subagent counts.
 	Rules []Rule
 	// StatusLine tells the user when a subagent runs on another model than its parent.
 	StatusLine bool

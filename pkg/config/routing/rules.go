@@ -12,14 +12,14 @@ import (
 	"downshift/pkg/config/configfile"
 )
 
-// Rule sets the tier of the spawns that have its agent type and its phrase. An empty one of those is no condition.
+// Rule sets the tier of the subagents that have its agent type and its phrase. An empty one of those is no condition.
 type Rule struct {
 	Agent, Phrase string
-	// Tier is NoTier for "keep", which leaves the spawn where it is.
+	// Tier is NoTier for "keep", which leaves the subagent where it is.
 	Tier catalog.Tier
 }
 
-// Matches reports whether the rule applies to a spawn. Letter case does not count, and a phrase matches whole words.
+// Matches reports whether the rule applies to a subagent. Letter case does not count, and a phrase matches whole words.
 func (r Rule) Matches(agent, task string) bool {
 	if r.Agent != "" && !strings.EqualFold(r.Agent, agent) {
 		return false
