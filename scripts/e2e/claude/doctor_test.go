@@ -177,7 +177,7 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"routing off":           {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
 		"routing off by env":    {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
 		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
-		"a move ignored":        {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not honour 1 of the last 1 move"},
+		"a move ignored":        {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not apply 1 of the last 1 move"},
 		"an unknown model":      {logged(`"kind":"decision","rules":["R6"],"from":"gateway-1"`), "warning gateway-1 is unknown"},
 		"a cut failure": {
 			func(w *world.World) {

@@ -20,7 +20,7 @@ import (
 
 const (
 	lookBack = 30 * 24 * time.Hour
-	// recent is how many of the latest moves and decisions are judged, so that a mended fault soon stops showing.
+	// recent is how many of the latest moves and decisions are judged, so that a fixed fault soon stops showing.
 	recent = 10
 	// manyFailures is the number of failed requests in a row at which a target is pointed out.
 	manyFailures = 2
@@ -50,7 +50,7 @@ var traces = map[tools.Tool][]string{
 	tools.Cache:   {pingSent},
 }
 
-// testCommands are the usual ways to start the families whose failures grow long.
+// testCommands are the usual ways to run the tools whose failures grow long, by the name of their format.
 var testCommands = map[string]string{
 	"gotest": "go test", "pytest": "pytest", "unittest": "python -m unittest", "cargotest": "cargo test", "npm": "npm test",
 	"vitest": "npx vitest run", "jest": "npx jest", "mocha": "npx mocha", "nodetest": "node --test", "make": "make test",
@@ -61,7 +61,7 @@ type history struct {
 	last      map[string]time.Time
 	decisions []*eventlog.Decision // the latest
 	moves     []move               // the latest
-	cut       map[string]bool      // families whose latest long failure was cut
+	cut       map[string]bool      // formats whose latest long failure was cut
 	// failures counts, by target, the moves whose request has failed since the last one that ran to its end there.
 	failures map[string]int
 	// storeFault is why ds-stash could not store its latest result.
@@ -74,7 +74,7 @@ type history struct {
 type move struct {
 	*eventlog.Decision
 	child string
-	// ran is the model on which the child began, or "" while the log does not show it.
+	// ran is the model on which the subagent began, or "" while the log does not show it.
 	ran       string
 	escalated bool
 }
@@ -124,7 +124,7 @@ func (h *history) add(record eventlog.Record) {
 	}
 }
 
-// moveOf finds one of the latest moves, or returns nil. The usage of a Workflow's agent names only the child.
+// moveOf finds one of the latest moves, or returns nil. The usage of a Workflow's agent has only the subagent's id.
 func (h *history) moveOf(spawn, child string) *move {
 	for i := range slices.Backward(h.moves) {
 		m := &h.moves[i]
@@ -163,7 +163,7 @@ func (h *history) escalated(e *eventlog.Escalation) {
 	}
 }
 
-// stopped passes over a child that escalated, because its usage may have only the stronger model.
+// stopped passes over a subagent that escalated, because its usage may have only the stronger model.
 func (h *history) stopped(u *eventlog.Usage) {
 	m := h.moveOf(u.Spawn, u.Child)
 	if m == nil || m.escalated || len(u.Models) == 0 {
@@ -243,7 +243,7 @@ func (x exam) honoured(moves []move, models catalog.Catalog) {
 		last := moves[len(moves)-1]
 		x.Fail("Remove what overrides a subagent's model: another hook on Agent, a forced model, "+
 			"or your organisation's model list. The next move clears this",
-			"the client did not honour %d of the last %s: the latest was sent to %s and ran on %s",
+			"the client did not apply %d of the last %s: the latest was sent to %s and ran on %s",
 			len(ignored), checkup.Count(len(moves), "move"), last.To, last.ran)
 	}
 }

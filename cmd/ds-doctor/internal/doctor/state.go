@@ -129,13 +129,13 @@ func (x exam) settingsFile(path string, unknown []config.UnknownKey, err error) 
 		if u.Like != "" {
 			x.Fail(fmt.Sprintf("Change %q to %q in %s", u.Key, u.Like, path), "%v, so it is ignored", u.Where)
 		} else {
-			x.Warn(checkup.RemoveKey(u.Key, path), "%v, unless to a newer release", u.Where)
+			x.Warn(checkup.RemoveKey(u.Key, path), "%v, so it is ignored; it may belong to a newer release", u.Where)
 		}
 	}
 	if err != nil {
 		x.Fail(checkup.Mend(path, err), "%v; the tools that need it do nothing, but ds-redact and ds-guard use what they can read", err)
 	} else if path != "" && unknown == nil {
-		x.Pass("%s is sound", path)
+		x.Pass("%s is valid", path)
 	}
 	return err == nil
 }

@@ -65,20 +65,20 @@ func TestTheStateDirectory(t *testing.T) {
 }
 
 func TestSettings(t *testing.T) {
-	defaults, sound := pass("the defaults apply"), pass("is sound")
+	defaults, valid := pass("the defaults apply"), pass("is valid")
 	for name, c := range map[string]struct {
 		config, policy, variable string
 		want                     []finding
 	}{
 		"none":            {want: []finding{defaults}},
-		"both files":      {config: `{}`, policy: `{"version":1}`, want: []finding{pass("config.json is sound"), pass("policy.json is sound")}},
+		"both files":      {config: `{}`, policy: `{"version":1}`, want: []finding{pass("config.json is valid"), pass("policy.json is valid")}},
 		"broken settings": {config: "{\n\n!}", want: []finding{fail("do nothing", "Fix line 3 of")}},
 		"a broken policy": {policy: "{\n!}", want: []finding{fail("policy.json", "Fix line 2 of")}},
 		"a misspelt key":  {config: `{"route":{"enabeld":false}}`, want: []finding{fail("is ignored", `Change "enabeld" to "enabled"`)}},
 		"an unknown key":  {config: `{"telescope":1}`, want: []finding{warn("newer release", `Remove "telescope"`)}},
-		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{sound, warn("routing is turned off", `Remove "enabled"`)}},
-		"all in control":  {config: `{"route":{"control_share":1}}`, want: []finding{sound, warn("control group", "Lower")}},
-		"compaction off":  {policy: `{"exec":false}`, want: []finding{sound, warn("compaction is turned off", `Remove "exec"`)}},
+		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{valid, warn("routing is turned off", `Remove "enabled"`)}},
+		"all in control":  {config: `{"route":{"control_share":1}}`, want: []finding{valid, warn("control group", "Lower")}},
+		"compaction off":  {policy: `{"exec":false}`, want: []finding{valid, warn("compaction is turned off", `Remove "exec"`)}},
 		"routing off by a variable": {
 			variable: "DOWNSHIFT_NO_ROUTE=1", want: []finding{defaults, warn("routing is turned off", "Unset DOWNSHIFT_NO_ROUTE")},
 		},
