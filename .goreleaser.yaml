@@ -1,4 +1,14 @@
 # Builds a release for every platform. "make dist" builds the same archives for this one.
+#
+# A tag vX.Y.Z starts .github/workflows/release.yml. That runs .ci/run, builds with this file, attests the archives'
+# provenance and publishes them. A release has these files:
+#
+#   ds-NAME_VERSION_OS_ARCH.tar.gz   one binary, the README, and its own and its dependencies' licences; .zip for Windows
+#   checksums.txt                    the sha256 of each archive
+#   install.sh                       scripts/install.sh
+#
+# One commit and one Go version give the same binaries in any directory, from this file or from "make dist".
+# --version prints the version and the commit. A source archive without .git builds as "dev", unless make gets VERSION=X.Y.Z.
 version: 2
 project_name: downshift
 

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs "go test" with the given arguments for linux/arm64, under qemu-user. Run it with "make test-arm64".
+# qemu 7.2 can hang in a process that it has just forked, so .ci/run leaves this out. After a timeout, run it again.
 set -eu
 
 export GOARCH=arm64 CGO_ENABLED=0

@@ -1,5 +1,9 @@
 #!/bin/sh
-# Installs or updates Downshift binaries from a release. Nothing is changed until every archive has been verified.
+# Installs or updates Downshift binaries from a release. Nothing is changed until every archive has been verified,
+# and every binary has started once. Completion scripts go under PREFIX/share.
+#
+# The hashes show that a download is whole, but not who made it. Only "gh attestation verify" shows that, and the last
+# lines say whether it ran. The tests use a stand-in for gh.
 set -eu
 
 usage() {

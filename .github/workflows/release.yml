@@ -1,3 +1,4 @@
+# Publishes a release; .goreleaser.yaml describes it. Only actionlint checks this workflow: no test runs it.
 name: release
 on:
   push:

@@ -1,3 +1,4 @@
+# Runs "make test" on each system. Only actionlint checks this workflow: no test runs it.
 name: test
 on:
   push:

@@ -24,17 +24,19 @@ func main() {
 			"ds-setup config list|get|set|unset [--project] [KEY] [VALUE]",
 		Description: "It looks for the ds binaries beside itself and on PATH, and sets up ds-route and ds-compact.\n" +
 			"The others need --with. Later runs remember --with and --without. Every run saves a backup.\n" +
+			"A binary that PATH finds is registered by name, and any other by its path. A project's hooks use only names.\n" +
+			"The hooks of a binary that is gone are removed. A tool that cannot work in a client is not set up there.\n" +
 			"ds-cache is for Claude Code only, and causes model requests.",
 		HideHelpCommand: true,
 		Commands:        []*cli.Command{settings.Command()},
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "dry-run", Usage: "print a summary and the diff, and change nothing"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "print a summary and the diff, and change nothing; also with --undo or --uninstall"},
 			&cli.BoolFlag{Name: "full", Usage: "with --dry-run, also show the text of our own new files"},
 			&cli.BoolFlag{Name: "undo", Usage: "reverse the last run"},
 			&cli.BoolFlag{Name: "uninstall", Usage: "remove everything that ds-setup registered"},
 			&cli.StringSliceFlag{Name: "with", Usage: "also set up these `TOOLS`: redact, stash, guard, cache"},
 			&cli.StringSliceFlag{Name: "without", Usage: "leave out or remove these `TOOLS`"},
-			&cli.StringSliceFlag{Name: "harness", Usage: "set up only the clients with these `NAMES`", DefaultText: "all that are installed"},
+			&cli.StringSliceFlag{Name: "harness", Usage: "set up only the clients with these `NAMES`, even if not found", DefaultText: "all found"},
 			&cli.StringFlag{Name: "scope", Usage: "`WHERE` to register: user, or project for the current directory", DefaultText: "user"},
 			&cli.StringFlag{Name: "cache-ttl", Usage: "set Claude Code's own prompt cache `LIFETIME`, 1h or 5m; alone, it sets up no tool"},
 		},

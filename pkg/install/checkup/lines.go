@@ -38,7 +38,7 @@ func hasShellCode(e hookfile.Entry) bool {
 	return has
 }
 
-// CheckIdleTools finds the tools that are only in a chain which stands back for another of a client's hooks after a tool.
+// CheckIdleTools finds the tools that are only in a chain which leaves each result to another of the client's hooks.
 func (x *Exam) CheckIdleTools(harness string, lineup hookline.Lineup) {
 	registered, acting := tools.Programs{}, tools.Programs{}
 	for i, h := range lineup.Hooks {
@@ -63,7 +63,7 @@ func (x *Exam) CheckIdleTools(harness string, lineup hookline.Lineup) {
 	}
 }
 
-// Acts reports whether the hook at an index is one of ours and does not stand back.
+// Acts reports whether the hook at an index is one of ours and does not leave the event to a duplicate.
 func Acts(l hookline.Lineup, index int) bool {
 	command, ours := hookline.Parse(l.Hooks[index].Line)
 	if !ours {

@@ -12,7 +12,9 @@ import (
 	"downshift/pkg/tools"
 )
 
-// Choices is the content of setup.json.
+// Choices is the content of setup.json, which is a released format. A project's key is its directory:
+//
+//	{"v": 1, "scopes": {"user": {"guard": true}, "/path/to/project": {"compact": false}}}
 type Choices struct {
 	V int `json:"v"`
 	// Scopes has the choices for the user and for each project, by [Scope].

@@ -18,6 +18,9 @@ import (
 // ds-setup puts shell code around two kinds of hook. A project's hook succeeds where its binary is missing. The user's
 // own protector is looked for in two places, and stops the call if it does not run. The code uses only the shell's
 // built-in commands until something has failed. [hookline.Branches] finds the hook in it again.
+//
+// A protector's hook has no such code on Windows, nor in KiroCrew, which uses no shell. There it is looked for in one
+// place, and the call runs without it. In Claude Code, a protector that both the user and a project have set up runs twice.
 
 // Scope says for whom hooks are written.
 type Scope struct {

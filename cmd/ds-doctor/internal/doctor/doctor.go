@@ -1,4 +1,16 @@
 // Package doctor examines an installation. [Examine] runs every check, and each failure names its fix.
+//
+// This package checks what belongs to no client: the binaries, the state directory, the settings and the policy,
+// ds-redact's key and vault, the floors by path, and the recent activity in the log.
+//
+// Each client's checks are in the doctor package of its folder under pkg/harness. Most compare our part of each file
+// with what ds-setup would write, run the samples, and check what is special, such as Codex's trust in a hook.
+// Claude Code's read every settings layer and enabled plugin, and also cover the mods, ds-cache, other hooks that rewrite
+// the same call, settings that override us, and allow rules. They read the git root's settings.local.json even when
+// another user owns the repository, although the client then leaves it out.
+//
+// The samples run without a shell and in a temporary home. Only "ds-cache status", which writes nothing, gets the user's
+// state directory.
 package doctor
 
 import (

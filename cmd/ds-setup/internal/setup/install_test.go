@@ -106,7 +106,7 @@ func TestInstallRefuses(t *testing.T) {
 		"ds-guard is not installed": {
 			flags{harness: "claude-code", with: "guard"}, func(h *home) { h.must(os.Remove(h.binary(tools.Guard))) },
 		},
-		"fix the file":         {claudeCode, func(h *home) { h.write(h.settings, `{"hooks":`) }},
+		"fix the file":          {claudeCode, func(h *home) { h.write(h.settings, `{"hooks":`) }},
 		"setup.json is damaged": {claudeCode, func(h *home) { h.write(filepath.Join(h.state, "setup.json"), "{") }},
 	} {
 		t.Run(want, func(t *testing.T) {

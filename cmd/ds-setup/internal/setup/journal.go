@@ -17,30 +17,40 @@ import (
 )
 
 // The journal is backups/TIME-NUMBER/ in the state directory: for each run its record, and the files as they were.
+// The record is a [run]. An undo renames the record of the run that it reverses. What --with and --without have said
+// is kept apart, in the setup.json of package choices.
 const (
 	journalVersion = 1
 	recordName     = "run.json"
 	undoneName     = "run.undone.json"
 )
 
+// A run is the content of run.json, which is a released format. Only a run that changes something has one.
 type run struct {
-	V      int           `json:"v"`
-	Time   time.Time     `json:"time"`
+	V    int       `json:"v"`
+	Time time.Time `json:"time"`
+	// Action is "install", "uninstall", "undo", or "setting" for --cache-ttl alone.
 	Action string        `json:"action"`
 	Files  []journalFile `json:"files"`
-	Dirs   []string      `json:"created_dirs,omitempty"`
+	// Dirs are the directories that the run created. An undo removes those that are empty.
+	Dirs []string `json:"created_dirs,omitempty"`
 
 	dir string
 }
 
+// A journalFile is one file that a run changed.
 type journalFile struct {
-	Path    string      `json:"path"`
-	Format  string      `json:"format"`
-	Harness string      `json:"harness,omitempty"`
-	Backup  string      `json:"backup,omitempty"` // empty when there was no file
-	Mode    fs.FileMode `json:"mode,omitempty"`
-	After   string      `json:"sha256_after,omitempty"` // empty when the run removed the file
-	// Setting is a setting of the user's that the run wrote.
+	Path string `json:"path"`
+	// Format names the hookfile.Format that finds our part of the file.
+	Format string `json:"format"`
+	// Harness is the client whose file it is.
+	Harness string `json:"harness,omitempty"`
+	// Backup names the copy of the old file in the run's folder, and Mode is its old mode. A new file has neither.
+	Backup string      `json:"backup,omitempty"`
+	Mode   fs.FileMode `json:"mode,omitempty"`
+	// After is the hash of the new text. It is empty when the run removed the file.
+	After string `json:"sha256_after,omitempty"`
+	// Setting is the key and value of a setting of the user's that the run wrote, as --cache-ttl does.
 	Setting *hookfile.Setting `json:"setting,omitempty"`
 }
 

@@ -23,6 +23,7 @@ func (r Request) WithCacheTTL(ttl string) (Request, error) {
 }
 
 // SetCacheTTL plans to write the lifetime of the prompt cache. It sets up tools as well only if the request names some.
+// The setting is the user's own: later runs and an uninstall leave it, and only an undo takes it back.
 func SetCacheTTL(r Request) (p *Plan, err error) {
 	clients := slices.DeleteFunc(r.clients(), func(h install.Harness) bool { return !hasCacheTTL(h) })
 	const noClient = "--cache-ttl is a setting of %s, which is not among the clients; add: --harness %[1]s"

@@ -126,7 +126,7 @@ func Uninstall(r Request) (*Plan, error) {
 	return p, p.merge(r.choicesFile(chosen), "")
 }
 
-// journalFiles lists the files that runs have changed for a harness, other than the known ones.
+// journalFiles lists the files that runs have changed for a client, other than the known ones.
 func journalFiles(runs []run, harness string, known []hookfile.File) []hookfile.File {
 	var files []hookfile.File
 	for _, run := range runs {
