@@ -111,7 +111,7 @@ func TestRecipeRemove(t *testing.T) {
 	r := newRecipe(t, "Remove it", 2)
 	r.run(r.blocks[0])
 	world.Want(t, "the settings", r.Read("~/.claude/settings.json"), "ds-route", "!ds-compact")
-	r.Setenv("CLONE="+world.InRepo("."))
+	r.Setenv("CLONE=" + world.InRepo("."))
 	r.run(`cd "$CLONE"; ` + strings.TrimSpace(r.blocks[1]) + ` PREFIX="$HOME"`)
 	world.Want(t, "the settings", r.Read("~/.claude/settings.json"), "!ds-")
 	if r.Exists("~/bin/ds-route") || !r.Exists("~/.downshift/backups") {
