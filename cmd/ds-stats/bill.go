@@ -31,7 +31,8 @@ func billCommand() *cli.Command {
 		Usage:     "show what your sessions cost, why, and what would have cut it",
 		ArgsUsage: "[DIR]",
 		Description: "It reads Claude Code's transcripts, or those in DIR, and needs no setup. It uses no network and writes no file.\n" +
-			"For its advice it runs the replay of each of our tools that is installed.",
+			"DIR may also be one transcript. For its advice it runs the replay of each of our tools that is installed.\n" +
+			"In text, --by takes the place of the causes and the advice.",
 		Flags: append(replay.Flags(),
 			&cli.StringFlag{Name: "by", Usage: "list the cost by `KIND`: " + strings.Join(bill.Groupings(), ", ")},
 			&cli.StringFlag{Name: "format", Usage: "print in the format `NAME`: " + strings.Join(billview.Names(), ", "), Value: "text"},

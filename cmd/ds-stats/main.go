@@ -31,8 +31,9 @@ func main() {
 		Usage: "report where the money goes, and what was saved",
 		UsageText: "ds-stats [--days=30 | --merge FILE...] [--format NAME | --json | --export]\nds-stats bill [DIR]\n" +
 			"ds-stats session ID\nds-stats statusline",
-		Description: "Without a command it reads the event log. It uses no network and writes no file. Savings are net,\n" +
-			"may be negative, and say whether they are estimated or measured.",
+		Description: "Without a command it reports what the tools have saved. It uses no network and writes no file. Each saving is net\n" +
+			"of its costs, and may be negative. Routing's estimated saving prices the same tokens on the original model.\n" +
+			"Its measured saving compares moved subagents with a control group that was left unrouted.",
 		HideHelpCommand: true,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "days", Usage: "cover the last `N` days in UTC, today included", Value: "30", DefaultText: "30"},

@@ -20,7 +20,9 @@ var (
 	ErrUnknown = errors.New("a record of another kind or version")
 )
 
-// Decode reads one line.
+// Decode reads one line. A line of another version or kind gives ErrUnknown. A line gives ErrDamaged when it is not JSON,
+// has no valid time, has a value of the wrong type, or has a number that is not a whole one from 0 up to 2^44.
+// Keys are case-sensitive, null is the same as no key, and the last of two equal keys counts.
 func Decode(line []byte) (Record, error) {
 	value, _ := rawjson.Parse(line) // text that is not JSON has no members, and so no version
 	members := value.Object()

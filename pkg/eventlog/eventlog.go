@@ -4,6 +4,10 @@
 // Records hold metadata only. Build their fields with [Hash] and [ModelName], and never from a prompt, a command,
 // a path or a tool's output. Readers must ignore keys and kinds that they do not know.
 //
+// To add a kind, write a struct that embeds [Header], and add a row to kinds in records.go, whose comment says which
+// fields a record may have. A kind that ds-route writes goes into RouteKinds in logfile/records.go instead, with an alias
+// in this file. The tests write and read back every row. A new kind or key needs no new [Version].
+//
 // The part that ds-route links is the package logfile. This package has its types under the same names.
 package eventlog
 
@@ -27,9 +31,9 @@ type (
 	Record = logfile.Record
 	// Header starts every record.
 	Header = logfile.Header
-	// Decision is what ds-route made of one spawn.
+	// Decision is what ds-route made of one call that starts a subagent.
 	Decision = logfile.Decision
-	// Launch says which subagent a spawn started.
+	// Launch says which subagent such a call started.
 	Launch = logfile.Launch
 	// Escalation is a subagent that went back up for the rest of its run.
 	Escalation = logfile.Escalation
@@ -37,7 +41,7 @@ type (
 	Usage = logfile.Usage
 	// SessionUsage is all that a session's main agent has used so far.
 	SessionUsage = logfile.SessionUsage
-	// Fault is a call that a tool let pass because its settings could not be read.
+	// Fault is a failure that reports must mention: unreadable settings, or usage that was not logged.
 	Fault = logfile.Fault
 )
 

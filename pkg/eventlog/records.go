@@ -23,12 +23,13 @@ const (
 )
 
 // Compaction is one run of a known command. Its sizes are of what the reader would really have been shown.
+// A run by a person or in CI has no Harness.
 type Compaction struct {
 	Header
-	Call   string `json:"call,omitempty"` // Hash(session, call), for a filtered result
-	Family string `json:"family,omitempty"`
-	How    string `json:"how,omitempty"` // Wrapped or Filtered
-	Exit   int64  `json:"exit,omitempty"`
+	Call   string `json:"call,omitempty"`   // Hash(session, call), for a filtered result
+	Family string `json:"family,omitempty"` // the output's format, such as "pytest"
+	How    string `json:"how,omitempty"`    // Wrapped or Filtered
+	Exit   int64  `json:"exit,omitempty"`   // the command's exit code
 	Before int64  `json:"before,omitempty"` // bytes without ds-compact
 	After  int64  `json:"after,omitempty"`  // bytes with it
 	// Unmeasured is set, and both sizes are 0, when the output went through a program that we could not identify.
@@ -44,7 +45,7 @@ type Redaction struct {
 	IPs     int64 `json:"ips,omitempty"`
 	// Restored counts the placeholders that were turned back into their values.
 	Restored int64 `json:"restored,omitempty"`
-	// Refused is set when a call was stopped, because a placeholder could not be restored safely.
+	// Refused is set when a call or a prompt was stopped, as when a placeholder could not be restored safely.
 	Refused bool `json:"refused,omitempty"`
 	// Withheld is set when a text was kept from the model, because redaction failed.
 	Withheld bool `json:"withheld,omitempty"`
@@ -61,7 +62,7 @@ const (
 // Stash is one thing that ds-stash did. The sum of Before less After, over all actions, is the net saving.
 type Stash struct {
 	Header
-	Action string `json:"action,omitempty"`
+	Action string `json:"action,omitempty"` // one of the actions above
 	Cause  string `json:"cause,omitempty"`  // why the store failed, such as "locked"
 	Before int64  `json:"before,omitempty"` // bytes that the model would have read
 	After  int64  `json:"after,omitempty"`  // bytes that it did read
@@ -70,7 +71,7 @@ type Stash struct {
 // Guard is one call that ds-guard did not find routine.
 type Guard struct {
 	Header
-	Rule    string `json:"rule,omitempty"`    // the code of the rule that matched
+	Rule    string `json:"rule,omitempty"`    // the code of the worst rule that matched, or "fault"
 	Outcome string `json:"outcome,omitempty"` // "passed", "asked" or "denied"
 	// Judge is "safe", "unsafe", "failed", "capped" or "off" for a call that went to review, or "approved" if the user's
 	// earlier answer settled it.
@@ -100,12 +101,12 @@ type Ping struct {
 	Models []catalog.Usage `json:"models,omitempty"`
 }
 
-// Pause is the end of a pause in which ds-cache pinged.
+// Pause is written when a request ends a pause in which ds-cache pinged. Its Outcome is that request's.
 type Pause struct {
 	Header
 	Outcome string `json:"outcome,omitempty"` // Hit, Missed, Changed, Early or Lapsed
-	Seconds int64  `json:"seconds,omitempty"`
-	Pings   int64  `json:"pings,omitempty"`
+	Seconds int64  `json:"seconds,omitempty"` // its length
+	Pings   int64  `json:"pings,omitempty"`   // how many were sent in it
 	// Avoided has the tokens that the next request read only thanks to the pings, as the cache write that they would
 	// have been. The saving is the price of that write, less that of reading as many tokens.
 	Avoided []catalog.Usage `json:"avoided,omitempty"`

@@ -140,7 +140,7 @@ type Text struct {
 	Body string
 }
 
-// Skipped counts what could not be read.
+// Skipped counts the lines and the Files that could not be read.
 type Skipped struct {
 	// TornLines are not JSON, and HugeLines are over the size limit.
 	TornLines int `json:"torn_lines"`

@@ -21,6 +21,11 @@ type Total struct {
 }
 
 // Ledger makes each request count once, across forks and resumed sessions. The zero Ledger is empty, and has no period.
+//
+// Nothing in a transcript marks a fork, so forks have these limits:
+//   - If a fork has not been compacted and its parent was deleted, the parent's subagents count as the fork's main usage.
+//   - A fork's unlisted usage can be undercounted when a sibling has a total of similar size.
+//   - The order of forks relies on file times. A copy that loses them can count a resumed parent's subagents twice.
 type Ledger struct {
 	// Since and Until bound the requests that count. A zero time is no bound.
 	Since, Until time.Time
@@ -41,7 +46,7 @@ func (l *Ledger) Claim(key uint64) bool {
 	return isNew
 }
 
-// Admit marks the requests and spawns of a session that count, and adds to its main agent what only its totals show.
+// Admit marks the requests and Spawns of a session that count, and adds to its main agent what only its totals show.
 func (l *Ledger) Admit(s *Session) {
 	var own []Request
 	copies := 0

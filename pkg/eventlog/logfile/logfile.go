@@ -25,11 +25,11 @@ const Version = 1
 // LineLimit is far above any record's length.
 const LineLimit = 64 << 10
 
-// Header starts every record.
+// Header starts every record, after the keys "v" and "kind".
 type Header struct {
-	Time    string `json:"time,omitempty"` // RFC 3339 in UTC; Append fills it in
-	Harness string `json:"harness,omitempty"`
-	Session string `json:"session,omitempty"` // hashed
+	Time    string `json:"time,omitempty"`    // RFC 3339 in UTC; Append fills it in
+	Harness string `json:"harness,omitempty"` // the client, such as "claude-code"
+	Session string `json:"session,omitempty"` // the Hash of the session's id
 }
 
 // HeaderOf returns the header for a record of an agent session.
@@ -68,6 +68,7 @@ func Files(dir string, since time.Time) ([]string, error) {
 }
 
 // Append adds a record to this month's file. One write in append mode keeps parallel hooks' lines apart.
+// There is no fsync, so a crash of the machine may lose the last records.
 func (kinds Kinds) Append(r Record) error {
 	dir, err := configfile.StateDir()
 	if err != nil {

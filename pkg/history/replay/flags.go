@@ -14,12 +14,13 @@ import (
 
 const defaultDays = 30
 
-// Flags returns the flags that every report on a history takes. Such a command has one optional argument, DIR.
+// Flags returns the flags that every report on a history takes. Such a command has one optional argument, DIR,
+// which may also be one transcript.
 func Flags() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "days", Usage: "cover the last `N` days in UTC, today included", DefaultText: "30, or all of a DIR"},
-		&cli.StringFlag{Name: "since", Usage: "start with the `DAY` in UTC, as in 2026-12-01"},
-		&cli.StringFlag{Name: "until", Usage: "end with the `DAY`"},
+		&cli.StringFlag{Name: "since", Usage: "start on this `DAY` in UTC, as in 2026-12-01"},
+		&cli.StringFlag{Name: "until", Usage: "end on this `DAY`, which is included"},
 		&cli.StringFlag{Name: "as", Usage: "price every request as `MODEL`"},
 		&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true},
 	}

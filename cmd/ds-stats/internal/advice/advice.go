@@ -44,6 +44,7 @@ type Forecast struct {
 
 // Plan is all the advice on a bill.
 type Plan struct {
+	// Advice has the largest saving first.
 	Advice []Advice `json:"advice"`
 	// SavingUSD is the sum of the advice that is worthwhile.
 	SavingUSD float64 `json:"advice_saving_usd"`

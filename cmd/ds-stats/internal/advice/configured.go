@@ -23,7 +23,8 @@ type Configured struct {
 	tools []tools.Tool
 }
 
-// ReadConfigured reads the settings that apply in every project.
+// ReadConfigured reads the settings that apply in every project: the user's and the managed ones.
+// It reads neither a project's own settings nor the client's environment variables.
 func ReadConfigured() Configured {
 	var c Configured
 	cacheModIsOn := true

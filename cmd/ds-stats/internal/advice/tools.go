@@ -118,7 +118,8 @@ type Running struct {
 	stop    context.CancelFunc
 }
 
-// Start starts the replay of each tool that is installed. args choose the history and its prices.
+// Start starts the replay of each tool that is installed, beside ds-stats or on PATH. args choose the history and its
+// prices. A tool that is missing, too old, failing or slow gets a Failure, and the bill stands without it.
 func Start(args []string) *Running {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Running{replays: make([]Replay, len(savers)), stop: stop}

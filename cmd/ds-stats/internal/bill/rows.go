@@ -74,7 +74,7 @@ func (t *table) add(at place, usd float64) {
 	}
 }
 
-// sorted returns days in their order, and other rows with the dearest first.
+// sorted returns days in their order, and other rows with the costliest first.
 func (t *table) sorted() (rows []Row) {
 	for _, row := range t.rows {
 		rows = append(rows, *row)

@@ -96,7 +96,7 @@ func textAdvice(v view, style console.Style) []string {
 	return lines
 }
 
-// textRows lists every day, or the dearest of other rows. The name comes last, where its width disturbs nothing.
+// textRows lists every day, or the costliest of other rows. The name comes last, where its width disturbs nothing.
 func textRows(b *bill.Bill, style console.Style) []string {
 	rows := b.Rows
 	if b.By != bill.ByDay && len(rows) > mostRows+1 {

@@ -18,7 +18,10 @@ import (
 	"downshift/pkg/history"
 )
 
-// Report is a bill with its advice. Its JSON form is that of "bill --json".
+// Report is a bill with its advice. Its JSON form is that of "bill --json", which has the keys of:
+//   - Bill in ../bill/bill.go: the costs. Its "causes" are in causes.go, its "rows" in rows.go, and "missing" in missing.go.
+//   - Plan in ../advice/advice.go: the advice. Only what is "worthwhile" is advised.
+//   - Summary in pkg/history/replay, as every replay has: the models without a price, and what could not be read.
 type Report struct {
 	*bill.Bill
 	advice.Plan

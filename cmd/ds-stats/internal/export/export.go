@@ -2,6 +2,9 @@
 //
 // An [Export] holds no id, hash, path, command or agent name, and any two can be added. Keys may be added within a
 // [Version]; a key that changes its meaning needs a new one, and every older version must stay readable.
+//
+// This file specifies the format: each field's tag is its key. Amounts are in USD. A "spawn" is a subagent on which
+// ds-route decided, and something is "priced" when all of its models have a price.
 package export
 
 import (
@@ -16,7 +19,7 @@ const (
 	Version = 1
 )
 
-// The reasons for a hold that are not a guardrail's code. Other also stands for the names that do not fit in a table.
+// The reasons for staying that are not a guardrail's code. Other also stands for the names that do not fit in a table.
 const (
 	RightTier = "right_tier"
 	Other     = "other"
@@ -24,12 +27,13 @@ const (
 
 // Export is all that is known of a period. No number is negative unless its field is tagged signed.
 type Export struct {
+	// Schema and Version have the values of the constants above.
 	Schema  string `json:"schema"`
 	Version int    `json:"version"`
 	// From and To are the period's first and last day, in UTC.
 	From       string   `json:"from"`
 	To         string   `json:"to"`
-	PricesAsOf []string `json:"prices_as_of"`
+	PricesAsOf []string `json:"prices_as_of"` // the dates of the price lists that were used
 	// Sources counts the logs that were added up, and OwnPrices those whose user overrides a price.
 	Sources   int64 `json:"sources"`
 	OwnPrices int64 `json:"own_prices"`
@@ -45,7 +49,7 @@ type Export struct {
 	UsageLost int64 `json:"usage_lost"`
 
 	Lines    Lines    `json:"lines"`
-	Faults   int64    `json:"faults"`
+	Faults   int64    `json:"faults"` // calls that a tool let pass because it could not read its settings
 	Spawns   Spawns   `json:"spawns"`
 	Rewrites Rewrites `json:"rewrites"`
 	Models   Models   `json:"models"`
@@ -53,7 +57,7 @@ type Export struct {
 	Sessions Sessions `json:"sessions"`
 	Groups   Groups   `json:"groups"`
 
-	Escalations Escalations `json:"escalations,omitzero"`
+	Escalations Escalations `json:"escalations,omitzero"` // absent without any
 
 	Compaction Compaction `json:"compaction"`
 	Redaction  Redaction  `json:"redaction"`
@@ -63,7 +67,7 @@ type Export struct {
 
 	TextSavings TextSavings `json:"text_savings"`
 
-	Daily map[string]Day `json:"daily"`
+	Daily map[string]Day `json:"daily"` // by date
 }
 
 // New returns an export of nothing, in which every map is ready for use.
@@ -78,14 +82,16 @@ func New() *Export {
 	}
 }
 
-// Lines counts the log's records in the period, and the lines that were skipped in the period's files.
+// Lines counts the log's Records in the period. It also counts the lines that were skipped in the period's monthly files,
+// as Damaged, or as of an Unknown kind or version.
 type Lines struct {
 	Records int64 `json:"records"`
 	Damaged int64 `json:"damaged"`
 	Unknown int64 `json:"unknown"`
 }
 
-// LastSeen is the day of each tool's last record. It is empty for a tool without one, and in an older export.
+// LastSeen is the day of each tool's last record: Route for ds-route, and likewise Compact, Redact, Stash, Guard and Cache.
+// It is empty for a tool without one, and in an older export.
 type LastSeen struct {
 	Route   string `json:"route,omitempty"`
 	Compact string `json:"compact,omitempty"`
@@ -101,7 +107,8 @@ func (l LastSeen) Days() []string {
 	return slices.DeleteFunc(days, func(day string) bool { return day == "" })
 }
 
-// Spawns counts ds-route's decisions. Down, Up, Control and Held add up to Total, and HeldBy to Held.
+// Spawns counts ds-route's decisions. Each subagent moved Down or Up, was in the Control group, or stayed (Held).
+// Those four add up to Total.
 type Spawns struct {
 	Total   int64 `json:"total"`
 	Down    int64 `json:"down"`
@@ -110,19 +117,23 @@ type Spawns struct {
 	Held    int64 `json:"held"`
 	// ControlDown is the control spawns that would have moved down.
 	ControlDown int64 `json:"control_down"`
-	NoUsage     int64 `json:"no_usage"`
+	NoUsage     int64 `json:"no_usage"` // those of the Total whose usage is not logged
 	// Undecided counts subagents that have usage and no decision. They are not in Total.
-	Undecided int64            `json:"undecided"`
-	HeldBy    map[string]int64 `json:"held_by"`
-	RuleHits  map[string]int64 `json:"rule_hits"`
+	Undecided int64 `json:"undecided"`
+	// HeldBy splits Held by one reason each: the code of a guardrail, RightTier if none was hit, or Other.
+	// Among several guardrails, the first in the order of tally.holdReasons counts.
+	HeldBy   map[string]int64 `json:"held_by"`
+	RuleHits map[string]int64 `json:"rule_hits"` // every guardrail hit of every decision, by code
 }
 
-// Rewrites says what the harness made of the moves. The first three add up to all moves.
+// Rewrites says whether the client applied the moves. Honoured, NotHonoured and Unknown add up to all moves.
+// A move is Honoured when the subagent's first model has the tier that was sent. Without usage, the model at its launch
+// counts. An escalation does not undo that.
 type Rewrites struct {
 	Honoured    int64 `json:"honoured"`
 	NotHonoured int64 `json:"not_honoured"`
 	Unknown     int64 `json:"unknown"`
-	Rechecked   int64 `json:"rechecked"`
+	Rechecked   int64 `json:"rechecked"` // moves that cost an extra request
 }
 
 // Escalations covers the subagents that were sent up while they ran. The costs, the Estimate and the Groups already
@@ -138,13 +149,15 @@ type Escalations struct {
 	CarriedCost float64 `json:"carried_usd" signed:"true"`
 }
 
-// Models is usage by the model's name.
+// Models is the usage of Subagents and of Main agents, by the model's name. A table has at most MaxNames entries, and
+// the smallest are summed up as Other.
 type Models struct {
 	Subagents map[string]Model `json:"subagents"`
 	Main      map[string]Model `json:"main"`
 }
 
-// Model is the use of one model.
+// Model is the use of one model: its Requests, its web Searches and its Cost. Input, Output, CacheRead, CacheWrite5m and
+// CacheWrite1h are tokens.
 type Model struct {
 	Requests     int64   `json:"requests"`
 	Input        int64   `json:"input"`
@@ -163,14 +176,15 @@ func (m Model) Tokens() int64 {
 	return m.Input + m.Output + m.CacheRead + m.CacheWrite5m + m.CacheWrite1h
 }
 
-// Estimate prices the moved spawns that have usage. Up also has those that were not moved, and then rose to a floor.
+// Estimate prices the subagents that moved Down or Up and have usage. Up also has those that were not moved, and then
+// rose to a floor. Unpriced counts the moves with usage that are in neither.
 type Estimate struct {
 	Down     Moves `json:"down"`
 	Up       Moves `json:"up"`
 	Unpriced int64 `json:"unpriced"`
 }
 
-// Moves is what some spawns cost, and what their tokens would have cost on the original models.
+// Moves is a number of Spawns, their Cost, and what their tokens would have cost on the Original models.
 type Moves struct {
 	Spawns   int64   `json:"spawns"`
 	Cost     float64 `json:"cost_usd"`
@@ -180,7 +194,8 @@ type Moves struct {
 // Saved returns the estimated saving, which may be negative.
 func (m Moves) Saved() float64 { return m.Original - m.Cost }
 
-// Sessions covers the sessions whose main agent's usage is known. The sums leave out the unpriced ones.
+// Sessions covers the sessions whose main agent's usage is known, which are Priced or Unpriced.
+// For the priced ones, Cost includes their subagents, and Saved is routing's estimated saving.
 type Sessions struct {
 	Priced   int64   `json:"priced"`
 	Unpriced int64   `json:"unpriced"`
@@ -189,18 +204,22 @@ type Sessions struct {
 }
 
 // Groups is the cost of each priced spawn with the verdict down, unless a rule of the user's gave that verdict.
+// Moved has those that were moved, even if the client did not apply the move or they escalated. Control has the others.
+// In a histogram, bin k starts at 2^(k/8) USD, and has the "count", "sum" and sum of "squares" of its costs.
 type Groups struct {
 	Moved   measure.Histogram `json:"moved"`
 	Control measure.Histogram `json:"control"`
 }
 
-// Compaction is ds-compact's runs by family. The runs of people and CI are kept apart, because no model reads their output.
+// Compaction is ds-compact's runs by format, at most MaxNames in a table. The runs of People and CI are kept apart from
+// those of Agents, because no model reads their output.
 type Compaction struct {
 	Agents map[string]Runs `json:"agents"`
 	People map[string]Runs `json:"people"`
 }
 
-// Runs sums up runs of commands. The unmeasured ones are among Runs and have no bytes.
+// Runs sums up runs of commands. Before and After are the bytes without ds-compact and with it.
+// The Unmeasured ones are among Runs and have no bytes.
 type Runs struct {
 	Runs       int64 `json:"runs"`
 	Unmeasured int64 `json:"unmeasured"`
@@ -211,7 +230,9 @@ type Runs struct {
 // Saved returns the net bytes saved, which may be negative.
 func (r Runs) Saved() int64 { return r.Before - r.After }
 
-// Redaction sums up ds-redact's records.
+// Redaction sums up ds-redact's records, which Events counts. Secrets, Emails and IPs count each time that a value was
+// hidden. Restored counts placeholders, Refused the calls and prompts that were stopped, and Withheld the texts that
+// could not be redacted.
 type Redaction struct {
 	Events   int64 `json:"events"`
 	Secrets  int64 `json:"secrets"`
@@ -222,7 +243,9 @@ type Redaction struct {
 	Withheld int64 `json:"withheld"`
 }
 
-// Stash sums up ds-stash's records. The bytes cover every action, so their difference is net.
+// Stash sums up ds-stash's records, which Events counts. A result was Stored, was Retrieved by the agent, or Passed
+// through because the store failed. After is the bytes of summaries, retrievals and guidance. Before is what the client
+// would have shown, which for a huge result is only a preview. So their difference is net.
 type Stash struct {
 	Events    int64 `json:"events"`
 	Stored    int64 `json:"stored"`
@@ -232,7 +255,8 @@ type Stash struct {
 	After     int64 `json:"bytes_after"`
 }
 
-// Guard sums up ds-guard's records.
+// Guard sums up ds-guard's records. Events counts the calls that were not routine, of which some were Asked about or Denied.
+// JudgeCalls leaves out remembered verdicts, and includes JudgeFailed. JudgeMillis and JudgeCost are their time and cost.
 type Guard struct {
 	Events      int64   `json:"events"`
 	Asked       int64   `json:"asked"`
@@ -243,7 +267,8 @@ type Guard struct {
 	JudgeCost   float64 `json:"judge_cost_usd"`
 }
 
-// Cache sums up ds-cache's records. The amounts leave out the unpriced pings and pauses.
+// Cache sums up ds-cache's records. MissedPings, FailedPings and UnpricedPings are among the Pings.
+// The amounts leave out the UnpricedPings and UnpricedPauses.
 type Cache struct {
 	Pings         int64 `json:"pings"`
 	MissedPings   int64 `json:"missed_pings"`
@@ -258,7 +283,7 @@ type Cache struct {
 	MissedPauses   int64 `json:"missed_pauses"`
 	UnpricedPauses int64 `json:"unpriced_pauses"`
 
-	PingCost float64 `json:"ping_cost_usd"`
+	PingCost float64 `json:"ping_cost_usd"` // what all pings cost
 	// Avoided is the writes that pings made needless, less the reads in their place. A user's prices can make it negative.
 	Avoided float64 `json:"avoided_usd" signed:"true"`
 	// SessionsSaved is the part of the net saving that falls in the priced Sessions.
@@ -268,13 +293,15 @@ type Cache struct {
 // BytesPerToken turns bytes into tokens for TextSavings. Real tool output has fewer, so the savings come out low.
 const BytesPerToken = 4
 
-// TextSavings is the estimated worth of the bytes that two tools kept from agents.
+// TextSavings is the estimated worth of the bytes that ds-compact (Compaction) and ds-stash (Stash) kept from agents.
+// An older export lacks it, and so adds bytes to a merged report, but no money for them.
 type TextSavings struct {
 	Compaction TextSaving `json:"compaction"`
 	Stash      TextSaving `json:"stash"`
 }
 
-// TextSaving counts the sessions in which a tool changed what an agent read. Saved covers the priced ones.
+// TextSaving counts the sessions in which a tool changed what an agent read. Each is Priced, Unpriced or has NoUsage.
+// The last means that the usage of an agent that may have read the text is not logged. Saved covers the priced ones.
 type TextSaving struct {
 	Priced   int64   `json:"priced"`
 	Unpriced int64   `json:"unpriced"`
@@ -283,6 +310,8 @@ type TextSaving struct {
 }
 
 // Day is one day's part of the totals. A spawn's saving falls on the day of its decision.
+// Moved counts those of the Spawns that moved. Saved is routing's estimated saving, BytesSaved is what ds-compact kept
+// from agents, and CacheSaved is ds-cache's measured saving.
 type Day struct {
 	Spawns     int64   `json:"spawns"`
 	Moved      int64   `json:"moved"`

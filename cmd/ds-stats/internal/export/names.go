@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// MaxNames is the most models or families in one table.
+// MaxNames is the most models or formats in one table.
 const MaxNames = 50
 
 const maxNameLength = 80

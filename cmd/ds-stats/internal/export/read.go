@@ -13,7 +13,8 @@ import (
 // SizeLimit is the size of the largest file that Read takes.
 const SizeLimit = 16 << 20
 
-// Read returns the exports in r, which may hold several in a row.
+// Read returns the exports in r, which may hold several in a row, in UTF-8 or UTF-16.
+// It ignores unknown keys, and refuses a newer version and numbers that do not add up.
 func Read(r io.Reader) ([]*Export, error) {
 	data, err := io.ReadAll(io.LimitReader(r, SizeLimit+1))
 	if err != nil {

@@ -59,17 +59,38 @@ func TestEveryKeyOfVersion1IsStillRead(t *testing.T) {
 	}
 }
 
-func TestEveryKeyIsDocumented(t *testing.T) {
+func TestEveryTopKeyIsInTheManual(t *testing.T) {
 	// go test's cache notices a change to a file outside the module only if the path starts inside the module.
 	here, _ := os.Getwd()
 	manual, err := os.ReadFile(here + "/../../../../docs/ds-stats.md")
 	if err != nil {
 		t.Skip(err)
 	}
+	for field := range reflect.TypeFor[Export]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key != "-" && !bytes.Contains(manual, []byte("`"+key+"`")) {
+			t.Errorf("the manual lacks %s", key)
+		}
+	}
+}
+
+// The manual leaves the inner keys to export.go. There a field needs its own comment, or its name in one of its struct's.
+func TestEveryInnerKeyHasAComment(t *testing.T) {
 	source, _ := os.ReadFile("export.go")
-	for _, tag := range regexp.MustCompile(`json:"(\w+)"`).FindAllSubmatch(source, -1) {
-		if !regexp.MustCompile("[`.]" + string(tag[1]) + "[`.]").Match(manual) {
-			t.Errorf("the manual lacks %s", tag[1])
+	structs := regexp.MustCompile(`(?m)^(?://.*\n)*type (\w+) struct \{\n(?s:.*?)^\}`).FindAllStringSubmatch(string(source), -1)
+	if len(structs) == 0 {
+		t.Fatal("found no struct")
+	}
+	for _, s := range structs {
+		text, name := s[0], s[1]
+		if name == "Export" {
+			continue
+		}
+		comments := strings.Join(regexp.MustCompile(`//.*`).FindAllString(text, -1), "\n")
+		for _, field := range regexp.MustCompile(`(?m)^\t(\w+) .*json:.*`).FindAllStringSubmatch(text, -1) {
+			if !strings.Contains(field[0], "//") && !regexp.MustCompile(`\b`+field[1]+`\b`).MatchString(comments) {
+				t.Errorf("no comment describes %s.%s", name, field[1])
+			}
 		}
 	}
 }

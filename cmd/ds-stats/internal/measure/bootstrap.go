@@ -25,6 +25,7 @@ type Interval struct {
 
 // Difference returns a's mean less b's with a studentised bootstrap interval. The same histograms always give the
 // same interval. It is false when a group is smaller than MinGroup.
+// The interval covers the truth too seldom when a small group has a much heavier tail than the other.
 func Difference(a, b Histogram) (Interval, bool) {
 	x, y := a.Total(), b.Total()
 	if min(x.Count, y.Count) < MinGroup {

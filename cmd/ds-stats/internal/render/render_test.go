@@ -118,7 +118,9 @@ func TestTextInMoneyIsCalledAnEstimateInEveryFormat(t *testing.T) {
 	e.TextSavings.Compaction = export.TextSaving{Priced: 20, NoUsage: 1, Unpriced: 2, Saved: 0.95}
 	e.TextSavings.Stash = export.TextSaving{Priced: 1, Saved: -0.25}
 	e.SecondHand = 1
-	words := []string{"estimated $0.95 saved", "estimated $0.25 lost", "1 session without logged usage and 2 unpriced", "second-hand", "4 bytes"}
+	words := []string{
+		"estimated $0.95 saved", "estimated $0.25 lost", "1 session without logged usage and 2 unpriced", "second-hand", "4 bytes",
+	}
 	for format, wanted := range map[string][]string{
 		"text": words, "markdown": words, "html": words,
 		"prometheus": {`estimated_text_saving_usd{tool="ds-stash"} -0.25`, `state="unpriced"} 2`, "second_hand_prices 1"},

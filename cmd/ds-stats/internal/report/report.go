@@ -9,6 +9,8 @@ import (
 )
 
 // Report is an export and what follows from it. Its JSON can be merged like an export's.
+// A figure that is not known is null. Each ShareOfSessions is a part of what the priced sessions would have cost without
+// the tool. The type Row in rows.go describes the Exports.
 type Report struct {
 	export.Export
 	Cost      Cost      `json:"cost"`
@@ -79,19 +81,19 @@ const (
 	Costs         Finding = "costs"
 )
 
-// Measured compares the spawns that moved down with the control spawns that would have.
+// Measured compares the subagents that moved down with those in the control group that would have.
 type Measured struct {
 	Finding Finding `json:"finding"`
 	Moved   Group   `json:"moved"`
 	Control Group   `json:"control"`
-	// PerSpawn is nil when there is not enough data.
+	// PerSpawn is the mean saving, with the keys "value", "low" and "high". It is nil when there is not enough data.
 	PerSpawn *measure.Interval `json:"saved_per_spawn_usd"`
 }
 
-// Group is the priced spawns on one side of the comparison.
+// Group is the priced subagents on one side of the comparison.
 type Group struct {
 	Spawns  int64   `json:"spawns"`
-	Missing int64   `json:"missing"` // how many more spawns the comparison needs
+	Missing int64   `json:"missing"` // how many more subagents the comparison needs
 	Mean    float64 `json:"mean_usd"`
 }
 

@@ -14,12 +14,14 @@ const quietDays = 7
 type Row struct {
 	Name string `json:"name"`
 	// SameAs names an earlier export that is identical.
-	SameAs  string `json:"same_as,omitempty"`
+	SameAs string `json:"same_as,omitempty"`
+	// To is its last day. Records, Spawns and Faults are the export's own totals.
 	To      string `json:"to"`
 	Records int64  `json:"records"`
 	Spawns  int64  `json:"spawns"`
 	Faults  int64  `json:"faults"`
 
+	// RoutingSaved and TextSaved, for shorter results, are estimated. CacheSaved is measured.
 	RoutingSaved *float64 `json:"routing_saved_usd"`
 	TextSaved    *float64 `json:"text_saved_usd"`
 	CacheSaved   *float64 `json:"cache_saved_usd"`
@@ -61,6 +63,7 @@ func rowOf(part export.Part, newest string) Row {
 }
 
 // lastSeen falls back on the daily figures for an export that is too old to say when each tool last logged.
+// Those show only the days with subagents or saved output, so the export can look quieter than it was.
 func lastSeen(e *export.Export) export.LastSeen {
 	seen := e.LastSeen
 	if seen != (export.LastSeen{}) {

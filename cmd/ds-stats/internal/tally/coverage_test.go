@@ -31,7 +31,9 @@ func simulate(random *rand.Rand, sigmas [2]float64, control, moved int, saving f
 	return report.Of(t.finish()).Measured
 }
 
-// TestCoverage checks each case loosely and all together closely. With -v it prints the rates.
+// TestCoverage checks each case loosely and all together closely. With -v it prints the rates:
+//
+//	go test ./cmd/ds-stats/internal/tally -run Coverage -v -trials 500
 func TestCoverage(t *testing.T) {
 	for _, saving := range []float64{0.7, 0} {
 		t.Run(fmt.Sprint("saving ", saving), func(t *testing.T) {

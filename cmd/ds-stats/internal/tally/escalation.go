@@ -9,7 +9,8 @@ import (
 	"downshift/pkg/eventlog"
 )
 
-// An escalation is one step up of a child.
+// An escalation is one step up of a subagent. Both savings are net of it. The subagent stays in its group with all of its
+// cost, dropped responses included. One without usage is in neither group, but its dropped response counts against the estimate.
 type escalation struct {
 	// from is the model that answered before it, or else the one that was asked.
 	from, to modelID
@@ -70,7 +71,7 @@ func (t *tally) withCacheKept(c *child, model modelID, u catalog.Usage) catalog.
 		if !t.models.honoured(up.from, up.to, model) {
 			continue
 		}
-		// The log does not say which lifetime they had. The dearer one comes first, so that the saving is not too high.
+		// The log does not say which lifetime they had. The costlier one comes first, so that the saving is not too high.
 		u.CacheRead += take(&up.carried, &u.CacheWrite1h)
 		u.CacheRead += take(&up.carried, &u.CacheWrite5m)
 		u.CacheRead += take(&up.carried, &u.Input) // some providers report no writes

@@ -65,8 +65,8 @@ func (t *tally) session(id string) *session {
 	return s
 }
 
-// holdReasons orders the guardrails. A hold that hit several is counted under the first, and those that would hold any
-// task come first. The user's rule is the reason only if nothing kept it from being followed.
+// holdReasons orders the guardrails. A subagent that stayed for several is counted under the first, and those that would
+// stop any task come first. The user's rule is the reason only if nothing kept it from being followed.
 var holdReasons = []string{"R6", "R4", "R3", "R10", "R7", "R5", "R2", "R9", usersRule, "R8", "R1"}
 
 const usersRule = "R11"
@@ -108,7 +108,7 @@ func (t *tally) decision(d *eventlog.Decision) {
 	t.out.Rewrites.Rechecked += count(s.moved() && d.Rechecked)
 }
 
-// countRules counts each guardrail among rules once, and returns the one that counts as the reason for a hold.
+// countRules counts each guardrail among rules once, and returns the one that counts as the reason for staying.
 func (t *tally) countRules(rules []string) (reason string) {
 	if len(rules) == 0 {
 		return export.RightTier

@@ -98,7 +98,10 @@ func (t traffic) perByte() float64 {
 // perRequest returns what one more request costs the agent, without the new text in it.
 func (t traffic) perRequest() float64 { return (t.readCost + t.outputCost) / max(1, t.requests) }
 
-// priceText adds the worth of what one tool saved in a session to that tool's sum.
+// priceText adds the worth of what one tool saved in a session to that tool's sum. The estimate is made to come out low:
+// while a subagent may have run, saved bytes get the price of the session's cheapest agent, and added bytes that of its
+// costliest. The method was checked on the main conversations of public transcripts. The rules for subagents and for
+// reading back were not, because those transcripts have the details of neither.
 func (t *tally) priceText(s *session, text savedText, sum *export.TextSaving) {
 	if !text.changed {
 		return
