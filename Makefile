@@ -86,7 +86,7 @@ $(CLIENTS)/installed: scripts/e2e/package.json
 	touch $@
 
 eval: build
-	@sh scripts/eval.sh '$(CORPUS)'
+	@bash scripts/eval.sh '$(CORPUS)'
 
 bench: build $(CCUSAGE)/installed $(CLIENTS)/installed
 	@CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o .cache/empty ./scripts/bench/empty

@@ -22,7 +22,8 @@ type Client interface {
 	Sent(payload rawjson.Object) bool
 }
 
-// ModKey is the key under which one of our mods adds to an event what only a mod can see.
+// ModKey is the key under which one of our mods adds to an event what only a mod can see. The rest of the
+// event is in the format of the command hooks.
 const ModKey = "downshift_mod"
 
 // Picker chooses the format of a payload. It is given nil when there is no payload to go by.

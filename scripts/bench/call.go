@@ -32,6 +32,9 @@ type session struct {
 
 // call times an echo on the real client, from the model's answer to the client's next request. The sessions take turns
 // call by call, so that a change in the machine's load falls on all of them alike.
+//
+// The default tools start two processes for the echo: ds-compact's command hooks, which must also work where its mod is
+// not loaded. With ds-redact and ds-guard, which are never skipped, there are six.
 func (b *bench) call() {
 	programs := must(filepath.Glob(filepath.Join(b.clients, "node_modules/@anthropic-ai/claude-code-*/claude")))
 	if len(programs) == 0 {

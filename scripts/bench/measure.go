@@ -79,7 +79,10 @@ func (b *bench) medians(rounds int, jobs ...job) []time.Duration {
 // startUpLimit is the most time that any hook may take for an ordinary event, as a multiple of the empty program's.
 const startUpLimit = 2
 
-// startUp reports a hook's time as a multiple of the empty program's.
+// startUp reports a hook's time as a multiple of the empty program's. Most of the difference is page faults: from a larger
+// binary, a growing stack, and the start-up of libraries. To see them, build the binary without "-s -w" and run:
+//
+//	perf record -g -e page-faults -c 1 ds-route hook < event.json && perf report
 func (b *bench) startUp(name string, j job) {
 	times := b.medians(1000, job{argv: []string{b.empty}, stdin: j.stdin}, j)
 	empty, hook := times[0], times[1]

@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"maps"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -55,12 +56,24 @@ func TestHarnessTableHasTheCapabilities(t *testing.T) {
 	}
 }
 
-func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
-	w := world.New(t)
-	pages := w.Files(world.InRepo("docs"))
+// manual returns the text of each page in docs/, by its path.
+func manual(w *world.World) map[string]string {
+	files := w.Files(world.InRepo("docs"))
+	maps.DeleteFunc(files, func(path, _ string) bool { return filepath.Ext(path) != ".md" })
+	return files
+}
+
+// pages adds those at the repository's root.
+func pages(w *world.World) map[string]string {
+	all := manual(w)
 	for _, name := range []string{"README.md", "CONTRIBUTING.md", "SECURITY.md"} {
-		pages[world.InRepo(name)] = w.Read(world.InRepo(name))
+		all[world.InRepo(name)] = w.Read(world.InRepo(name))
 	}
+	return all
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	pages := pages(world.New(t))
 	for page, text := range pages {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.md)?(?:#([\w-]+))?\)`).FindAllStringSubmatch(text, -1) {
 			target := text

@@ -13,8 +13,9 @@ import (
 
 // A sourcePackage is one of our packages, as it is built for Linux.
 type sourcePackage struct {
-	// folder is relative to the repository.
+	// folder and files are relative to the repository.
 	folder string
+	files  []string
 	// code counts its lines, without comments and blank lines.
 	code int
 	// deps are the folders of all our packages that it links, and imports those that it names itself.
@@ -45,7 +46,9 @@ func sourcePackages(t *testing.T, w *world.World) map[string]sourcePackage {
 		fields := strings.Split(line, "|")
 		p := sourcePackage{folder: strings.TrimPrefix(fields[0], "downshift/")}
 		for file := range strings.FieldsSeq(fields[1]) {
-			p.code += codeLines(w.Read(world.InRepo(p.folder + "/" + file)))
+			path := p.folder + "/" + file
+			p.files = append(p.files, path)
+			p.code += codeLines(w.Read(world.InRepo(path)))
 		}
 		p.deps, p.imports = ourFolders(fields[2]), ourFolders(fields[3])
 		packages[p.folder] = p
