@@ -15,7 +15,7 @@ func main() {
 		Name:      "ds-doctor",
 		Usage:     "check that the Downshift hooks work, and name the fix where they do not",
 		UsageText: "ds-doctor [--json]",
-		Description: "Run it in the directory where you start your agent. It changes nothing, and exits 1 on a\n" +
+		Description: "Run it in the directory where you start your client. It changes nothing, and exits 1 on a\n" +
 			"failure, also when nothing is set up.",
 		HideHelpCommand: true,
 		Flags:           []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},

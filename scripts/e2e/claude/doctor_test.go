@@ -177,8 +177,12 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"routing off":           {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
 		"routing off by env":    {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
 		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
-		"a move ignored":        {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not apply 1 of the last 1 move"},
-		"an unknown model":      {logged(`"kind":"decision","rules":["R6"],"from":"gateway-1"`), "warning gateway-1 is unknown"},
+		"both off in a project": {
+			run("ds-setup config set --project compact.enabled false; ds-setup config set --project route.enabled false"),
+			"warning compaction is turned off",
+		},
+		"a move ignored":   {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not apply 1 of the last 1 move"},
+		"an unknown model": {logged(`"kind":"decision","rules":["R6"],"from":"gateway-1"`), "warning gateway-1 is unknown"},
 		"a cut failure": {
 			func(w *world.World) {
 				addToLog(w, `"kind":"compaction","family":"pytest","how":"filtered","exit":1,"before":10020`)

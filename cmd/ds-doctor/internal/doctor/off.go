@@ -1,8 +1,6 @@
 package doctor
 
 import (
-	"bytes"
-
 	"downshift/pkg/config"
 	"downshift/pkg/tools"
 )
@@ -16,15 +14,12 @@ func (x exam) turnedOff() {
 	off := map[tools.Tool]bool{tools.Redact: !redact.Enabled, tools.Stash: !stash.Enabled, tools.Guard: !guard.Enabled}
 	for _, tool := range tools.All() {
 		if off[tool] {
-			x.Warn("Run: ds-setup config set --project "+string(tool)+".enabled true", "%s is turned off here", tool.Binary())
+			x.Warn(turnOn(tool), "%s is turned off here", tool.Binary())
 		}
 	}
 }
 
-// compactionKey returns the name by which a file has turned compaction off. A policy knows only "exec".
-func compactionKey(c config.Config, offBy string) string {
-	if offBy == c.Path && !bytes.Contains(bytes.ToLower(c.Text()), []byte(`"exec"`)) {
-		return "compact.enabled"
-	}
-	return "exec"
+// turnOn works wherever in config.json a tool was turned off, and by whichever key: the choice for a project beats them all.
+func turnOn(tool tools.Tool) string {
+	return "Run: ds-setup config set --project " + string(tool) + ".enabled true"
 }

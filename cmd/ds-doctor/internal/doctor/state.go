@@ -15,6 +15,7 @@ import (
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/shell"
 	"downshift/pkg/smallfile"
+	"downshift/pkg/tools"
 )
 
 func (x exam) state() {
@@ -100,7 +101,7 @@ func (x exam) settings() {
 	case !route.Enabled && os.Getenv("DOWNSHIFT_NO_ROUTE") != "":
 		x.Warn("Unset DOWNSHIFT_NO_ROUTE", "routing is turned off")
 	case !route.Enabled:
-		x.Warn(checkup.RemoveKey("enabled", c.Path), "routing is turned off")
+		x.Warn(turnOn(tools.Route), "routing is turned off")
 	case route.ControlShare == 1:
 		x.Warn("Lower route.control_share or DOWNSHIFT_CONTROL_SHARE", "every subagent is in the control group, so none is moved")
 	}
@@ -108,8 +109,10 @@ func (x exam) settings() {
 	case execErr != nil || offBy == "":
 	case offBy == config.ExecVariable:
 		x.Warn("Unset "+offBy, "compaction is turned off")
+	case offBy == c.Path:
+		x.Warn(turnOn(tools.Compact), "compaction is turned off")
 	default:
-		x.Warn(checkup.RemoveKey(compactionKey(c, offBy), offBy), "compaction is turned off")
+		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
 	}
 }
 

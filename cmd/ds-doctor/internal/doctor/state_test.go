@@ -76,7 +76,7 @@ func TestSettings(t *testing.T) {
 		"a broken policy": {policy: "{\n!}", want: []finding{fail("policy.json", "Fix line 2 of")}},
 		"a misspelt key":  {config: `{"route":{"enabeld":false}}`, want: []finding{fail("is ignored", `Change "enabeld" to "enabled"`)}},
 		"an unknown key":  {config: `{"telescope":1}`, want: []finding{warn("newer release", `Remove "telescope"`)}},
-		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{valid, warn("routing is turned off", `Remove "enabled"`)}},
+		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{valid, warn("routing is turned off", "route.enabled true")}},
 		"all in control":  {config: `{"route":{"control_share":1}}`, want: []finding{valid, warn("control group", "Lower")}},
 		"compaction off":  {policy: `{"exec":false}`, want: []finding{valid, warn("compaction is turned off", `Remove "exec"`)}},
 		"routing off by a variable": {
