@@ -1,6 +1,7 @@
 package compact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -79,7 +80,8 @@ func Explain(text string) (Explanation, error) {
 		modErr = hookErr
 	} else if hookErr == nil {
 		hookErr = Permit(w, e)
-		modErr = Permit(w, claudecalls.FromMod(e))
+		_, noPrefix := claudecalls.PrefixScript(e)
+		modErr = cmp.Or(Permit(w, claudecalls.FromMod(e)), noPrefix)
 	}
 	x := Explanation{
 		Wrapped: w.Line, Families: w.Families,

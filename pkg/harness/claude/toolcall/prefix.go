@@ -32,28 +32,40 @@ const orderVariable = "DOWNSHIFT_WRAP"
 
 // substitute implements [hook.Shell.Substitute] for a line without quotes or newlines.
 func substitute(e hook.Event, original, line, program string) (*hook.Substitution, error) {
-	dir, err := configfile.StateDir()
+	script, err := PrefixScript(e)
 	if err != nil {
 		return nil, err
 	}
-	script, err := filepath.Abs(filepath.Join(dir, "shell-prefix"))
-	switch {
-	case err != nil:
-		return nil, err
-	case runtime.GOOS == "windows":
-		return nil, errors.New("the client's shell prefix is not used on Windows")
-	case strings.Contains(script, " -") || strings.Contains(e.Call+program, "\n") || e.Call == "":
-		return nil, errors.New("the client would take a part of the state directory's path for a flag")
-	case os.Getenv("SHELLOPTS")+os.Getenv("BASHOPTS") != "":
-		return nil, errors.New("the script's own options would take the place of those in SHELLOPTS and BASHOPTS")
-	case sandboxHides(e, script):
-		return nil, errors.New("the client's sandbox cannot read the state directory")
+	if strings.Contains(e.Call+program, "\n") || e.Call == "" {
+		return nil, errors.New("the call's id and this program's path must each be one line")
 	}
-	if err := writeScript(dir, script); err != nil {
+	if err := writeScript(filepath.Dir(script), script); err != nil {
 		return nil, err
 	}
 	order := []string{e.Call, evalOf(original), evalOf(line), program}
 	return &hook.Substitution{Prefix: script, Order: strings.Join(order, "\n")}, nil
+}
+
+// PrefixScript returns where the script belongs, or why the client cannot run a call through it. It writes nothing.
+func PrefixScript(e hook.Event) (string, error) {
+	dir, err := configfile.StateDir()
+	if err != nil {
+		return "", err
+	}
+	script, err := filepath.Abs(filepath.Join(dir, "shell-prefix"))
+	switch {
+	case err != nil:
+		return "", err
+	case runtime.GOOS == "windows":
+		return "", errors.New("the client's shell prefix is not used on Windows")
+	case strings.Contains(script, " -"):
+		return "", errors.New("the client would take a part of the state directory's path for a flag")
+	case os.Getenv("SHELLOPTS")+os.Getenv("BASHOPTS") != "":
+		return "", errors.New("the script's own options would take the place of those in SHELLOPTS and BASHOPTS")
+	case sandboxHides(e, script):
+		return "", errors.New("the client's sandbox cannot read the state directory")
+	}
+	return script, nil
 }
 
 // evalOf returns a command as it stands in the client's line.

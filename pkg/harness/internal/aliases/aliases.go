@@ -29,7 +29,7 @@ func Redefine(command []string, snapshots string) bool {
 		}
 	}
 	for _, file := range files {
-		text, _ := smallfile.Head(file, 4<<20)
+		text, _ := smallfile.Head(file, 4<<20) // an alias that is defined later in the file is missed
 		if defines(string(text), command[program]) {
 			return true
 		}
