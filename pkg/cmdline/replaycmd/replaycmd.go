@@ -19,7 +19,13 @@ func New[Report interface{ Print(io.Writer) }](usage string, read func(replay.Qu
 
 // NewUnpriced is [New] for a report that has no prices, and so needs no config.json that can be read.
 func NewUnpriced[Report interface{ Print(io.Writer) }](usage string, read func(replay.Query) (Report, error)) *cli.Command {
-	return command(usage, read, func() (catalog.Catalog, error) { return catalog.Catalog{}, nil })
+	unpriced := command(usage, read, func() (catalog.Catalog, error) { return catalog.Catalog{}, nil })
+	for _, flag := range unpriced.Flags {
+		if text, ok := flag.(*cli.StringFlag); ok && text.Name == "as" {
+			text.Hidden = true // it changes nothing here, but a script may give every replay the same flags
+		}
+	}
+	return unpriced
 }
 
 func userPrices() (catalog.Catalog, error) {
