@@ -1,46 +1,70 @@
 #!/bin/sh
-# Shows the built binaries at work in a throwaway home. Run it with "make demo".
+# Shows the built binaries at work in a throwaway home. Run it with "make demo", or name another folder of binaries than bin.
+# The script prints only the headings. Everything else is the output of the command that the heading names.
 set -eu
 
-bin=$(cd "$(dirname "$0")/../bin" && pwd)
+repo=$(cd "$(dirname "$0")/.." && pwd)
+bin=$(cd "${1:-$repo/bin}" && pwd)
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
-mkdir "$home/.claude" "$home/project"
-cd "$home/project"
+trap 'exit 1' HUP INT PIPE TERM
+project=$home/project
+mkdir "$project"
+(cd "$repo" && go run ./scripts/madeup history "$home")
+# The compaction runs go. It keeps the real build cache and the toolchain that built the binaries, which may both be in the real home.
+go_cache=$(go env GOCACHE)
+go_bin=$(cd "$repo" && go env GOROOT)/bin
+cd "$project"
 
-# Nothing of the real user's reaches the tools: no settings, no variables.
+# Nothing of the real user's reaches the tools: no settings, no variables. No subagent is left for the control group.
 ds() {
-	tool=$1
-	shift
-	env -i HOME="$home" PATH="$bin:$PATH" NO_COLOR="${NO_COLOR:-}" DOWNSHIFT_CONTROL_SHARE=0 "$bin/$tool" "$@"
+	env -i HOME="$home" TMPDIR="$home" PATH="$bin:$go_bin:$PATH" GOCACHE="$go_cache" \
+		NO_COLOR="${NO_COLOR:-}" DOWNSHIFT_CONTROL_SHARE=0 "$@"
 }
 
-heading() { printf '\n== %s\n\n' "$1"; }
+heading() { printf '\n== %s\n' "$1"; }
 
-spawns=0
-spawn() {
-	spawns=$((spawns + 1))
-	heading "$1"
-	printf '%-11s %s\n' Task "$2"
-	ds ds-route explain "$2"
-	printf '%-11s ' Reply
-	ds ds-route hook <<EOF
-{"hook_event_name": "PreToolUse", "session_id": "demo", "tool_use_id": "call-$spawns", "model": "claude-opus-5-6",
- "effort": {"level": "medium"}, "tool_name": "Agent", "tool_input": {"prompt": "$2"}}
-EOF
+# start_subagent ID DESCRIPTION TASK sends ds-route what the mod in Claude Code sends it, and keeps the answer in $reply.
+# The call also goes into the session's transcript, from which "ds-route log" takes the description.
+start_subagent() {
+	input=$(printf '{"description": "%s", "prompt": "%s", "subagent_type": "general-purpose"}' "$2" "$3")
+	printf '{"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "%s", "name": "Agent", "input": %s}]}}\n' \
+		"$1" "$input" >>"$home/.claude/projects/shop/demo.jsonl"
+	reply=$(ds ds-route hook <<EVENT
+{"hook_event_name": "PreToolUse", "session_id": "demo", "cwd": "$project", "model": "claude-opus-5-6",
+ "effort": {"level": "medium"}, "tool_name": "Agent", "tool_use_id": "$1", "tool_input": $input,
+ "downshift_mod": {"agent_source": "built-in", "rules": [], "settings": {}, "watches": true, "failures": []}}
+EVENT
+	)
 }
 
-heading "ds-setup, in a throwaway home"
-ds ds-setup --harness claude-code 2>&1 | sed "s|$home|~|g"
+# about_to_edit FILE reports the last subagent's next step as the mod does, with the "watch" object of ds-route's answer.
+about_to_edit() {
+	watch=$(printf '%s\n' "$reply" | sed 's/.*"watch":\({[^}]*}\).*/\1/')
+	ds ds-route hook >/dev/null <<EVENT
+{"hook_event_name": "turn.step", "session_id": "demo", "agent_id": "subagent", "cwd": "$project",
+ "downshift_mod": {"watch": $watch, "requests": 1, "failed_calls": 0, "cached": 0, "response": {
+  "usage": {"model": "claude-sonnet-5-6", "input_tokens": 12000, "output_tokens": 300}, "stop_reason": "tool_use",
+  "broke_off": false, "calls": [{"name": "Edit", "file_path": "$project/$1"}]}}}
+EVENT
+}
 
-spawn "A lookup" "Find where the retry limit is defined and list the files that use it."
-spawn "An ordinary change" "Add pagination to the orders list endpoint and write tests for it."
-spawn "A design task" "Design the architecture for offline sync between devices, and weigh the trade-offs."
-spawn "A payments edit" "In billing/charge.go change the refund amount to include the card fee."
+heading "The bill of a small, made-up history: ds-stats bill"
+ds ds-stats bill
 
-heading "ds-compact -- go test -v, on 100 real tests of which one fails"
+heading "A lookup moves to a cheaper model, and a design task stays: ds-route log"
+start_subagent lookup "Find the retry limit" "Find where the retry limit is defined and list the files that use it."
+start_subagent design "Design offline sync" "Design the architecture for offline sync between devices, and weigh the trade-offs."
+ds ds-route log
+
+heading "An escalation, just before an edit of auth/session.go: ds-route log --last 1"
+start_subagent change "Paginate the orders" "Add pagination to the orders list endpoint and write tests for it."
+about_to_edit auth/session.go
+ds ds-route log --last 1
+
+heading "A compaction of 100 tests, one of them meant to fail: ds-compact -- go test -v"
 printf 'module cart\n\ngo 1.26\n' >go.mod
-cat >cart_test.go <<'EOF'
+cat >cart_test.go <<'TEST'
 package cart
 
 import (
@@ -57,10 +81,6 @@ func TestDiscount(t *testing.T) {
 		})
 	}
 }
-EOF
-# go keeps the real build cache, so that it need not compile the standard library again.
-cache=$(go env GOCACHE)
-ds ds-compact -- GOCACHE="$cache" go test -v || echo "(exit code $?, the command's own)"
-
-heading "ds-stats (no subagent really ran here, so there is no cost to compare yet)"
-ds ds-stats
+TEST
+ds go telemetry off 2>/dev/null # or a process of go may still write to the home while it is being removed
+ds ds-compact -- go test -v || [ $? = 1 ] # ds-compact passes on the exit code of go test
