@@ -24,7 +24,7 @@ func readSpawn(f *wire.Fields, e *hook.Event) {
 	// The client gives a call no id, so its task stands in. The retry then falls on the same side of the control group.
 	e.Call = memo.Digest(prompt)
 	e.Model = settings.Model()
-	e.Reviewed = true
+	e.Reviewed = true // a move costs the parent a turn, and the log marks it "rechecked"
 	e.Spawn = &hook.Spawn{Prompt: prompt, Agent: "general-purpose"}
 	if agents != nil {
 		e.Spawn.Agent, e.Spawn.Type = hook.CustomAgent, strings.Join(agents, " ")

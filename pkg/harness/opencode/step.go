@@ -15,6 +15,16 @@ import (
 // fileHeaders start the lines of a patch that name a file.
 var fileHeaders = []string{"*** Add File", "*** Update File", "*** Delete File", "*** Move to"}
 
+// The plugin sends a subagent up by adding a one-line message that names the stronger model, with that model's variant.
+// What becomes of the present call depends on the cause:
+//
+//   - For a floor, a risky path, a destructive command or a lookup that edits, the call is refused with a note that the
+//     stronger model reads. So are the later calls of that response, but the earlier ones have run.
+//   - After failed calls in a row or a long run, the call still runs.
+//   - After a prompt that was too long, the client compacts the session, and the next call is refused.
+//
+// No hook can repeat a failed request. The parent gets the error with the task's id, and may resume the task.
+
 // readStep reads what the plugin reports of a subagent's call. The step has no Usage, because the client cannot drop a
 // response: one whose call is refused stays in the session, and is counted with the subagent's other replies.
 func readStep(facts rawjson.Object, dir string) *hook.Step {

@@ -1,4 +1,12 @@
 // Package setup registers our tools in Claude Code: command hooks in its settings, and a mod for each tool that has one.
+//
+// The mods are the scripts in plugin/, which is also the marketplace plugin. ds-setup puts shared code in place of each
+// import, but the plugin runs the scripts as they are. So a mod never passes the engine, $, to an imported function,
+// which Claude Code 2.1.287 refuses.
+//
+// After a change to a script, this package's tests name the plugin's new version. "make js-lint" runs ESLint, and strict
+// tsc against the types that the pinned client writes into .cache/js. "make js-test" tests the failure paths against
+// fake clients. Both also cover OpenCode's plugin, and need Node.js 20.19 or later.
 package setup
 
 import (

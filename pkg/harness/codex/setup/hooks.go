@@ -11,6 +11,7 @@ import (
 type Hooks struct{ hookfile.Grouped }
 
 // NewHooks returns the format. The client ties trust to a hook's position, in which an empty group counts.
+// So a removed hook of ours leaves an empty group where others follow it.
 func NewHooks() Hooks { return Hooks{hookfile.Grouped{KeepPlaces: true}} }
 
 // Name implements [hookfile.Format].

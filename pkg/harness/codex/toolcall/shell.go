@@ -67,6 +67,8 @@ func readsEverywhere(files rawjson.Object) bool {
 }
 
 // shellRules implements [hook.LenientRules]: a command that no rule matches runs unasked in the sandbox.
+// The client holds its rules against the rewritten line only. Even an allow rule matters, because it takes a command out
+// of the sandbox, and would no longer match behind a prefix.
 type shellRules struct {
 	policy
 	unwrappable string

@@ -173,6 +173,7 @@ func replaceResult(e hook.Event, r hook.Reply) (reply, output rawjson.Object) {
 }
 
 // shellWindow is what the model gets of a command's output: past a limit, that many characters from both ends.
+// The setting tools.truncateToolOutputThreshold is that limit, and savings count from it.
 func shellWindow(project string) hook.Window {
 	const usual, anyResult = 40_000, 64 << 10
 	limit := int64(usual)

@@ -16,6 +16,10 @@ import (
 // The client replaces a result only with an error, or with the result of another tool. So the new text goes into a
 // file, a stand-in, and the reply has the client read that. If the client is then not allowed to read
 // it, the result is lost.
+//
+// A stand-in is a private file in ~/.gemini/tmp/PROJECT/downshift, which our hook removes after the read. Its name ends
+// in .svg if it has long lines or control characters, since read_file passes only that type on unchanged. Of calls that
+// run together, a replaced one reaches the model last, under its own id.
 
 const (
 	standInFolder = "downshift"

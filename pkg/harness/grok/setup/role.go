@@ -22,7 +22,9 @@ func configFile(path string, routed bool) hookfile.File {
 	return hookfile.File{Path: path, Format: configFormat{wanted: string(part), readOnly: readOnly}, Part: part}
 }
 
-// rolePart returns the role's settings as key=value words, or nil when it should have none.
+// rolePart returns the role's settings as key=value words, or nil when it should have none. A role, unlike an agent's
+// file, leaves the agent's instructions alone. Grok skips the effort for a model that takes none, and ignores a model
+// that is withdrawn later.
 func rolePart() []byte {
 	c, loadErr := config.Load()
 	route, err := c.Route()

@@ -12,7 +12,7 @@ import (
 	"downshift/pkg/tools/needs"
 )
 
-const timeout = 10 // seconds
+const timeout = 10 // seconds; Grok's default is 5
 
 var triggers = hookfile.Triggers{
 	needs.BeforeSpawn: {{Event: "PreToolUse", Matcher: "spawn_subagent", Timeout: timeout}},
