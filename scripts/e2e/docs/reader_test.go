@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
+
 	"downshift/scripts/e2e/world"
 )
 
@@ -33,12 +35,25 @@ func newReader(t *testing.T) reader {
 }
 
 // run runs a command with the variables and the directory that the last one left, and returns all that it printed.
+// Its stdin is a terminal. Otherwise our hooks would take the caller for a client, and exit 0 after any mistake.
 func (r reader) run(command string) (output string, err error) {
 	const script = `set -e -o pipefail
 		. ~/.shell-state
 		eval "$1"
 		{ export -p; printf 'cd %q\n' "$PWD"; } >~/.shell-state`
-	out, err := r.Command(r.T.Context(), nil, "/bin/bash", "-c", script, "bash", command).CombinedOutput()
+	keyboard, terminal, err := pty.Open()
+	if err != nil {
+		return "", err
+	}
+	defer keyboard.Close()
+	defer terminal.Close()
+	const endOfInput = "\x04" // so that a command which waits for input does not hang
+	if _, err := keyboard.WriteString(endOfInput); err != nil {
+		return "", err
+	}
+	cmd := r.Command(r.T.Context(), nil, "/bin/bash", "-c", script, "bash", command)
+	cmd.Stdin = terminal
+	out, err := cmd.CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%s: %w\n%s", command, err, out)
 	}
@@ -113,6 +128,17 @@ func TestAReaderStopsAtWhatDoesNotWork(t *testing.T) {
 	} {
 		if _, err := newReader(t).follow(page); (err == nil) != works {
 			t.Errorf("want it to work: %v, got %v, for:\n%s", works, err, page)
+		}
+	}
+}
+
+func TestAReaderStopsAtAMistakeInAnyOfOurCommands(t *testing.T) {
+	r := newReader(t)
+	for _, name := range world.Binaries() {
+		for args, works := range map[string]bool{"--version": true, "no-such-command": false, "--no-such-flag": false} {
+			if _, err := r.run(fmt.Sprintf("%q %s", r.Built(name), args)); (err == nil) != works {
+				t.Errorf("%s %s: want it to work: %v, got %v", name, args, works, err)
+			}
 		}
 	}
 }
