@@ -58,7 +58,7 @@ func InClaudeFormat(p rawjson.Object) bool {
 // Decode implements [hook.Wire]. Before a spawn it waits for the session's log, which only ds-route needs.
 func (c Client) Decode(p rawjson.Object) (hook.Event, error) {
 	e, err := c.ReadEvent(p)
-	if err == nil && e.Kind == hook.BeforeTool && e.Spawn != nil {
+	if err == nil && e.Spawn != nil {
 		placeSpawn(&e)
 	}
 	return e, err
@@ -77,7 +77,7 @@ func (c Client) ReadEvent(p rawjson.Object) (hook.Event, error) {
 	e.Root, e.Project = e.Dir, e.Dir
 	e.Kind, e.Tool.Name = kindOf(p), f.Text(p, "toolName")
 	switch e.Kind {
-	case hook.BeforeTool, hook.AfterTool:
+	case hook.BeforeTool:
 		if e.Tool.Name == AgentTool {
 			e.Spawn = readSpawn(&f, p)
 		}

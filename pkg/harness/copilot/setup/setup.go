@@ -27,7 +27,6 @@ const (
 
 var triggers = hookfile.Triggers{
 	needs.BeforeSpawn:      {{Event: "preToolUse", Matcher: copilot.AgentTool, Timeout: timeout}},
-	needs.AfterSpawn:       {{Event: "postToolUse", Matcher: copilot.AgentTool, Timeout: timeout}},
 	needs.SubagentStop:     {{Event: "subagentStop", Timeout: timeout}},
 	needs.BeforeChange:     {{Event: "preToolUse", Matcher: changingTools, Timeout: timeout}},
 	needs.BeforeAnyTool:    {{Event: "preToolUse", Timeout: timeout}},
