@@ -105,6 +105,8 @@ func kindOf(p rawjson.Object) hook.Kind {
 	switch {
 	case has("hookName"): // permissionRequest, which repeats a call
 		return hook.Other
+	case p.Get("timestamp").IsString() && (has("hook_event_name") || has("hookEventName")):
+		return hook.Other // VS Code is reported to run this client's hooks, and is not known to take their replies.
 	case has("toolName") && (has("toolResult") || has("error")):
 		return hook.AfterTool
 	case has("toolName"):

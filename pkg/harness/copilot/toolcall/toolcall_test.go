@@ -47,6 +47,20 @@ func TestKindsOfEvent(t *testing.T) {
 	}
 }
 
+// ds-redact would otherwise say that it has hidden a secret in a prompt that VS Code sends as it is.
+func TestEventsOfVSCodeAreLeftAlone(t *testing.T) {
+	harnesstest.Home(t, nil)
+	for _, names := range []string{
+		`"hookEventName":"UserPromptSubmit","sessionId":"s"`,
+		`"hook_event_name":"UserPromptSubmit","session_id":"s","transcript_path":"/transcripts/s.jsonl"`,
+	} {
+		p := rawjson.Value(`{"timestamp":"2026-04-14T12:00:00Z","prompt":"go",` + names + `}`).Object()
+		if e, err := (Client{}).Decode(p); err != nil || e.Kind != hook.Other {
+			t.Errorf("%s has the kind %d: %v", p.Value(), e.Kind, err)
+		}
+	}
+}
+
 func TestCallsAreTheSameInBothFormats(t *testing.T) {
 	file := filepath.Join(harnesstest.Home(t, nil), "project", "f")
 	for _, c := range []struct {
