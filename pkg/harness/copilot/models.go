@@ -16,7 +16,7 @@ const pastEndSize = 256 << 10
 // targetsFor returns the models to which a spawn in dir may move from the given one: those that the user has named, and then
 // those of GitHub's that have lately answered an agent. The client keeps its list of the account's models in memory only.
 func targetsFor(dir, from string, customProvider bool, present transcript.Log) []hook.Target {
-	served := servedRequests(present, customProvider)
+	served := ServedRequests(present, customProvider)
 	targets := named.Targets("copilot", dir)
 	if !customProvider {
 		targets = append(targets, provenTargets(served, from)...)
@@ -31,12 +31,12 @@ func targetsFor(dir, from string, customProvider bool, present transcript.Log) [
 	return targets
 }
 
-// servedRequests returns recent requests of agents to one kind of provider, the latest first. It leaves out those under
+// ServedRequests returns recent requests of agents to one kind of provider, the latest first. It leaves out those under
 // Auto, which also picks models that cannot be asked for.
-func servedRequests(present transcript.Log, customProvider bool) (served []transcript.Request) {
+func ServedRequests(present transcript.Log, customProvider bool) (served []transcript.Request) {
 	logs := []transcript.Log{present}
-	for _, session := range sessions().Recent() {
-		logs = append(logs, transcript.ReadEnd(sessions().Path(session), pastEndSize))
+	for _, session := range Sessions().Recent() {
+		logs = append(logs, transcript.ReadEnd(Sessions().Path(session), pastEndSize))
 	}
 	for _, log := range logs {
 		for _, r := range slices.Backward(log.Requests) {

@@ -16,7 +16,8 @@ import (
 // patience is how long after an event a hook still waits for the session's log. It is within a hook's deadline.
 const patience = 1200 * time.Millisecond
 
-func sessions() transcript.Sessions { return transcript.Sessions(paths.Under(Dir(), "session-state")) }
+// Sessions returns the folder in which the client logs its sessions.
+func Sessions() transcript.Sessions { return transcript.Sessions(paths.Under(Dir(), "session-state")) }
 
 // sessionOf returns the user's session. The events of a subagent have its own id in the place of the session's.
 func sessionOf(p rawjson.Object) string {
@@ -24,10 +25,10 @@ func sessionOf(p rawjson.Object) string {
 		return filepath.Base(filepath.Dir(path))
 	}
 	id := cmp.Or(p.Get("parentAgentId").Text(), p.Get("sessionId").Text())
-	if p.Get("parentAgentId") == nil || sessions().Has(id) {
+	if p.Get("parentAgentId") == nil || Sessions().Has(id) {
 		return id
 	}
-	return cmp.Or(sessions().Of(id), id)
+	return cmp.Or(Sessions().Of(id), id)
 }
 
 // sentAt returns when the client made an event. It is never in the future.
@@ -43,7 +44,7 @@ func sentAt(p rawjson.Object) time.Time {
 // tells of a subagent that failed or was cut off.
 func spending(e hook.Event) iter.Seq[hook.Spending] {
 	return func(yield func(hook.Spending) bool) {
-		path, sent := sessions().Path(e.Session), sentAt(e.Payload)
+		path, sent := Sessions().Path(e.Session), sentAt(e.Payload)
 		atEnd := e.Kind == hook.SessionEnd
 		transcript.Await(path, sent.Add(patience), func(written time.Time) bool {
 			if fresh := written.After(sent); !fresh || atEnd {

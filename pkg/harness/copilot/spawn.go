@@ -40,7 +40,7 @@ type spawn struct {
 func placeSpawn(e *hook.Event) {
 	s := spawn{session: e.Session, dir: e.Dir, args: e.Payload.Get("toolArgs").Object()}
 	s.call = transcript.Call{Agent: e.Agent, Name: s.args.Get("name").Text(), Prompt: e.Spawn.Prompt}
-	path := sessions().Path(e.Session)
+	path := Sessions().Path(e.Session)
 	transcript.Await(path, sentAt(e.Payload).Add(patience), func(time.Time) bool {
 		s.log = transcript.ReadEnd(path, transcript.EndSize)
 		s.call.ID = s.log.CallID(s.call)

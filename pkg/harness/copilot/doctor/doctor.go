@@ -13,10 +13,8 @@ import (
 
 	"downshift/pkg/harness/copilot"
 	"downshift/pkg/harness/copilot/setup"
-	"downshift/pkg/harness/copilot/transcript"
 	"downshift/pkg/harness/internal/checkout"
 	"downshift/pkg/harness/internal/commented"
-	"downshift/pkg/harness/internal/paths"
 	"downshift/pkg/hookline"
 	"downshift/pkg/install/checkup"
 	"downshift/pkg/jsonfile"
@@ -89,10 +87,6 @@ func checkMore(x *checkup.Exam, project string, programs tools.Programs) {
 	x.CheckIdleTools(setup.Client{}.Name(), copilot.Client{}.Lineup(result.Object(), hookline.Self{}))
 }
 
-func sessions() transcript.Sessions {
-	return transcript.Sessions(paths.Under(copilot.Dir(), "session-state"))
-}
-
 // checkVersion goes by the latest session. The program on PATH only starts the newest version that it has fetched into
 // the user's cache, so it would tell an older one in our scratch home.
 func checkVersion(x *checkup.Exam) {
@@ -112,8 +106,8 @@ func checkVersion(x *checkup.Exam) {
 // latestStart returns the first event of the session that began last, or nil.
 func latestStart() (latest rawjson.Object) {
 	var newest time.Time
-	for _, session := range sessions().Recent() {
-		event := firstEvent(sessions().Path(session))
+	for _, session := range copilot.Sessions().Recent() {
+		event := firstEvent(copilot.Sessions().Path(session))
 		if began, _ := time.Parse(time.RFC3339, event.Get("timestamp").Text()); began.After(newest) {
 			latest, newest = event, began
 		}

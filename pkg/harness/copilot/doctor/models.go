@@ -6,13 +6,11 @@ import (
 
 	"downshift/pkg/catalog"
 	"downshift/pkg/config/routing"
+	"downshift/pkg/harness/copilot"
 	"downshift/pkg/harness/copilot/transcript"
 	"downshift/pkg/harness/internal/named"
 	"downshift/pkg/install/checkup"
 )
-
-// logEndSize is how much of each recent session's log ds-route reads to learn of the account's models.
-const logEndSize = 256 << 10
 
 // checkModels warns when ds-route has no model to move to. Without a name from the user, it takes only one of GitHub's
 // that has lately answered.
@@ -29,11 +27,9 @@ func checkModels(x *checkup.Exam) {
 
 // servedModels returns the models of GitHub's that an agent has lately asked for and got.
 func servedModels() (models []string) {
-	for _, session := range sessions().Recent() {
-		for _, r := range transcript.ReadEnd(sessions().Path(session), logEndSize).Requests {
-			if !r.Custom && !r.Side && !r.Auto && !slices.Contains(models, r.Usage.Model) {
-				models = append(models, r.Usage.Model)
-			}
+	for _, r := range copilot.ServedRequests(transcript.Log{}, false) {
+		if !slices.Contains(models, r.Usage.Model) {
+			models = append(models, r.Usage.Model)
 		}
 	}
 	return models
