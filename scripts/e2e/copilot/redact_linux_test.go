@@ -10,7 +10,7 @@ import (
 
 func TestCopilotRedactsAPromptInATerminal(t *testing.T) {
 	w := newWorld(t)
-	secrets := map[string]string{"the prompt": world.NewSecret()}
+	secrets := map[string]string{"the prompt": newSecret()}
 	w.registerOnPath(ownFormat, "redact")
 	run, env := w.serve(nil)
 	term := w.StartInTerminal(env, w.Client(program), "-i", "Use "+secrets["the prompt"])

@@ -16,13 +16,29 @@ func (w *World) addMCPServer(result string) {
 	w.Write("~/.copilot/mcp-config.json", `{"mcpServers": {"demo": {"type": "local", "command": "mcp", "args": [], "tools": ["*"]}}}`)
 }
 
+// newSecret makes a value in the shape of a Hugging Face token. The client itself masks a GitHub or npm token in a
+// result, so with one of those a test could not see a leak.
+func newSecret() string {
+	_, random, _ := strings.Cut(world.NewSecret(), "_")
+	return "hf" + "_" + random
+}
+
+func TestCopilotSendsASecretWithoutUs(t *testing.T) {
+	w := newWorld(t)
+	secret := newSecret()
+	w.Write(".env", "TOKEN="+secret+"\n")
+	run := w.runAll(bash("cat .env"), step{"view", arguments{Path: ".env"}})
+	run.want(0, secret)
+	run.want(1, secret)
+}
+
 func TestCopilotRedacts(t *testing.T) { inBothFormats(t, testRedacts) }
 
 func testRedacts(t *testing.T, f format) {
 	w := newWorld(t)
 	secrets := map[string]string{}
 	secret := func(source string) string {
-		secrets[source] = world.NewSecret()
+		secrets[source] = newSecret()
 		return secrets[source]
 	}
 	w.Write(".env", "TOKEN="+secret("a file")+"\n")
@@ -88,7 +104,7 @@ func TestCopilotChainsAllTools(t *testing.T) { inBothFormats(t, testChainsAllToo
 
 func testChainsAllTools(t *testing.T, f format) {
 	w := newWorld(t)
-	secrets := map[string]string{"a log": world.NewSecret(), "a test": world.NewSecret()}
+	secrets := map[string]string{"a log": newSecret(), "a test": newSecret()}
 	w.Write("app.log", world.BigLog(100_000)+"ERROR bad token "+secrets["a log"]+"\n")
 	w.FakeGo()
 	w.Replace("~/output/fail", "want 100", "want "+secrets["a test"])
@@ -115,7 +131,7 @@ func TestCopilotWithholdsWhatCannotBeRedacted(t *testing.T) { inBothFormats(t, t
 
 func testWithholds(t *testing.T, f format) {
 	w := newWorld(t)
-	secrets := map[string]string{"a file": world.NewSecret()}
+	secrets := map[string]string{"a file": newSecret()}
 	w.Write(".env", "TOKEN="+secrets["a file"]+"\n")
 	w.Write("big.txt", w.Read(".env")+world.BigLog(30_000))
 	w.registerOnPath(f, "redact,stash")

@@ -157,7 +157,7 @@ func TestCopilotMissingProtectorStopsAndNamesTheFix(t *testing.T) {
 		w := newWorld(t)
 		w.install()
 		w.Sh("ds-setup --harness copilot-cli --with redact")
-		secret := world.NewSecret()
+		secret := newSecret()
 		w.Write(".env", "DB_PASSWORD="+secret+"\n")
 		run := w.runAll(bash("rm ~/bin/ds-redact; cat .env"))
 		run.want(0, "ds-redact is missing or has crashed")
@@ -166,7 +166,7 @@ func TestCopilotMissingProtectorStopsAndNamesTheFix(t *testing.T) {
 		run, env := w.serve(script{})
 		stdout, stderr, _ := w.Exec("", env, w.Client(program), "--no-color", "-p", "go")
 		world.Want(t, "the client's output", stdout+stderr, "ds-redact is missing")
-		if len(run.served) > 0 {
+		if len(run.requests) > 0 {
 			t.Error("the prompt reached the API unchecked")
 		}
 	})
@@ -206,7 +206,7 @@ func TestCopilotHandlesAnEventOnce(t *testing.T) {
 				w.Write("~/.copilot/config.json", "{}")
 				w.Setenv("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true")
 			}
-			w.Write(".env", "DB_PASSWORD="+world.NewSecret()+"\n")
+			w.Write(".env", "DB_PASSWORD="+newSecret()+"\n")
 			run := w.runAll(bash("go test -v pass"), task("general-purpose", world.Lookup), bash("cat .env"), bash(forcedPush))
 			run.want(0, world.Footer)
 			run.want(2, "[REDACTED-")
