@@ -50,6 +50,7 @@ type arguments struct {
 	Agent       string `json:"agent_type,omitempty"`
 	Model       string `json:"model,omitempty"`
 	Effort      string `json:"reasoning_effort,omitempty"`
+	Skill       string `json:"skill,omitempty"`
 	Status      int    `json:"-"`
 }
 

@@ -63,9 +63,9 @@ func (w *World) run(script script, args ...string) *session {
 }
 
 // register runs ds-setup for this client.
-func (w *World) register(args ...string) {
+func (w *World) register() {
 	w.T.Helper()
-	w.SetUp(append([]string{"--harness", "copilot-cli"}, args...)...)
+	w.SetUp("--harness", "copilot-cli")
 }
 
 // A format is one of the two in which the client sends events, with the ds-setup arguments and the file that choose it.

@@ -29,18 +29,26 @@ func TestCopilotJudgesAndShowsARewrite(t *testing.T) {
 	world.Want(t, "the next request", run.lane(mainLane)[1].body, "real-value")
 }
 
-func TestCopilotLetsNoHookChangeSomeTexts(t *testing.T) {
+// newReplacingWorld returns a world in which hooks replace every text that they can.
+func newReplacingWorld(t *testing.T) *World {
 	w := newWorld(t)
 	const replacement = `{"modifiedResult": {"resultType": "success", "textResultForLlm": "replaced"}}`
 	w.addHook("postToolUse", replacement)
 	w.addHook("postToolUseFailure", replacement)
 	w.addHook("userPromptSubmitted", `{"modifiedPrompt": "replaced"}`)
 	w.addHook("userPromptTransformed", `{"modifiedTransformedPrompt": "replaced"}`)
+	return w
+}
+
+func TestCopilotLetsNoHookChangeSomeTexts(t *testing.T) {
+	w := newReplacingWorld(t)
+	w.Write(".github/skills/demo/SKILL.md", "---\nname: demo\ndescription: A demo.\n---\nThe text of a skill.\n")
 	w.Write("AGENTS.md", "An instruction of the project.\n")
 	w.Write("late.txt", "late output\n")
 	run := w.run(script{mainLane: {
 		{"view", arguments{Path: "missing.txt"}},
 		{"bash", arguments{Command: "until [ -e go ]; do sleep 0.1; done; cat late.txt", Description: "Start it", Mode: "async"}},
+		{"skill", arguments{Skill: "demo"}},
 		bash("touch go"),
 	}}, "--allow-all-tools", "-p", "go")
 	run.want(0, "does not exist", "!replaced")
@@ -48,5 +56,5 @@ func TestCopilotLetsNoHookChangeSomeTexts(t *testing.T) {
 	requests := run.lane(mainLane)
 	last := requests[len(requests)-1]
 	world.Want(t, "the results", strings.Join(last.Texts("tool"), "\n"), "late output")
-	world.Want(t, "the last request", last.body, "An instruction of the project.")
+	world.Want(t, "the last request", last.body, "An instruction of the project.", "The text of a skill.")
 }
