@@ -70,8 +70,12 @@ func TestOpenCodeSpawn(t *testing.T) {
 		s.Description+s.Prompt+s.Agent != "RenameRename foo to bar.general" {
 		t.Errorf("%+v, %+v", e, s)
 	}
-	if got := fmt.Sprint(e.Spawn.Placement().Targets); got != "[{big-new  false [low medium]} {big-old  false [high]} {big  true []} "+
-		"{other-new  false []} {no price  true []} {same input  false []} {dearer cache  true []} {dearer output  true []}]" {
+	var targets []string
+	for _, target := range e.Spawn.Placement().Targets {
+		targets = append(targets, fmt.Sprintf("{%s %v %v}", target.Name, target.NoSaving, target.Efforts))
+	}
+	if got := fmt.Sprint(targets); got != "[{big-new false [low medium]} {big-old false [high]} {big true []} "+
+		"{other-new false []} {no price true []} {same input false []} {dearer cache true []} {dearer output true []}]" {
 		t.Error(got)
 	}
 	old := decode(t, strings.ReplaceAll(message, `"high"`, `null`), facts).Spawn.Placement().Targets[1]
