@@ -21,8 +21,8 @@ import (
 
 // costless are the types of line that say nothing of usage. So do all that start with "api-request".
 var costless = []string{
-	"agent-color", "agent-name", "agent-setting", "ai-title", "atis-latch", "custom-title", "file-history-snapshot", "last-prompt",
-	"mode", "permission-mode", "pr-link", "queue-operation", "summary", "tag", "tools-used", "worktree-state",
+	"agent-color", "agent-name", "agent-setting", "ai-title", "atis-latch", "call-started", "custom-title", "file-history-snapshot",
+	"last-prompt", "mode", "permission-mode", "pr-link", "queue-operation", "summary", "tag", "tools-used", "worktree-state",
 }
 
 // A reader builds one session from its files.

@@ -138,6 +138,13 @@ func TestAChildsOwnFileComesBeforeProgressLines(t *testing.T) {
 	}
 }
 
+func TestTheMarkOfAStartedCallIsNoUnknownLine(t *testing.T) {
+	s := admitted(write(t, t.TempDir(), "s.jsonl", step(1, "a"), `{"type":"call-started","toolUseId":"call","name":"Bash"}`))
+	if s.Skipped != (history.Skipped{}) {
+		t.Errorf("%+v", s.Skipped)
+	}
+}
+
 func TestAWorkflowsJournalIsNoSubagent(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "s/subagents/workflows/run/journal.jsonl", `{"type":"launched"}`)
