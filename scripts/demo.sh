@@ -16,21 +16,21 @@ go_cache=$(go env GOCACHE)
 go_bin=$(cd "$repo" && go env GOROOT)/bin
 cd "$project"
 
-# Nothing of the real user's reaches the tools: no settings, no variables. No subagent is left for the control group.
+# Nothing of the real user's reaches the tools: no settings, no variables.
 ds() {
-	env -i HOME="$home" TMPDIR="$home" PATH="$bin:$go_bin:$PATH" GOCACHE="$go_cache" \
-		NO_COLOR="${NO_COLOR:-}" DOWNSHIFT_CONTROL_SHARE=0 "$@"
+	env -i HOME="$home" TMPDIR="$home" PATH="$bin:$go_bin:$PATH" GOCACHE="$go_cache" NO_COLOR="${NO_COLOR:-}" "$@"
 }
 
 heading() { printf '\n== %s\n' "$1"; }
 
 # start_subagent ID DESCRIPTION TASK sends ds-route what the mod in Claude Code sends it, and keeps the answer in $reply.
 # The call also goes into the session's transcript, from which "ds-route log" takes the description.
+# No subagent is left for the control group.
 start_subagent() {
 	input=$(printf '{"description": "%s", "prompt": "%s", "subagent_type": "general-purpose"}' "$2" "$3")
 	printf '{"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "%s", "name": "Agent", "input": %s}]}}\n' \
 		"$1" "$input" >>"$home/.claude/projects/shop/demo.jsonl"
-	reply=$(ds ds-route hook <<EVENT
+	reply=$(ds DOWNSHIFT_CONTROL_SHARE=0 ds-route hook <<EVENT
 {"hook_event_name": "PreToolUse", "session_id": "demo", "cwd": "$project", "model": "claude-opus-5-6",
  "effort": {"level": "medium"}, "tool_name": "Agent", "tool_use_id": "$1", "tool_input": $input,
  "downshift_mod": {"agent_source": "built-in", "rules": [], "settings": {}, "watches": true, "failures": []}}

@@ -43,5 +43,6 @@ if ! unregister </dev/null; then
 fi
 printf 'Uninstalling from %s:\n' "$prefix"
 each_file remove "$@"
+echo 'ds-setup is gone too, so to go back, run make install and ds-setup.'
 printf 'Kept: your settings, log and backups in %s.\n' "${DOWNSHIFT_STATE_DIR:-~/.downshift}"
 echo 'If you added the Claude Code plugin or a statusLine that runs ds-stats, remove those yourself.'

@@ -40,7 +40,7 @@ func main() {
 	os.Exit(console.Run(&cli.App{
 		Name:      h.Name,
 		Usage:     "drop passing tests and progress from a command's output",
-		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'LINE'\nds-compact replay [DIR]",
+		UsageText: "ds-compact [--] COMMAND...\nds-compact hook\nds-compact explain 'COMMAND'\nds-compact replay [DIR]",
 		Description: "It runs the command once and returns its exit code. Warnings, errors, skips, totals and anything\n" +
 			"unknown stay as they are. Dropped lines are not stored: to see them, run the command again with\n" +
 			"DOWNSHIFT_EXEC=0 in front. A program that is named like a command below needs the \"--\".\n" +
@@ -56,7 +56,7 @@ func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",
 		Usage:     "show what the hook would do with a command line, and why",
-		ArgsUsage: "'LINE'",
+		ArgsUsage: "'COMMAND'",
 		Description: "A line is either wrapped, which puts ds-compact in front of it before it runs, or its result is\n" +
 			"filtered afterwards. This reads your settings and the policy of the current directory, and runs nothing.",
 		Flags: []cli.Flag{&cli.BoolFlag{Name: "json", Usage: "print JSON"}},
@@ -75,5 +75,5 @@ func explainCommand() *cli.Command {
 }
 
 func replayCommand() *cli.Command {
-	return replaycmd.New("estimate what compaction would have saved on your past Claude Code sessions", report.ReplayHistory)
+	return replaycmd.New("estimate what it would have saved on your past Claude Code sessions", report.ReplayHistory)
 }

@@ -22,7 +22,7 @@ func main() {
 		Commands: []*cli.Command{h.Command(), {
 			Name:        "explain",
 			Usage:       "show each step for a command line, without running it",
-			ArgsUsage:   "'LINE'",
+			ArgsUsage:   "'COMMAND'",
 			Description: "It looks at the current directory. It runs neither the line nor the judge.",
 			Flags: []cli.Flag{
 				&cli.BoolFlag{Name: "json", Usage: "print JSON"},

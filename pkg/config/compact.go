@@ -7,7 +7,7 @@ import (
 	"downshift/pkg/tools"
 )
 
-// ExecVariable turns compaction off when it is 0, also in front of a single command.
+// ExecVariable turns ds-compact off when it is 0, also in front of a single command.
 const ExecVariable = "DOWNSHIFT_EXEC"
 
 // IsOn reports whether a variable's value leaves a switch on.

@@ -176,10 +176,10 @@ func TestDoctorsFixesMendEachFault(t *testing.T) {
 		"only control":          {env("DOWNSHIFT_CONTROL_SHARE=1"), "warning every subagent"},
 		"routing off":           {file(config, "{\"route\": {\n\"enabled\": false\n}}"), "warning routing is turned off"},
 		"routing off by env":    {set(`"env": {"DOWNSHIFT_NO_ROUTE": "1"}`), "warning turns routing off"},
-		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning compaction is turned off"},
+		"compaction off":        {file(policy, "{\n\"exec\": false\n}"), "warning ds-compact is turned off"},
 		"both off in a project": {
 			run("ds-setup config set --project compact.enabled false; ds-setup config set --project route.enabled false"),
-			"warning compaction is turned off",
+			"warning ds-compact is turned off",
 		},
 		"a move ignored":   {logged(moveThatRanOn("1", "claude-opus-5-6")...), "failure did not apply 1 of the last 1 move"},
 		"an unknown model": {logged(`"kind":"decision","rules":["R6"],"from":"gateway-1"`), "warning gateway-1 is unknown"},
@@ -223,7 +223,7 @@ func TestDoctorChangesNothing(t *testing.T) {
 		t.Errorf("a healthy installation has %q", problems)
 	}
 	world.Want(t, "ds-doctor", w.Output("", "ds-doctor"),
-		"ds-route: a subagent's model was decided: 0 minutes ago", "a result was filtered: not yet", "applied 1 of the last 1 move")
+		"ds-route: a subagent's model was decided: 0 minutes ago", "result filtered: not yet", "applied 1 of the last 1 move")
 	if !maps.Equal(before, w.Files("~/..")) {
 		t.Error("a file was changed or left behind")
 	}

@@ -23,7 +23,7 @@ func TestDemoIsShortAndShowsEachTool(t *testing.T) {
 	}
 	world.Want(t, "the demo", output, "!{", "!PASS", "!Not counted", "!Not replayed")
 	scenes := [][]string{
-		{"made-up history", "3 sessions", "Cache lost in breaks", "ds-setup --with route"},
+		{"made-up history", "3 sessions", "Cache lost in pauses", "ds-setup --with route"},
 		{"Find the retry limit", "to haiku", "Design offline sync", "stayed on claude-opus", "!went up"},
 		{"escalation", "to sonnet", "then went up to claude-opus"},
 		{"compaction", "discount = 5, want 4", world.Footer},

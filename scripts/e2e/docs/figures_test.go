@@ -1,9 +1,11 @@
 package docs
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -67,11 +69,26 @@ func TestFiguresAgreeWithEval(t *testing.T) {
 		wantSaid(t, "README.md", readme, filled(f.readme))
 		checkedInReadme = append(checkedInReadme, percentage.FindAllString(filled(f.readme), -1)...)
 	}
+	checkedInReadme = append(checkedInReadme, defaultToolsShare(t, output))
 	for _, share := range percentage.FindAllString(billInReadme.ReplaceAllString(readme, ""), -1) {
 		if !slices.Contains(checkedInReadme, share) {
 			t.Errorf("the README has %s, which is held to no figure of make eval", share)
 		}
 	}
+}
+
+// defaultToolsShare adds up the shares of the bill that the first two figures have, and rounds the sum.
+func defaultToolsShare(t *testing.T, output string) string {
+	sum := 0.0
+	for _, f := range figures[:2] {
+		match := regexp.MustCompile(f.printed).FindStringSubmatch(output)
+		if match == nil {
+			t.FailNow() // the caller has said what is missing
+		}
+		share, _ := strconv.ParseFloat(strings.TrimSuffix(match[2], "%"), 64)
+		sum += share
+	}
+	return fmt.Sprintf("%.0f%%", sum)
 }
 
 var percentage = regexp.MustCompile(`[\d.]+%`)

@@ -69,7 +69,7 @@ func Explain(text string) (Explanation, error) {
 		return Explanation{}, fmt.Errorf("%w; nothing is compacted until this is fixed", err)
 	}
 	if offBy != "" {
-		off := Step{Reason: offBy + " turns compaction off"}
+		off := Step{Reason: offBy + " turns ds-compact off"}
 		return Explanation{WithMod: off, HookOnly: off, Filter: off}, nil
 	}
 	e := claudecalls.ShellEvent(dir, text)

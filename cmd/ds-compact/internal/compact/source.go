@@ -57,7 +57,7 @@ func Filterable(text string, custom recognise.Custom) (Source, error) {
 		piped = c.Then == "|" || c.Then == "|&" || piped && len(words) == 0 // A pipe may go on in the next line.
 		switch {
 		case turnsOff(words):
-			return Source{}, errors.New(config.ExecVariable + " turns compaction off")
+			return Source{}, errors.New(config.ExecVariable + " turns ds-compact off")
 		case slices.Contains([]string{"&", "$(", "`"}, c.Then):
 			return Source{}, errors.New("its output is mixed with another program's")
 		case readsPipe && len(words) > 0:

@@ -61,7 +61,7 @@ func Wrap(text string, custom recognise.Custom, find func() Prefix) (Wrapping, e
 			}
 			continue
 		case off || turnsOff(words):
-			why = config.ExecVariable + " turns compaction off"
+			why = config.ExecVariable + " turns ds-compact off"
 			continue
 		}
 		if prefix.Path == "" {

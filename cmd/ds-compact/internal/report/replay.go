@@ -152,7 +152,7 @@ func (r Replay) Print(w io.Writer) {
 		r.printNotShortened(w)
 	}
 	for _, by := range r.OffBy {
-		fmt.Fprintf(w, "Compaction is turned off by %s, so nothing is saved where that applies.\n", console.Plain(by))
+		fmt.Fprintf(w, "ds-compact is turned off by %s, so nothing is saved where that applies.\n", console.Plain(by))
 	}
 	for _, note := range r.Notes() {
 		fmt.Fprintln(w, note)

@@ -33,8 +33,7 @@ const (
 	spawnDecided = "a subagent's model was decided"
 	childStarted = "a subagent started"
 	childCounted = "a subagent's usage was counted"
-	runWrapped   = "a command was wrapped"
-	runFiltered  = "a result was filtered"
+	runShortened = "a command was wrapped, or its result filtered"
 	valueHidden  = "a value was hidden or restored"
 	resultStored = "a result was stored or read back"
 	callStopped  = "a call was stopped or reviewed"
@@ -43,7 +42,7 @@ const (
 
 var traces = map[tools.Tool][]string{
 	tools.Route:   {spawnDecided, childStarted, childCounted},
-	tools.Compact: {runWrapped, runFiltered},
+	tools.Compact: {runShortened},
 	tools.Redact:  {valueHidden},
 	tools.Stash:   {resultStored},
 	tools.Guard:   {callStopped},
@@ -98,10 +97,10 @@ func (h *history) add(record eventlog.Record) {
 		h.stopped(r)
 	case *eventlog.Compaction:
 		if r.Harness != "" && r.How == eventlog.Wrapped {
-			h.last[runWrapped] = r.At()
+			h.last[runShortened] = r.At()
 			delete(h.cut, r.Family)
 		} else if r.Harness != "" {
-			h.last[runFiltered] = r.At()
+			h.last[runShortened] = r.At()
 			h.cut[r.Family] = h.cut[r.Family] || r.Exit != 0 && r.Before >= cutFailure
 		}
 	case *eventlog.Redaction:
@@ -217,7 +216,7 @@ func (x exam) activity() {
 
 // wrappingFix is the fix for a test command that was not wrapped. The log does not say why it was not.
 func wrappingFix(command string) string {
-	return "Have the agent run it as a plain line, with no quote or redirect; ds-compact explain 'LINE' shows what is in the way. " +
+	return "Have the agent run it as a plain line, with no quote or redirect; ds-compact explain 'COMMAND' shows what is in the way. " +
 		"Only in Claude Code without the mod, also " + claude.AllowWrapping(command) + ". The next wrapped run clears this"
 }
 

@@ -127,8 +127,7 @@ func TestActivitySaysWhenEachActiveToolLastWorked(t *testing.T) {
 	x.activity()
 	checkFindings(t, x,
 		warn("1 line of the log cannot be read", ""),
-		pass(runWrapped+": 3 hours ago"),
-		pass(runFiltered+": not yet"),
+		pass(runShortened+": 3 hours ago"),
 		pass(valueHidden+": not yet"))
 }
 

@@ -108,11 +108,11 @@ func (x exam) settings() {
 	switch {
 	case execErr != nil || offBy == "":
 	case offBy == config.ExecVariable:
-		x.Warn("Unset "+offBy, "compaction is turned off")
+		x.Warn("Unset "+offBy, "ds-compact is turned off")
 	case offBy == c.Path:
-		x.Warn(turnOn(tools.Compact), "compaction is turned off")
+		x.Warn(turnOn(tools.Compact), "ds-compact is turned off")
 	default:
-		x.Warn(checkup.RemoveKey("exec", offBy), "compaction is turned off")
+		x.Warn(checkup.RemoveKey("exec", offBy), "ds-compact is turned off")
 	}
 }
 

@@ -78,12 +78,12 @@ func TestSettings(t *testing.T) {
 		"an unknown key":  {config: `{"telescope":1}`, want: []finding{warn("newer release", `Remove "telescope"`)}},
 		"routing off":     {config: `{"route":{"enabled":false}}`, want: []finding{valid, warn("routing is turned off", "route.enabled true")}},
 		"all in control":  {config: `{"route":{"control_share":1}}`, want: []finding{valid, warn("control group", "Lower")}},
-		"compaction off":  {policy: `{"exec":false}`, want: []finding{valid, warn("compaction is turned off", `Remove "exec"`)}},
+		"compaction off":  {policy: `{"exec":false}`, want: []finding{valid, warn("ds-compact is turned off", `Remove "exec"`)}},
 		"routing off by a variable": {
 			variable: "DOWNSHIFT_NO_ROUTE=1", want: []finding{defaults, warn("routing is turned off", "Unset DOWNSHIFT_NO_ROUTE")},
 		},
 		"compaction off by a variable": {
-			variable: "DOWNSHIFT_EXEC=0", want: []finding{defaults, warn("compaction is turned off", "Unset DOWNSHIFT_EXEC")},
+			variable: "DOWNSHIFT_EXEC=0", want: []finding{defaults, warn("ds-compact is turned off", "Unset DOWNSHIFT_EXEC")},
 		},
 		"a bad variable": {
 			variable: "DOWNSHIFT_CONTROL_SHARE=half", want: []finding{defaults, fail("does nothing", "Unset DOWNSHIFT_CONTROL_SHARE")},

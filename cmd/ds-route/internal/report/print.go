@@ -42,7 +42,7 @@ func (a Answer) Print(w io.Writer) {
 	}
 	if len(a.PathFloors) > 0 {
 		floors := each(slices.Sorted(maps.Keys(a.PathFloors)), func(p string) string { return fmt.Sprintf("%q needs %s", p, a.PathFloors[p]) })
-		row("Path floors", "with the mod, it goes up before it changes such a file: "+strings.Join(floors, ", "))
+		row("Files", "with the mod, it goes up to a file's floor before it changes the file: "+strings.Join(floors, ", "))
 	}
 	if a.Ignored != nil {
 		row("Ignored", a.Ignored...)

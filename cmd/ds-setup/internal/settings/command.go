@@ -121,7 +121,7 @@ func change(c *cli.Context, k key) error {
 		}
 		outcome = "Unset %s for %s."
 		if !changed {
-			outcome = "%s was not set for %s."
+			outcome = "Nothing changed: you have no value of %s for %s."
 		}
 	}
 	fmt.Println(console.Plain(fmt.Sprintf(outcome, k, where)))

@@ -12,7 +12,7 @@ import (
 	"downshift/pkg/install/hookfile"
 )
 
-const removedAll = "Removed our hooks and plugins. ds-setup deletes no binary."
+const removedAll = "Removed our hooks and mods from your clients."
 
 // Undo plans the reversal of the latest run that has not been reversed.
 func Undo(r Request) (*Plan, error) {

@@ -53,7 +53,7 @@ func TestUninstallLeavesEveryFileAsItWas(t *testing.T) {
 	h.run(Install, flags{harness: "claude-code", with: "redact stash"})
 	h.run(Install, flags{harness: "claude-code", scope: "project", with: "guard"})
 
-	checkContains(t, h.run(Uninstall, flags{}), "Removed our hooks and plugins.", "Kept in "+h.state+": backups.")
+	checkContains(t, h.run(Uninstall, flags{}), "Removed our hooks and mods", "Kept in "+h.state+": backups.")
 	if after := h.files(); !maps.Equal(after, before) {
 		t.Errorf("got %v, want %v", after, before)
 	}

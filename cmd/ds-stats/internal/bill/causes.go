@@ -34,7 +34,7 @@ var causes = []struct {
 	{CommandOutput, "Command output", "What its shell commands printed."},
 	{OtherResults, "Other tool results", "Searches, web pages, MCP tools and subagents' reports."},
 	{ModelOutput, "The model's own output", "Its thinking, text and calls: when written, and whenever carried."},
-	{RewriteAfterBreak, "Cache lost in breaks", "A pause outlasted the cache, so the conversation was written to it again."},
+	{RewriteAfterBreak, "Cache lost in pauses", "A pause outlasted the cache, so the conversation was written to it again."},
 	{OtherRewrites, "Other cache rewrites", "It was written again for another reason, such as a change of model or tools."},
 	{Subagents, "Subagents", "All that they used."},
 	{UserPrompts, "Your prompts", "What you typed or pasted."},

@@ -67,11 +67,14 @@ func moveLine(m report.Move) string {
 	}
 	why := []string{when(m.Class != "", "a "+strings.ToLower(m.Class)+" task")}
 	for _, code := range m.Rules {
-		if code == "R4" { // on a move, it is about the tier that was passed over
+		switch code { // On a move, these two say why it went to this tier.
+		case "R4":
 			why = append(why, "the tier below is no cheaper")
-			continue
+		case "R9":
+			why = append(why, "a floor allows no lower tier")
+		default:
+			why = append(why, eventlog.RuleName(code))
 		}
-		why = append(why, eventlog.RuleName(code))
 	}
 	label := "Moved down"
 	if m.Up {

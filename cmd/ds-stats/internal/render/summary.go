@@ -127,7 +127,11 @@ func measured(r *report.Report) []string {
 	if m.PerSpawn == nil {
 		moved := when(m.Moved.Missing > 0, words.Counted(m.Moved.Missing, "more moved subagent"))
 		missing := list(" and ", moved, some(m.Control.Missing, "more in the control group"))
-		return []string{when(r.Spawns.Total > 0, "needs "+missing)}
+		uncounted := m.Control.Missing > 0 && r.Spawns.Control > m.Control.Spawns
+		return []string{
+			when(r.Spawns.Total > 0, "needs "+missing),
+			when(uncounted, "only priced subagents that would have moved down count there"),
+		}
 	}
 	claim := gain(m.PerSpawn.Value) + " per subagent"
 	if m.Finding == report.NoEffect {

@@ -34,7 +34,7 @@ var variables = []struct {
 	{"CLAUDE_CODE_SIMPLE", "", checkup.Failure, wire.Truthy, "turns all hooks off"},
 	{"DOWNSHIFT_CONTROL_SHARE", tools.Route, checkup.Failure, notAShare, "is no number under 1, so nothing is routed"},
 	{"DOWNSHIFT_NO_ROUTE", tools.Route, checkup.Warning, config.IsOn, "turns routing off"},
-	{config.ExecVariable, tools.Compact, checkup.Warning, func(v string) bool { return !config.IsOn(v) }, "turns compaction off"},
+	{config.ExecVariable, tools.Compact, checkup.Warning, func(v string) bool { return !config.IsOn(v) }, "turns ds-compact off"},
 }
 
 func notAShare(value string) bool {
