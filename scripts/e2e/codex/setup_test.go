@@ -52,9 +52,9 @@ func TestCodexSetupKeepsTheTrustInOthersHooks(t *testing.T) {
 	w.trust()
 	doctor(0, "you trust our hooks")
 
-	w.edit("~/.codex/hooks.json", `30`, `31`)
+	w.edit("~/.codex/hooks.json", `"timeout":30`, `"timeout":31`)
 	doctor(1, "as they are now: ds-guard at PreToolUse\n")
-	w.edit("~/.codex/hooks.json", `31`, `30`)
+	w.edit("~/.codex/hooks.json", `"timeout":31`, `"timeout":30`)
 
 	sound := w.Read("~/.codex/hooks.json")
 	w.Write("~/.codex/hooks.json", "\ufeff"+sound)
