@@ -64,10 +64,11 @@ echo "== The whole bill: real sessions, priced as one model. Every saving is a r
 home=$(mktemp -d) # The replays would otherwise follow the settings of whoever runs this.
 trap 'rm -rf "$home"' EXIT
 tar -xJf "$corpus/sessions/sample.tar.xz" -C "$home"
+# The program is started by its name. Given a path, ds-stash would put that in every summary, and so save less in a deep checkout.
 on_sample() {
 	program=$PWD/$1
 	shift
-	(cd "$home" && env -i HOME="$home" "$program" "$@" --as claude-opus-5-6 projects)
+	(cd "$home" && env -i HOME="$home" PATH="${program%/*}" "${program##*/}" "$@" --as claude-opus-5-6 projects)
 }
 on_sample bin/ds-stats bill --no-advice --json >"$home/bill.json"
 python3 "$corpus/sessions/reference.py" "$home/projects" >"$home/reference.json"
