@@ -23,6 +23,14 @@ const HookTail = "; exit 0"
 // HookHead is what PowerShell needs before a quoted program.
 const HookHead = "& "
 
+// BareLine returns a hook's line without [HookHead] and [HookTail].
+func BareLine(line string) string {
+	return strings.TrimPrefix(strings.TrimSuffix(line, HookTail), HookHead)
+}
+
+// ManagedDir has an organisation's settings and hooks on Linux.
+const ManagedDir = "/etc/github-copilot"
+
 // The ranks of the hooks that the client may start, as in [hookline.Hook].
 const (
 	ownRank = iota
@@ -81,7 +89,7 @@ func (c Client) Lineup(p rawjson.Object, self hookline.Self) (lineup hookline.Li
 		file := jsonfile.Read(path)
 		for _, h := range hookline.List(jsonfile.At(file, "hooks", event)) {
 			if matches(h.Matcher, subject) && !file.Get("disableAllHooks").True() {
-				source.Line = strings.TrimPrefix(strings.TrimSuffix(h.Line, HookTail), HookHead)
+				source.Line = BareLine(h.Line)
 				lineup.Hooks = append(lineup.Hooks, source)
 			}
 		}

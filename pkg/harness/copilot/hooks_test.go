@@ -2,12 +2,12 @@ package copilot
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"downshift/pkg/harness/internal/harnesstest"
 	"downshift/pkg/hookline"
 	"downshift/pkg/rawjson"
 )
@@ -19,27 +19,8 @@ const (
 		`"tool_input":{"command":"ls"},"tool_result":{"result_type":"success","text_result_for_llm":"a"}}`
 )
 
-func objectIn(t *testing.T, text string) rawjson.Object {
-	t.Helper()
-	value, err := rawjson.Parse([]byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return value.Object()
-}
-
-func writeProgramOrFile(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestAnImportedEventReadsAsTheClientsOwn(t *testing.T) {
-	got := inOwnFormat(objectIn(t, strings.Replace(resultForImportedHook, "Bash", "Agent", 1)))
+	got := inOwnFormat(harnesstest.Object(t, strings.Replace(resultForImportedHook, "Bash", "Agent", 1)))
 	if want := strings.Replace(resultForOwnHook, "bash", "task", 1); string(got.Value()) != want {
 		t.Errorf("got %s, want %s", got.Value(), want)
 	}
@@ -65,36 +46,30 @@ func TestOneHookActsOnAResult(t *testing.T) {
 		"a protector that may be the one": {user: redact, project: redact, someOff: true, want: []string{"user", "project"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			home, project := t.TempDir(), t.TempDir()
-			t.Setenv("PATH", home)
-			t.Setenv("COPILOT_HOME", home)
-			t.Setenv("COPILOT_PROJECT_DIR", project)
-			for _, program := range []string{"ds-compact", "ds-redact", "ds-compact.exe", "ds-redact.exe"} {
-				writeProgramOrFile(t, filepath.Join(home, program), "")
-			}
+			files := map[string]string{}
 			if !c.untrusted {
-				folders := fmt.Sprintf("// managed by the client\n{\"trustedFolders\":[%s]}", rawjson.String(filepath.Dir(project)))
-				writeProgramOrFile(t, filepath.Join(home, "config.json"), folders)
+				files[".copilot/config.json"] = "// managed by the client\n" + `{"trustedFolders":["$HOME"]}`
 			}
 			if c.someOff {
-				writeProgramOrFile(t, filepath.Join(home, "settings.json"), `{"disabledHooks":["0a1b"]}`)
+				files[".copilot/settings.json"] = `{"disabledHooks":["0a1b"]}`
 			}
 			const shells = "bash|powershell"
 			type source struct{ name, line, flag, path, event, matcher, payload string }
 			sources := slices.DeleteFunc([]source{
-				{"user", c.user, "--harness copilot-cli", HooksFile(""), "postToolUse", shells, resultForOwnHook},
-				{"project", c.project, "--harness=copilot-cli", HooksFile(project), "postToolUse", shells, resultForOwnHook},
-				{"claude", c.claude, "--harness=claude-code", ImportedFiles(project)[0], "PostToolUse", "Bash", resultForImportedHook},
+				{"user", c.user, "--harness copilot-cli", ".copilot/hooks/downshift.json", "postToolUse", shells, resultForOwnHook},
+				{"project", c.project, "--harness=copilot-cli", HooksFile("project"), "postToolUse", shells, resultForOwnHook},
+				{"claude", c.claude, "--harness=claude-code", "project/.claude/settings.json", "PostToolUse", "Bash", resultForImportedHook},
 			}, func(s source) bool { return s.line == "" })
 			for _, s := range sources {
 				const file = `{"hooks":{%q:[{"matcher":%q,"hooks":[{"command":%q}]}]}}`
-				writeProgramOrFile(t, s.path, fmt.Sprintf(file, s.event, s.matcher, fmt.Sprintf(s.line, s.flag)+HookTail))
+				files[s.path] = fmt.Sprintf(file, s.event, s.matcher, fmt.Sprintf(s.line, s.flag)+HookTail)
 			}
+			t.Setenv("COPILOT_PROJECT_DIR", filepath.Join(harnesstest.HomeWithTools(t, files), "project"))
 			var acting []string
 			for _, s := range sources {
 				args := strings.Fields(fmt.Sprintf(s.line, s.flag))
 				self := hookline.Self{Binary: args[0], Protector: s.line == redact, Args: args}
-				if !self.StandsBack(Client{}.Lineup(objectIn(t, s.payload), self)) {
+				if !self.StandsBack(Client{}.Lineup(harnesstest.Object(t, s.payload), self)) {
 					acting = append(acting, s.name)
 				}
 			}

@@ -96,11 +96,13 @@ func (h *history) add(record eventlog.Record) {
 		h.last[childCounted] = r.At()
 		h.stopped(r)
 	case *eventlog.Compaction:
-		if r.Harness != "" && r.How == eventlog.Wrapped {
-			h.last[runShortened] = r.At()
+		if r.Harness == "" { // a run by a person or by CI
+			break
+		}
+		h.last[runShortened] = r.At()
+		if r.How == eventlog.Wrapped {
 			delete(h.cut, r.Family)
-		} else if r.Harness != "" {
-			h.last[runShortened] = r.At()
+		} else {
 			h.cut[r.Family] = h.cut[r.Family] || r.Exit != 0 && r.Before >= cutFailure
 		}
 	case *eventlog.Redaction:

@@ -28,8 +28,8 @@ var oldest = []int{1, 0, 70}
 
 // An administrator's settings and hooks are here on Linux.
 const (
-	managedSettings = "/etc/github-copilot/managed-settings.json"
-	managedHooks    = "/etc/github-copilot/policy.d"
+	managedSettings = copilot.ManagedDir + "/managed-settings.json"
+	managedHooks    = copilot.ManagedDir + "/policy.d"
 )
 
 const allOff = "disableAllHooks"

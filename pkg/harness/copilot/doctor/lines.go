@@ -59,7 +59,7 @@ func hookFilesIn(dir string) (paths []string) {
 func programsIn(path string) tools.Programs {
 	programs := tools.Programs{}
 	for _, line := range linesIn(path) {
-		if command, ours := hookline.Parse(strings.TrimPrefix(strings.TrimSuffix(line, copilot.HookTail), copilot.HookHead)); ours {
+		if command, ours := hookline.Parse(copilot.BareLine(line)); ours {
 			maps.Copy(programs, spell.Programs(command))
 		}
 	}

@@ -8,12 +8,8 @@ import (
 	"downshift/pkg/harness/copilot"
 )
 
-const (
-	// approvalsFile, in the user's folder, has what the client need not ask about again.
-	approvalsFile = "permissions-config.json"
-	// managedDir has an organisation's settings and hooks on Linux.
-	managedDir = "/etc/github-copilot"
-)
+// approvalsFile, in the user's folder, has what the client need not ask about again.
+const approvalsFile = "permissions-config.json"
 
 // Governs reports whether a file holds the client's permissions or hooks, and under which keys.
 func (Client) Governs(path string) (keys []string, ok bool) {
@@ -36,7 +32,7 @@ func (Client) Governs(path string) (keys []string, ok bool) {
 		return inUserFolder(path, name)
 	})
 	ofProject := strings.Contains(path+"/", "/.github/hooks/") || strings.Contains(path+"/", "/.github/extensions/")
-	return nil, ofUser || ofProject || isAtOrUnder(path, managedDir)
+	return nil, ofUser || ofProject || isAtOrUnder(path, copilot.ManagedDir)
 }
 
 // inUserFolder reports whether a path is, or is under, an entry of the user's folder. That may be a link into their dotfiles.

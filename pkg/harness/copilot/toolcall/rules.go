@@ -80,7 +80,7 @@ func (c process) mayDeny(project string) bool {
 		".github/copilot/settings*.json", ".github/hooks/*.json", ".github/agents/*.md", ".github/extensions/*/*js", ".claude/settings*.json",
 	}
 	return mentionsDenial(copilot.Dir(), user) || mentionsDenial(checkout.Top(project), shared) ||
-		mentionsDenial(managedDir, []string{"*.json", "policy.d/*.json"})
+		mentionsDenial(copilot.ManagedDir, []string{"*.json", "policy.d/*.json"})
 }
 
 // mentionsDenial searches the files in dir that match the patterns. One that cannot be read may have a rule.
