@@ -155,6 +155,15 @@ func TestAMoveChangesOnlyModelAndEffort(t *testing.T) {
 	}
 }
 
+// The log may still end with the first call when the agent has made the second.
+func TestASecondTryIsNotTakenForTheMovedFirst(t *testing.T) {
+	routedHome(t, nil)
+	Client{}.Encode(recorded(t, "spawn"), hook.Reply{Move: &hook.Move{Model: "qwen3:8b"}})
+	if second := recorded(t, "spawn"); second.Call == firstCall || second.Spawn.Placement().Fixed == "" {
+		t.Errorf("the second try is the call %q, and may move", second.Call)
+	}
+}
+
 func TestOnlyAMovedCallersSubagentGetsTheOriginalModel(t *testing.T) {
 	routedHome(t, map[string]string{recordedLog: logUpTo(t, atNestedSpawn)})
 	if e := recorded(t, "spawn-nested"); e.Spawn.Watchable || e.Session != recordedSession || e.Call != nestedCall {

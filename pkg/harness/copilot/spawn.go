@@ -43,7 +43,7 @@ func placeSpawn(e *hook.Event) {
 	path := Sessions().Path(e.Session)
 	transcript.Await(path, sentAt(e.Payload).Add(patience), func(time.Time) bool {
 		s.log = transcript.ReadEnd(path, transcript.EndSize)
-		s.call.ID = s.log.CallID(s.call)
+		s.call.ID = s.log.CallID(s.call, s.wasMoved)
 		return s.call.ID != ""
 	})
 	if s.call.ID != "" { // A log that is behind may end before a change to a cheaper model.
@@ -73,6 +73,11 @@ func placeSpawn(e *hook.Event) {
 
 // moveMemo has the effort, a space and the model with which a call's subagent would have run. Only a moved call has one.
 func moveMemo(session, call string) memo.Memo { return memo.Of(Client{}.Name(), session, call) }
+
+func (s spawn) wasMoved(call string) bool {
+	_, moved := moveMemo(s.session, call).Read()
+	return moved
+}
 
 func (s spawn) placement(agent, parent string) hook.Placement {
 	p := agentPlacement(agent, s.dir, parent, s.parent.Custom)
@@ -113,10 +118,7 @@ func (s spawn) askedAgain() bool {
 		same := func(c transcript.Call) bool {
 			return c.ID == child.Call && (c.Prompt == s.call.Prompt || child.Failed && c.Name == s.call.Name)
 		}
-		if !slices.ContainsFunc(s.log.Calls, same) {
-			continue
-		}
-		if _, moved := moveMemo(s.session, child.Call).Read(); moved {
+		if slices.ContainsFunc(s.log.Calls, same) && s.wasMoved(child.Call) {
 			return true
 		}
 	}

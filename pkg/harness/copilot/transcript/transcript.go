@@ -168,12 +168,13 @@ func (l *Log) LastRequest(agent string) Request {
 	return Request{}
 }
 
-// CallID returns the id of the latest call that is like the given one and has started no subagent yet, or "".
-func (l *Log) CallID(like Call) string {
+// CallID returns the id of the latest call that is like the given one and has started no subagent yet, or "". A log that
+// is behind may lack the start, so seen reports whether a call is known by other means to be an earlier one.
+func (l *Log) CallID(like Call, seen func(id string) bool) string {
 	for _, call := range slices.Backward(l.Calls) {
 		like.ID = call.ID
 		started := slices.ContainsFunc(l.Children, func(c Child) bool { return c.Call == call.ID })
-		if call == like && !started {
+		if call == like && !started && !seen(call.ID) {
 			return call.ID
 		}
 	}
