@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"crypto/rand"
 	"fmt"
 	"path/filepath"
 
@@ -9,9 +10,10 @@ import (
 	"downshift/pkg/tools"
 )
 
-// logBeforeSpawn is a session's log in which a frontier model has asked for a subagent with some arguments.
+// logBeforeSpawn is a session's log in which a frontier model has asked for a subagent, by a call with some id and
+// arguments. Each trial needs its own id, because ds-route remembers the calls that it has moved.
 const logBeforeSpawn = `{"type":"session.usage_record","data":{"usage":{"model":"claude-opus-4.6"}}}
-{"type":"assistant.message","data":{"toolRequests":[{"toolCallId":"call","name":"task","arguments":%s}]}}
+{"type":"assistant.message","data":{"toolRequests":[{"toolCallId":%q,"name":"task","arguments":%s}]}}
 `
 
 // trialOf returns the sample for a tool whose binary is at the path program.
@@ -23,7 +25,7 @@ func trialOf(tool tools.Tool, program, scratch string) checkup.Trial {
 		return checkup.Trial{
 			Files: map[string]string{
 				".downshift/config.json":                     `{"copilot":{"models":{"small":"claude-haiku-4.5"}}}`,
-				".copilot/session-state/doctor/events.jsonl": fmt.Sprintf(logBeforeSpawn, arguments),
+				".copilot/session-state/doctor/events.jsonl": fmt.Sprintf(logBeforeSpawn, rand.Text(), arguments),
 			},
 			Events: []string{callEvent(scratch, "task", arguments, "")},
 			Want:   `"model":"claude-haiku-4.5"`,
